@@ -1,0 +1,106 @@
+"""The frozen values that everything else passes around.
+
+The history stores them as JSON by field name, so a released field keeps its name and meaning.
+"""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+LOW, NORMAL, CRITICAL = 0, 1, 2
+DEFAULT_ACTION = "default"
+REPLY_ACTION = "inline-reply"
+
+# Hints with which any sender, and each account, may name things outright.
+THREAD_HINT = "x-trayagg-thread"  # equal values are one thread, across apps too
+PLACE_HINT = "x-trayagg-place"  # the thread's name for people
+ACTOR_HINT = "x-trayagg-actor"
+ACTOR_ID_HINT = "x-trayagg-actor-id"  # tells namesakes apart
+KIND_HINT = "x-trayagg-kind"
+LINK_HINT = "x-trayagg-link"
+# Marks a toast that a trayagg drew, so that it is never taken in again.
+TOAST_HINT = "x-trayagg-toast"
+
+Hint = str | int | float | bool
+Action = tuple[str, str]  # key, label
+
+
+class Kind(StrEnum):
+    MESSAGE = "message"
+    MAIL = "mail"
+    MENTION = "mention"
+    REPLY = "reply"
+    LIKE = "like"
+    REPOST = "repost"
+    FOLLOW = "follow"
+    OTHER = "other"
+    STATUS = "status"
+    CALL = "call"
+    CODE = "code"
+    ALARM = "alarm"
+    PROMPT = "prompt"
+    WARNING = "warning"
+    FEEDBACK = "feedback"
+
+
+URGENT = frozenset({Kind.CALL, Kind.CODE, Kind.ALARM, Kind.PROMPT, Kind.WARNING, Kind.FEEDBACK})
+WRITTEN = frozenset({Kind.MESSAGE, Kind.MAIL, Kind.MENTION, Kind.REPLY})
+REACTIONS = frozenset({Kind.LIKE, Kind.REPOST, Kind.FOLLOW})
+
+
+class Pixels(Struct, frozen=True, gc=False):
+    """An inline picture of 8-bit RGB or RGBA rows. The last row has no padding."""
+
+    width: int
+    height: int
+    rowstride: int
+    has_alpha: bool
+    data: bytes
+
+
+class Notification(Struct, frozen=True, omit_defaults=True, gc=False):
+    """What a sender sent, checked and cut to the limits."""
+
+    app_name: str = ""
+    app_icon: str = ""  # a theme name or an absolute path
+    summary: str = ""  # plain text
+    body: str = ""  # plain text
+    markup: str = ""  # the body as well-formed b, i, u and a markup; empty if it has none
+    actions: tuple[Action, ...] = ()
+    hints: dict[str, Hint] = {}  # those that no other field holds
+    urgency: int = NORMAL
+    timeout: int = -1  # milliseconds from display; -1 is the desktop's choice, 0 is never
+    image: str = ""  # a theme name or an absolute path
+    pixels: Pixels | None = None  # saved on arrival, after which `image` names the file
+
+
+class Meaning(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Who and where a notification is from, and what sort of thing it is."""
+
+    app: str  # a stable lower-case id
+    app_name: str
+    kind: Kind = Kind.OTHER
+    icon: str = ""  # the app's, a theme name or an absolute path
+    entry: str = ""  # the desktop entry that opens the app, without its suffix
+    thread: str | None = None  # equal exactly for one thread, among all apps
+    place: str | None = None  # "#general" or a mail's subject; None in a direct message
+    actor: str | None = None
+    actor_id: str | None = None  # None where the name is all that is known
+    text: str = ""  # what was said, without the layout around it
+    link: str | None = None  # http, https or mailto: what a click opens once the action is dead
+    code: str | None = None  # a one-time code, as it is written in the text
+    slot: str | None = None  # within an app, a newer state in a slot replaces the older one
+    mirrored: bool = False  # relayed from a phone, so a desktop app may send it too
+    private: bool = False  # the text may be meant to disappear
+    close_means_read: bool = False
+    replace_means_edit: bool = False
+    why: str = ""  # which profile or layout decided
+
+
+class Item(Struct, frozen=True, gc=False):
+    """A notification that has arrived and been understood."""
+
+    id: int
+    at: float
+    notification: Notification
+    meaning: Meaning

@@ -1,0 +1,113 @@
+"""What the service and a desktop know of each other."""
+
+import math
+from enum import StrEnum
+from typing import Protocol
+
+from msgspec import Struct
+
+from trayagg.core.notification import Notification
+from trayagg.core.toast import Closed, Hold, Toast
+
+
+class Mode(StrEnum):
+    FRONT = "front"
+    INHIBIT = "inhibit"
+    OWN = "own"
+    WATCH = "watch"
+    POLL = "poll"
+
+
+class Traits(Struct, frozen=True):
+    """How a desktop's toasts differ, as far as the core has to know."""
+
+    buttons: int = 0  # room for this many, besides the click on the toast itself
+    reply: bool = False  # it can draw a reply box
+    visible_for: float = math.inf  # seconds, where a toast leaves the screen without a signal
+
+
+class Sender(Protocol):
+    """The way back to the app behind one live notification. Compared by identity."""
+
+    def invoke(self, key: str, token: str | None) -> bool:
+        """Fire an action. False if it can no longer be delivered."""
+
+    def reply(self, text: str) -> bool:
+        """Send an inline reply. False if it can no longer be delivered."""
+
+    def close(self, reason: Closed) -> None:
+        """Tell the app, once, that its notification is gone, and forget it."""
+
+
+class Screen(Protocol):
+    """Something that draws toasts."""
+
+    @property
+    def traits(self) -> Traits: ...
+
+    async def show(self, toast: Toast) -> None:
+        """Return once it is drawn, waiting out a server that has to be brought back."""
+
+    def hide(self, toast_id: int) -> None:
+        """Take it off the screen, without reporting it closed."""
+
+
+class Host(Protocol):
+    """The service. No call blocks or raises."""
+
+    @property
+    def fallback(self) -> Screen:
+        """Draws where no server does: through the tray if there is one, else on the terminal."""
+
+    def receive(
+        self, notification: Notification, sender: Sender | None = None, *, toast: bool = True
+    ) -> None:
+        """Take a notification in. It is stored on return, so the app may be answered.
+
+        A live `sender` that comes again replaces its earlier notification. `toast` is false for
+        one that the desktop shows itself, or whose app the user has switched off there.
+        """
+
+    def withdraw(self, sender: Sender) -> None:
+        """The app closed its notification, and has been told so."""
+
+    def toast_acted(self, toast_id: int, key: str, token: str | None = None) -> None: ...
+
+    def toast_replied(self, toast_id: int, text: str) -> None: ...
+
+    def toast_closed(self, toast_id: int, reason: Closed) -> None: ...
+
+    def hold(self, reason: Hold, active: bool) -> None: ...
+
+    def trouble(self, topic: str, text: str | None) -> None:
+        """Tell the user once of a lasting problem and its remedy. None says that it is over."""
+
+    def desktop_changed(self) -> None:
+        """Its mode or traits are different now."""
+
+    def desktop_ended(self) -> None:
+        """The session is gone for good, so the service should quit."""
+
+
+class Desktop(Screen, Protocol):
+    """One way of receiving notifications and showing toasts."""
+
+    @property
+    def mode(self) -> Mode | None:
+        """None while it is not receiving."""
+
+    @property
+    def description(self) -> str:
+        """Which desktop this is and why it has this mode, in a sentence or two."""
+
+    async def start(self) -> None:
+        """Return once it is receiving."""
+
+    async def stop(self) -> None:
+        """Deliver what is queued and leave the desktop as it was."""
+
+    async def resume(self) -> None:
+        """The user asks to leave `watch` mode: try again to hold notifications back."""
+
+    def set_quiet(self, quiet: bool) -> None:
+        """Toasts are being held, which apps may ask about to mute their own sounds."""

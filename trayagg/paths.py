@@ -1,0 +1,63 @@
+"""Where trayagg keeps things."""
+
+import os
+import zlib
+from pathlib import Path
+from typing import NamedTuple
+
+import platformdirs
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries the folder inside the package; a checkout has it alongside.
+RESOURCES = (_PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent) / "resources"
+
+
+class Paths(NamedTuple):
+    """The folders of one profile: the user's own, or a throwaway one."""
+
+    config_folder: Path
+    data_folder: Path
+    runtime_folder: Path
+
+    @classmethod
+    def of_user(cls) -> "Paths":
+        folders = platformdirs.PlatformDirs("trayagg", appauthor=False)
+        data = folders.user_data_path
+        runtime = folders.user_runtime_path if "XDG_RUNTIME_DIR" in os.environ else data / "run"
+        # Named after the history, so that two profiles of one user never share a service.
+        return cls(folders.user_config_path, data, runtime / f"{zlib.crc32(bytes(data)):08x}")
+
+    @classmethod
+    def inside(cls, folder: Path) -> "Paths":
+        return cls(folder / "config", folder / "data", folder / "run")
+
+    @property
+    def config(self) -> Path:
+        return self.config_folder / "config.toml"
+
+    @property
+    def history(self) -> Path:
+        return self.data_folder / "history.sqlite3"
+
+    @property
+    def images(self) -> Path:
+        return self.data_folder / "images"
+
+    @property
+    def lock(self) -> Path:
+        return self.data_folder / "service.lock"
+
+    @property
+    def log(self) -> Path:
+        return self.data_folder / "service.log"
+
+    @property
+    def socket(self) -> Path:
+        return self.runtime_folder / "control"
+
+    def create(self) -> None:
+        """Make the folders, for this user alone."""
+        for folder in self:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if folder.stat().st_mode & 0o077:
+                folder.chmod(0o700)
