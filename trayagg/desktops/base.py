@@ -6,6 +6,7 @@ from typing import Protocol
 
 from msgspec import Struct
 
+from trayagg.core.check import Check as Check
 from trayagg.core.notification import Notification
 from trayagg.core.toast import Closed, Hold, Toast
 
