@@ -1,6 +1,5 @@
 """Where trayagg keeps things."""
 
-import os
 import zlib
 from pathlib import Path
 from typing import NamedTuple
@@ -23,7 +22,7 @@ class Paths(NamedTuple):
     def of_user(cls) -> "Paths":
         folders = platformdirs.PlatformDirs("trayagg", appauthor=False)
         data = folders.user_data_path
-        runtime = folders.user_runtime_path if "XDG_RUNTIME_DIR" in os.environ else data / "run"
+        runtime = folders.user_runtime_path
         # Named after the history, so that two profiles of one user never share a service.
         return cls(folders.user_config_path, data, runtime / f"{zlib.crc32(bytes(data)):08x}")
 
@@ -45,7 +44,11 @@ class Paths(NamedTuple):
 
     @property
     def lock(self) -> Path:
-        return self.data_folder / "service.lock"
+        return self.runtime_folder / "service.lock"
+
+    @property
+    def pid(self) -> Path:
+        return self.runtime_folder / "service.pid"
 
     @property
     def log(self) -> Path:
@@ -55,9 +58,9 @@ class Paths(NamedTuple):
     def socket(self) -> Path:
         return self.runtime_folder / "control"
 
-    def create(self) -> None:
-        """Make the folders, for this user alone."""
-        for folder in self:
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if folder.stat().st_mode & 0o077:
-                folder.chmod(0o700)
+
+def make_private(folder: Path) -> None:
+    """Make a folder if it is missing, for this user alone."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if folder.stat().st_mode & 0o077:
+        folder.chmod(0o700)

@@ -120,10 +120,10 @@ class Rule(Overrides):
     )
     urgency: str | None = setting(choice(URGENCIES), "Matches the sender's urgency.", None)
     text: str | None = setting(TEXT, "Matches any part of the title or the body.", None)
-    action: Treatment = setting(
+    action: Treatment | None = setting(
         choice(Treatment),
-        "Show it now, cluster it, hold it for the digest, only store it (silent), or drop it.",
-        Treatment.CLUSTER,
+        "Show it now, cluster it (the default), hold it for the digest, only store it, or drop it.",
+        None,
     )
     history: bool | None = setting(
         SWITCH,

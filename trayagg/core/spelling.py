@@ -51,7 +51,7 @@ def spell_duration(seconds: float) -> str:
 
 def parse_time(value: object) -> datetime.time:
     if isinstance(value, datetime.time):
-        return value
+        return value.replace(microsecond=0)
     text = str(value).strip().lower()
     if found := _TIME.fullmatch(_NAMED_TIMES.get(text, text)):
         hour, minute, second = (int(part or 0) for part in found.groups()[:3])

@@ -1,5 +1,6 @@
 """What is shown to the user, and what can become of it."""
 
+import math
 from enum import IntEnum, StrEnum
 
 from msgspec import Struct
@@ -15,6 +16,14 @@ class Toast(Struct, frozen=True):
     entry: str = ""  # that app's desktop entry; empty when it speaks for several, or for trayagg
     urgent: bool = False
     silent: bool = False
+
+
+class Traits(Struct, frozen=True):
+    """How a desktop's toasts differ, as far as the core has to know."""
+
+    buttons: int = 0  # room for this many, besides the click on the toast itself
+    reply: bool = False  # it can draw a reply box
+    visible_for: float = math.inf  # seconds, where a toast leaves the screen without a signal
 
 
 class Closed(IntEnum):

@@ -1,14 +1,12 @@
 """What the service and a desktop know of each other."""
 
-import math
 from enum import StrEnum
 from typing import Protocol
-
-from msgspec import Struct
 
 from trayagg.core.check import Check as Check
 from trayagg.core.notification import Notification
 from trayagg.core.toast import Closed, Hold, Toast
+from trayagg.core.toast import Traits as Traits
 
 
 class Mode(StrEnum):
@@ -17,14 +15,6 @@ class Mode(StrEnum):
     OWN = "own"
     WATCH = "watch"
     POLL = "poll"
-
-
-class Traits(Struct, frozen=True):
-    """How a desktop's toasts differ, as far as the core has to know."""
-
-    buttons: int = 0  # room for this many, besides the click on the toast itself
-    reply: bool = False  # it can draw a reply box
-    visible_for: float = math.inf  # seconds, where a toast leaves the screen without a signal
 
 
 class Sender(Protocol):

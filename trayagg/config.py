@@ -1,0 +1,103 @@
+"""Reads and writes config.toml."""
+
+import os
+import tempfile
+import tomllib
+from collections.abc import MutableMapping
+from pathlib import Path
+from typing import Any
+
+from trayagg.core import schema
+from trayagg.core.settings import Settings
+from trayagg.errors import TrayaggError
+
+
+class ConfigError(TrayaggError):
+    """Names the file, the key and what was expected."""
+
+
+def load_settings(path: Path) -> Settings:
+    try:
+        return schema.load(Settings, tomllib.loads(_read(path)))
+    except tomllib.TOMLDecodeError as error:
+        raise ConfigError(f"{path}: {error}; {_advice(_read(path), error)}") from None
+    except schema.SettingError as error:
+        raise ConfigError(f"{path}: {error}") from None
+
+
+def save_settings(path: Path, settings: Settings) -> None:
+    """Change only what differs, so that comments and spellings stay. A bad file is left alone."""
+    import tomlkit  # slow to load, and seldom needed
+
+    before = load_settings(path)
+    document = tomlkit.parse(_read(path))
+    _update(document, before, settings)
+    target = path.resolve()  # it may be a link into a folder of dotfiles
+    try:
+        target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
+            draft = Path(folder, target.name)
+            draft.touch(mode=0o600)
+            with draft.open("w", encoding="utf-8") as file:
+                tomlkit.dump(document, file)
+                file.flush()
+                os.fsync(file.fileno())
+            if load_settings(draft) != settings:
+                raise ConfigError(f"{path}: its layout cannot be kept; make this change by hand")
+            draft.replace(target)
+    except OSError as error:
+        raise ConfigError(f"{path}: cannot be written: {error.strerror}") from None
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except FileNotFoundError:
+        return ""
+    except UnicodeDecodeError:
+        raise ConfigError(f"{path}: expected UTF-8 text; save it with that encoding") from None
+    except OSError as error:
+        raise ConfigError(f"{path}: cannot be read: {error.strerror}") from None
+
+
+def _advice(text: str, error: tomllib.TOMLDecodeError) -> str:
+    _, found, position = str(error).rpartition("at line ")
+    lines = text.rstrip().split("\n")
+    line = lines[min(int(position.split(",")[0]), len(lines)) - 1] if found else lines[-1]
+    return f'expected TOML, where text such as "10pm" or "5m" has straight quotes, in: {line:.80}'
+
+
+def _update(table: MutableMapping[str, Any], before: object, after: object) -> None:
+    written = {schema.plain_key(key): key for key in table}
+    for key, setting in schema.declared(type(after)).items():
+        old, new = getattr(before, setting.attribute), getattr(after, setting.attribute)
+        name = written.get(key, key)
+        if old == new:
+            continue
+        if setting.form.table is None or name not in table or new == ():
+            if new == setting.default:
+                del table[name]
+            else:
+                table[name] = setting.form.spell(new)
+        elif isinstance(new, tuple):
+            table[name] = _updated_list(table[name], old, new)
+        else:
+            _update(table[name], old, new)
+
+
+def _updated_list(written: Any, before: tuple[object, ...], after: tuple[object, ...]) -> Any:
+    """Each table that is unchanged keeps its text, wherever it has moved to."""
+    import tomlkit
+
+    unused = list(zip(before, written if isinstance(written, list) else [written], strict=True))
+    edited = [pair for pair in unused if pair[0] not in after and len(before) == len(after)]
+    tables = tomlkit.aot()
+    for value in after:
+        pair = next((pair for pair in unused if pair[0] == value), edited[0] if edited else None)
+        if pair:
+            unused = [other for other in unused if other is not pair]
+            edited = [other for other in edited if other is not pair]
+            _update(pair[1], pair[0], value)
+        table = pair[1] if pair else schema.dump(value)
+        tables.append(table if isinstance(table, tomlkit.items.Table) else dict(table))
+    return tables

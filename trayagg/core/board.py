@@ -1,0 +1,178 @@
+"""The toasts that are on screen, and what each stands for."""
+
+from collections import deque
+from collections.abc import Hashable, Sequence
+from itertools import count
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from trayagg.core import wording
+from trayagg.core.compose import compose, discreet, opens_history
+from trayagg.core.effects import Effect, Gone, Hide, Show, State
+from trayagg.core.notification import URGENT, Item
+from trayagg.core.toast import Closed, Hold, Traits
+
+MOST_TOASTS = 100  # some desktops never say that one has closed
+_MOST_TO_REWORD = 600
+_CROWD, _CROWD_SECONDS = 4, 3.0
+
+
+class Posted(Struct):
+    """One toast on screen."""
+
+    id: int
+    since: float
+    ids: set[int]
+    newest: Item
+    items: list[Item]  # empty when they are too many to keep
+    one_topic: bool
+    opens_history: bool
+    digest: bool
+
+
+class Board:
+    def __init__(self, effects: list[Effect], holds: set[Hold]) -> None:
+        self.traits = Traits()
+        self._effects, self._holds = effects, holds
+        self._toast_ids = count(1)
+        self._posted: dict[int, Posted] = {}
+        self._by_item: dict[int, Posted] = {}
+        self._by_subject: dict[Hashable, Posted] = {}
+        self._recent: deque[float] = deque(maxlen=_CROWD)
+
+    def new_id(self) -> int:
+        return next(self._toast_ids)
+
+    def get(self, toast_id: int) -> Posted | None:
+        return self._posted.get(toast_id)
+
+    def item(self, item_id: int) -> Item | None:
+        items = posted.items if (posted := self._by_item.get(item_id)) else []
+        return next((item for item in reversed(items) if item.id == item_id), None)
+
+    def alone(self, item_id: int) -> Posted | None:
+        """The toast that stands for just this item."""
+        posted = self._by_item.get(item_id)
+        return posted if posted and len(posted.ids) == 1 else None
+
+    def showing(self, item: Item, now: float, longest: float) -> Posted | None:
+        """The toast for this item's thread, if the user can still be looking at it."""
+        posted = self._by_subject.get(_subject(item)) if self._by_subject else None
+        if not posted or not posted.items:
+            return None
+        return posted if 0 <= now - posted.since < min(longest, self.traits.visible_for) else None
+
+    def crowded(self, now: float) -> bool:
+        return len(self._recent) == _CROWD and 0 <= now - self._recent[0] < _CROWD_SECONDS
+
+    def show(self, items: list[Item], now: float, *, digest: bool = False) -> None:
+        items.sort(key=lambda item: item.id)
+        # One that has hung there would hide the news among the old.
+        for stale in filter(None, map(self._by_subject.get, set(map(_subject, items)))):
+            if stale.one_topic:
+                self.take_down(stale, Closed.EXPIRED)
+        if items[-1].meaning.kind not in URGENT:
+            self._recent.append(now)
+        self._draw(self.new_id(), items, items, now, now, digest=digest, interrupts=True)
+        if len(self._posted) > MOST_TOASTS:
+            self.take_down(next(iter(self._posted.values())), Closed.EXPIRED)
+
+    def extend(self, toast_id: int, items: list[Item], now: float) -> None:
+        posted = self._posted[toast_id]
+        self._redraw(posted, [*posted.items, *items], items, now)
+
+    def swap(self, posted: Posted, item: Item, now: float) -> None:
+        """A newer state takes over a toast."""
+        self._effects.append(Gone(posted.ids, Closed.UNDEFINED))
+        posted.since = now
+        self._redraw(posted, [item], [item], now)
+
+    def revise(self, item: Item, now: float) -> None:
+        if posted := self._by_item.get(item.id):
+            items = [item if old.id == item.id else old for old in posted.items]
+            self._redraw(posted, items, [], now)
+
+    def withdraw(self, ids: set[int], now: float) -> list[int]:
+        """Take items out of their toasts, and a toast down with its last. Returns those found."""
+        found: list[int] = []
+        for posted in list(self._posted.values()):
+            if not (leaving := ids & posted.ids):
+                continue
+            found += leaving
+            if len(leaving) == len(posted.ids):
+                self._forget(posted.id)
+                self._effects.append(Hide(posted.id))
+            elif posted.items:
+                self._redraw(posted, [item for item in posted.items if item.id not in ids], [], now)
+        return found
+
+    def take_down(self, posted: Posted, reason: Closed) -> None:
+        if self.closed(posted.id, reason):
+            self._effects.append(Hide(posted.id))
+
+    def take_down_ordinary(self) -> None:
+        for posted in list(self._posted.values()):
+            if posted.newest.meaning.kind not in URGENT:
+                self.take_down(posted, Closed.EXPIRED)
+
+    def closed(self, toast_id: int, reason: Closed) -> Posted | None:
+        if posted := self._forget(toast_id):
+            self._effects.append(Gone(posted.ids, reason))
+        return posted
+
+    def _redraw(self, posted: Posted, items: list[Item], news: Sequence[Item], now: float) -> None:
+        self._forget(posted.id)
+        self._draw(posted.id, items, news, posted.since, now, digest=posted.digest)
+
+    def _draw(
+        self,
+        toast_id: int,
+        items: list[Item],
+        news: Sequence[Item],
+        since: float,
+        now: float,
+        *,
+        digest: bool,
+        interrupts: bool = False,
+    ) -> None:
+        newest = items[-1]
+        toast = compose(toast_id, items, now, self.traits, digest=digest)
+        if Hold.SHARING in self._holds:
+            toast = discreet(toast, newest.meaning.kind)
+        # A locked screen is no request for quiet: a call should ring.
+        repeated = not interrupts and newest.meaning.kind not in URGENT
+        if repeated or self._holds - {Hold.LOCKED}:
+            toast = replace(toast, silent=True)
+        state = State.SHOWN if len(items) == 1 else State.COMBINED
+        self._effects.append(Show(toast, news, state, interrupts))
+        kept = items if len(items) <= _MOST_TO_REWORD else []
+        posted = self._posted[toast_id] = Posted(
+            toast_id,
+            since,
+            {item.id for item in items},
+            newest,
+            kept,
+            wording.one_topic(items),
+            opens_history(items),
+            digest,
+        )
+        self._by_item.update((item.id, posted) for item in kept)
+        for item in kept or [newest]:
+            if subject := _subject(item):
+                self._by_subject[subject] = posted
+
+    def _forget(self, toast_id: int) -> Posted | None:
+        posted = self._posted.pop(toast_id, None)
+        for item in (posted.items or [posted.newest]) if posted else ():
+            if self._by_item.get(item.id) is posted:
+                del self._by_item[item.id]
+            if self._by_subject.get(_subject(item)) is posted:
+                del self._by_subject[_subject(item)]
+        return posted
+
+
+def _subject(item: Item) -> Hashable:
+    """What a later notification must share with this one to change its toast in place."""
+    meaning = item.meaning
+    return wording.topic(item) if meaning.thread and meaning.kind not in URGENT else None

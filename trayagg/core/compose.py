@@ -1,0 +1,104 @@
+"""Puts a toast together: its words, its picture and its buttons."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from trayagg.core import wording
+from trayagg.core.notification import (
+    DEFAULT_ACTION,
+    NORMAL,
+    REPLY_ACTION,
+    URGENT,
+    Action,
+    Item,
+    Kind,
+    Notification,
+)
+from trayagg.core.spelling import MINUTE
+from trayagg.core.toast import Toast, Traits
+
+SNOOZE, MUTE, COPY_CODE = "x-trayagg-snooze", "x-trayagg-mute", "x-trayagg-copy-code"
+OWN_NAME = OWN_ICON = "trayagg"
+
+# An ordinary wait is about a minute, and is not worth a line.
+_WORTH_AN_AGE = 2 * MINUTE
+_SHARED_HINTS = ("category", "sound-file", "sound-name", "suppress-sound")
+_DISCREET = {
+    Kind.CALL: "Incoming call",
+    Kind.CODE: "One-time code",
+    Kind.ALARM: "Alarm or reminder",
+    Kind.PROMPT: "Waiting for your answer",
+    Kind.WARNING: "Warning",
+}
+
+
+def compose(
+    toast_id: int, items: Sequence[Item], now: float, traits: Traits, *, digest: bool = False
+) -> Toast:
+    newest = items[-1]
+    urgent = any(item.meaning.kind in URGENT for item in items)
+    one_topic = wording.one_topic(items)
+    if len(items) == 1:
+        content = newest.notification
+    else:
+        content = _combined(items, one_topic=one_topic, digest=digest)
+    if now - newest.at >= _WORTH_AN_AGE:
+        content = _with_line(content, wording.age(now - newest.at))
+    ours = opens_history(items)
+    content = replace(
+        content,
+        app_name=OWN_NAME if ours else newest.meaning.app_name,
+        app_icon=OWN_ICON if ours else newest.notification.app_icon or newest.meaning.icon,
+        actions=_actions(items, traits, urgent=urgent, one_topic=one_topic),
+        # Chat that calls itself critical would otherwise stay up and pierce Do Not Disturb.
+        urgency=newest.notification.urgency if urgent else min(content.urgency, NORMAL),
+    )
+    return Toast(toast_id, content, "" if ours else newest.meaning.entry, urgent)
+
+
+def opens_history(items: Sequence[Item]) -> bool:
+    """Whether a toast is about too much for any one app to show."""
+    app = items[0].meaning.app
+    return any(item.meaning.app != app for item in items) and not wording.one_topic(items)
+
+
+def discreet(toast: Toast, kind: Kind) -> Toast:
+    """The same toast without names or text, for a shared screen."""
+    summary = _DISCREET.get(kind, toast.content.app_name)
+    content = replace(toast.content, summary=summary, body="", markup="", image="")
+    # An app's icon file is often the sender's portrait.
+    icon = "" if content.app_icon.startswith("/") else content.app_icon
+    return replace(toast, content=replace(content, app_icon=icon))
+
+
+def _combined(items: Sequence[Item], *, one_topic: bool, digest: bool) -> Notification:
+    newest = items[-1].notification
+    summary, body = wording.describe(items, digest=digest)
+    hints = {name: newest.hints[name] for name in _SHARED_HINTS if name in newest.hints}
+    return Notification(summary=summary, body=body, hints=hints, image=newest.image * one_topic)
+
+
+def _with_line(content: Notification, line: str) -> Notification:
+    markup = content.markup and f"{content.markup}\n{line}"
+    return replace(content, body=f"{content.body}\n{line}".lstrip("\n"), markup=markup)
+
+
+def _actions(
+    items: Sequence[Item], traits: Traits, *, urgent: bool, one_topic: bool
+) -> tuple[Action, ...]:
+    newest = items[-1]
+    theirs = dict(newest.notification.actions)
+    click = theirs.pop(DEFAULT_ACTION, None if urgent else "Open")
+    reply = theirs.pop(REPLY_ACTION, None)
+    buttons = [(COPY_CODE, "Copy code")] if newest.meaning.code else []
+    if len(items) == 1:
+        buttons += theirs.items()
+    if not urgent:
+        buttons.append((SNOOZE, "Snooze"))
+        if not opens_history(items):
+            buttons.append((MUTE, "Mute" if one_topic else f"Mute {newest.meaning.app_name}"))
+    if reply is not None and traits.reply and one_topic:
+        buttons.insert(0, (REPLY_ACTION, reply or "Reply"))
+    clicks = [] if click is None else [(DEFAULT_ACTION, click)]
+    return (*clicks, *buttons[: traits.buttons])

@@ -1,0 +1,102 @@
+"""Which rule decides about a notification. Mute and snooze use the same matcher."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from trayagg.core.notification import URGENT, Item, Kind, Meaning
+from trayagg.core.settings import BUILT_IN_RULES, URGENCIES, Rule, Settings, Timing, Treatment
+
+T = TypeVar("T")
+Fact = tuple[str, str]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Route:
+    """What is done with a notification."""
+
+    treatment: Treatment
+    timing: Timing
+    lane: int = 0  # only notifications of one lane cluster with each other
+    history: bool | None = None
+    cause: str = ""
+
+
+class Matcher(Generic[T]):
+    """Finds the value of the first rule that matches."""
+
+    def __init__(self, rules: Iterable[tuple[Rule, T]]) -> None:
+        self._by_kind: dict[Kind, list[tuple[frozenset[Fact], str, T]]] = {k: [] for k in Kind}
+        for rule, value in rules:
+            entry = (_conditions(rule), (rule.text or "").casefold(), value)
+            for kind in (rule.kind,) if rule.kind else set(Kind) - URGENT:
+                self._by_kind[kind].append(entry)
+
+    def first(self, item: Item) -> T | None:
+        if not (candidates := self._by_kind[item.meaning.kind]):
+            return None
+        facts = _facts(item)
+        text = f"{item.notification.summary}\n{item.notification.body}".casefold()
+        for conditions, part, value in candidates:
+            if conditions <= facts and part in text:
+                return value
+        return None
+
+
+class Rulebook:
+    def __init__(self, settings: Settings) -> None:
+        timing = settings.timing.resolved
+        self._ordinary = Route(Treatment.CLUSTER, timing)
+        self._urgent = Route(Treatment.NOW, timing, cause="urgent")
+        causes = [f"rule {number}" for number in range(1, len(settings.rules) + 1)]
+        causes += ["built-in rule"] * len(BUILT_IN_RULES)
+        self._matcher = Matcher(
+            (rule, _route(rule, lane, timing, causes[lane - 1]))
+            for lane, rule in enumerate(settings.rules + BUILT_IN_RULES, 1)
+        )
+
+    def route(self, item: Item) -> Route:
+        return self._matcher.first(item) or (
+            self._urgent if item.meaning.kind in URGENT else self._ordinary
+        )
+
+
+def rule_for_thread(meaning: Meaning, summary: str) -> Rule:
+    """Matches a notification's thread, or what stands in for one."""
+    if meaning.thread:
+        return Rule(thread=meaning.thread)
+    if meaning.kind is Kind.FOLLOW:
+        return Rule(app=meaning.app, kind=meaning.kind)
+    return Rule(app=meaning.app, text=summary.strip() or None)
+
+
+def _route(rule: Rule, lane: int, inherited: Timing, cause: str) -> Route:
+    timing = rule.over(inherited)
+    own_timing = timing is not inherited
+    # Keeping codes out of the history must not also delay them.
+    stays_urgent = rule.kind in URGENT and rule.history is not None and not own_timing
+    treatment = rule.action or (Treatment.NOW if stays_urgent else Treatment.CLUSTER)
+    return Route(treatment, timing, lane if own_timing else 0, rule.history, cause)
+
+
+def _fact(field: str, value: str) -> Fact:
+    return field, value.casefold().lstrip("#@")
+
+
+def _conditions(rule: Rule) -> frozenset[Fact]:
+    named = {"app": rule.app, "thread": rule.thread, "actor": rule.actor, "urgency": rule.urgency}
+    return frozenset(_fact(field, value) for field, value in named.items() if value)
+
+
+def _facts(item: Item) -> set[Fact]:
+    meaning = item.meaning
+    named = (
+        ("app", meaning.app),
+        ("app", meaning.app_name),
+        ("thread", meaning.thread),
+        ("thread", meaning.thread and (meaning.place or meaning.actor)),
+        ("actor", meaning.actor),
+        ("actor", meaning.actor_id),
+        ("urgency", URGENCIES[item.notification.urgency]),
+    )
+    return {_fact(field, value) for field, value in named if value}

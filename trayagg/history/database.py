@@ -1,0 +1,150 @@
+"""Opens the history file, at the current format."""
+
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from trayagg.errors import TrayaggError
+
+# Each script takes the format one version further. A released one never changes.
+MIGRATIONS = (
+    """
+    -- A row is written with grp and app null, which touches no index, and is filed afterwards.
+    CREATE TABLE notifications (
+        id INTEGER PRIMARY KEY, at REAL NOT NULL, grp INTEGER, app TEXT,
+        state TEXT NOT NULL, cause TEXT NOT NULL, until REAL, content BLOB NOT NULL);
+    CREATE INDEX notifications_by_group ON notifications (grp) WHERE grp IS NOT NULL;
+    CREATE INDEX notifications_by_app ON notifications (app) WHERE app IS NOT NULL;
+    CREATE INDEX notifications_pending ON notifications (grp, state)
+        WHERE grp IS NOT NULL AND state IN ('waiting', 'snoozed');
+
+    -- A group has the id of its first notification.
+    CREATE TABLE groups (
+        id INTEGER PRIMARY KEY, key BLOB NOT NULL, app TEXT NOT NULL, count INTEGER NOT NULL,
+        people INTEGER NOT NULL, last_id INTEGER NOT NULL, last_at REAL NOT NULL, read_at REAL);
+    CREATE INDEX groups_by_age ON groups (last_id);
+    CREATE INDEX groups_by_app ON groups (app, last_id);
+    CREATE INDEX groups_open ON groups (key) WHERE read_at IS NULL;
+    CREATE INDEX groups_unread ON groups (last_id) WHERE read_at IS NULL;
+    CREATE INDEX groups_read ON groups (read_at) WHERE read_at IS NOT NULL;
+
+    CREATE TABLE actors (
+        grp INTEGER, first_id INTEGER, actor TEXT NOT NULL, name TEXT NOT NULL,
+        PRIMARY KEY (grp, first_id), UNIQUE (grp, actor)) WITHOUT ROWID;
+    CREATE TABLE pictures (grp INTEGER, path TEXT, PRIMARY KEY (grp, path)) WITHOUT ROWID;
+    -- Deleted groups whose rows are still to be removed.
+    CREATE TABLE erased (grp INTEGER PRIMARY KEY);
+    -- Folded text. The rowid is grp << 32 | id, so that a search can leap over a group.
+    CREATE VIRTUAL TABLE search USING fts5 (
+        text, tokenize = 'trigram case_sensitive 1', detail = none, columnsize = 0);
+
+    CREATE TABLE apps (
+        id TEXT PRIMARY KEY, name TEXT NOT NULL, icon TEXT NOT NULL,
+        groups INTEGER NOT NULL DEFAULT 0, unread INTEGER NOT NULL DEFAULT 0) WITHOUT ROWID;
+    CREATE TRIGGER group_added AFTER INSERT ON groups BEGIN
+        UPDATE apps SET groups = groups + 1, unread = unread + 1 WHERE id = new.app;
+    END;
+    CREATE TRIGGER group_read AFTER UPDATE OF read_at ON groups BEGIN
+        UPDATE apps SET unread = unread + (new.read_at IS NULL) - (old.read_at IS NULL)
+        WHERE id = new.app;
+    END;
+    CREATE TRIGGER group_deleted AFTER DELETE ON groups BEGIN
+        UPDATE apps SET groups = groups - 1, unread = unread - (old.read_at IS NULL)
+        WHERE id = old.app;
+    END;
+
+    CREATE TABLE days (
+        day TEXT, app TEXT, notifications INTEGER NOT NULL, toasts INTEGER NOT NULL,
+        PRIMARY KEY (day, app)) WITHOUT ROWID;
+    CREATE TABLE habits (
+        app TEXT, thread TEXT, name TEXT NOT NULL, dismissed INTEGER NOT NULL,
+        offer TEXT CHECK (offer IN ('open', 'answered')), PRIMARY KEY (app, thread)) WITHOUT ROWID;
+    CREATE TABLE notes (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
+    INSERT INTO notes VALUES ('filed', 0);
+    """,
+)
+PENDING_ROWS = "grp IS NOT NULL AND state IN ('waiting', 'snoozed')"  # as its index spells it
+_SIDE_FILES = ("", "-wal", "-shm")
+
+
+class NewerHistoryError(TrayaggError):
+    def __init__(self, path: Path, version: int) -> None:
+        super().__init__(
+            f"{path} has format {version}, from a newer trayagg; this one knows up to"
+            f" {len(MIGRATIONS)}. It was left untouched. Upgrade trayagg, or move the file away."
+        )
+
+
+def open_to_write(path: Path, *, patience: float) -> sqlite3.Connection:
+    """`patience` is how many seconds a write waits for another program's lock."""
+    if not path.exists():
+        path.touch(mode=0o600)
+    db = sqlite3.connect(path, timeout=patience, isolation_level=None)
+    try:
+        version = _version(db, path)
+        # A commit survives the death of the process; a power cut may take the last few.
+        db.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;"
+            "PRAGMA journal_size_limit = 8000000; PRAGMA temp_store = MEMORY;"
+        )
+        _migrate(db, version)
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def open_to_read(path: Path) -> sqlite3.Connection:
+    """A history that does not exist yet reads as an empty one."""
+    if path.exists():
+        db = sqlite3.connect(
+            f"{path.absolute().as_uri()}?mode=ro",
+            uri=True,
+            isolation_level=None,
+            check_same_thread=False,
+        )
+        if (version := _version(db, path)) == len(MIGRATIONS):
+            return db
+        db.close()
+        if version:
+            open_to_write(path, patience=5).close()
+            return open_to_read(path)
+    db = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+    _migrate(db, 0)
+    return db
+
+
+@contextmanager
+def transaction(db: sqlite3.Connection) -> Iterator[None]:
+    db.execute("BEGIN IMMEDIATE")
+    with db:
+        yield
+
+
+def is_corruption(error: BaseException) -> bool:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def set_aside(path: Path) -> Path:
+    """Rename a damaged history, with its log, to a name that is not in use."""
+    aside = path.with_name(f"{path.stem}-corrupt-{time.time_ns() // 1000}{path.suffix}")
+    for suffix in _SIDE_FILES:
+        if (part := Path(f"{path}{suffix}")).exists():
+            part.rename(f"{aside}{suffix}")
+    return aside
+
+
+def _version(db: sqlite3.Connection, path: Path) -> int:
+    version: int = db.execute("PRAGMA user_version").fetchone()[0]
+    if version > len(MIGRATIONS):
+        db.close()
+        raise NewerHistoryError(path, version)
+    return version
+
+
+def _migrate(db: sqlite3.Connection, version: int) -> None:
+    for number, script in enumerate(MIGRATIONS[version:], version + 1):
+        db.executescript(f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {number}; COMMIT")

@@ -1,0 +1,100 @@
+"""Deletes groups so that their text is gone from the disk.
+
+Each job is a generator that does a little work at each step, so the service stays responsive.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from trayagg.history import search
+from trayagg.history.database import PENDING_ROWS, transaction
+from trayagg.history.reader import AMONG, among
+from trayagg.history.store import Store
+
+_GROUPS_PER_STEP, _ROWS_PER_STEP, _PAGES_PER_STEP = 100, 200, 60
+
+
+def groups_of_app(store: Store, app: str) -> list[int]:
+    return [group for (group,) in store.db.execute("SELECT id FROM groups WHERE app = ?", (app,))]
+
+
+def groups_read_before(store: Store, moment: float) -> list[int]:
+    rows = store.db.execute(
+        "SELECT id FROM groups WHERE read_at < ? AND id NOT IN"
+        f" (SELECT grp FROM notifications INDEXED BY notifications_pending WHERE {PENDING_ROWS})",
+        (moment,),
+    )
+    return [group for (group,) in rows]
+
+
+def erase(store: Store, groups: list[int]) -> Iterator[None]:
+    """Take the groups off every list. `scrub` then removes what they held."""
+    db = store.db
+    for start in range(0, len(groups), _GROUPS_PER_STEP):
+        some = (among(groups[start : start + _GROUPS_PER_STEP]),)
+        with transaction(db):
+            newest = db.execute(f"SELECT last_id FROM groups WHERE id IN {AMONG}", some).fetchall()
+            items = filter(None, (store.item(last_id) for (last_id,) in newest))
+            db.executemany(
+                "DELETE FROM habits WHERE app = ? AND thread = ? AND offer IS NULL",
+                [(item.meaning.app, item.meaning.thread) for item in items],
+            )
+            db.execute(f"INSERT INTO erased SELECT id FROM groups WHERE id IN {AMONG}", some)
+            db.execute(f"DELETE FROM groups WHERE id IN {AMONG}", some)
+            store.set_note("scrub", 1)
+        yield
+
+
+def forget_app(store: Store, app: str) -> None:
+    with transaction(store.db):
+        store.db.execute("DELETE FROM habits WHERE app = ?", (app,))
+        store.db.execute("DELETE FROM days WHERE app = ?", (app,))
+        store.db.execute("DELETE FROM apps WHERE id = ? AND groups = 0", (app,))
+
+
+def scrub(store: Store) -> Iterator[None]:
+    """Remove erased groups' rows, then what the index and the write-ahead log keep of them."""
+    db = store.db
+    while store.note("scrub"):
+        while _remove_rows(store):
+            yield
+        # A negative count begins a merge of every segment, which drops what was deleted.
+        pages = -_PAGES_PER_STEP
+        while _merge(store, pages):
+            pages = _PAGES_PER_STEP
+            yield
+        if not db.execute("SELECT 1 FROM erased").fetchone():
+            busy, *_ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+            if not busy:
+                store.set_note("scrub", None)
+            return
+
+
+def unused_pictures(store: Store, folder: Path) -> list[Path]:
+    used = {path for (path,) in store.db.execute("SELECT DISTINCT path FROM pictures")}
+    return [path for path in folder.glob("*") if str(path) not in used]
+
+
+def _remove_rows(store: Store) -> bool:
+    db = store.db
+    groups = db.execute("SELECT grp FROM erased LIMIT ?", (_GROUPS_PER_STEP,)).fetchall()
+    with transaction(db):
+        rows = db.execute(
+            f"DELETE FROM notifications WHERE id IN (SELECT id FROM notifications"
+            f" WHERE grp IN {AMONG} LIMIT ?) RETURNING grp, id",
+            (among(group for (group,) in groups), _ROWS_PER_STEP),
+        ).fetchall()
+        db.executemany(
+            "DELETE FROM search WHERE rowid = ?", sorted((search.rowid(*r),) for r in rows)
+        )
+        db.executemany("DELETE FROM actors WHERE grp = ? AND first_id = ?", rows)
+        if len(rows) < _ROWS_PER_STEP:
+            db.executemany("DELETE FROM pictures WHERE grp = ?", groups)
+            db.executemany("DELETE FROM erased WHERE grp = ?", groups)
+    return bool(groups)
+
+
+def _merge(store: Store, pages: int) -> bool:
+    before = store.db.total_changes
+    store.db.execute("INSERT INTO search (search, rank) VALUES ('merge', ?)", (pages,))
+    return store.db.total_changes - before >= 2

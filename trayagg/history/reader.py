@@ -1,0 +1,196 @@
+"""Questions to the history."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from trayagg.core.effects import State
+from trayagg.core.habits import Habit
+from trayagg.core.notification import Item
+from trayagg.core.wording import NAMED
+from trayagg.history.database import PENDING_ROWS, open_to_read
+from trayagg.history.rows import App, Day, Group, Query, Record, View, unpack
+from trayagg.history.search import ID_BITS, Search
+
+AMONG = "(SELECT value FROM json_each(?))"
+_PENDING = f"FROM notifications INDEXED BY notifications_pending WHERE {PENDING_ROWS}"
+_VIEWS = {
+    View.ALL: "1",
+    View.UNREAD: "g.read_at IS NULL",
+    View.WAITING: f"g.id IN (SELECT grp {_PENDING} AND state = 'waiting')",
+    View.SNOOZED: f"g.id IN (SELECT grp {_PENDING} AND state = 'snoozed')",
+}
+_GROUPS = f"""
+    SELECT g.id, g.app, count, people, read_at, n.id, n.at, n.content,
+        (SELECT json_group_array(name) FROM
+            (SELECT name FROM actors WHERE grp = g.id ORDER BY first_id LIMIT {NAMED})),
+        EXISTS (SELECT 1 {_PENDING} AND grp = g.id AND state = 'waiting'),
+        (SELECT until {_PENDING} AND grp = g.id AND state = 'snoozed')
+    FROM groups g CROSS JOIN notifications n ON n.id = g.last_id"""
+_RECORDS = "SELECT n.id, n.at, n.content, n.grp, n.state, n.cause FROM notifications n"
+_FEW = 200
+
+Filter = tuple[str, list[object]]
+
+
+class History:
+    """One thread at a time may use it; `interrupt` is for any other."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self.db = db
+
+    @classmethod
+    def open(cls, path: Path) -> "History":
+        return cls(open_to_read(path))
+
+    def close(self) -> None:
+        self.db.close()
+
+    def interrupt(self) -> None:
+        """Make the running question fail with sqlite3.OperationalError."""
+        self.db.interrupt()
+
+    def groups(self, query: Query, *, before: int | None = None) -> Iterator[Group]:
+        """Newest first. `before` is the `newest.id` of the last group on the page before."""
+        condition, values = self._filter(query, "g")
+        if before is not None:
+            condition, values = f"{condition} AND g.last_id < ?", [*values, before]
+        if query.search.strip():
+            found = self._found(Search(self.db, query.search), (condition, values), query.limit)
+            condition, values = f"g.id IN {AMONG}", [among(found)]
+        return self._groups(condition, values, query.limit)
+
+    def group(self, group_id: int) -> Group | None:
+        return next(self._groups("g.id = ?", [group_id], 1), None)
+
+    def actors(self, group_id: int) -> list[str]:
+        return self._column("SELECT name FROM actors WHERE grp = ? ORDER BY first_id", group_id)
+
+    def records(self, query: Query, *, oldest_first: bool = False) -> Iterator[Record]:
+        tables, condition, values = self._record_filter(query)
+        order = "ASC" if oldest_first else "DESC"
+        sql = f"{_RECORDS} {tables} WHERE {condition} ORDER BY n.id {order} LIMIT ?"
+        return self._records(sql, *values, query.limit or -1)
+
+    def count_records(self, query: Query) -> int:
+        tables, condition, values = self._record_filter(query)
+        sql = f"SELECT count(*) FROM notifications n {tables} WHERE {condition}"
+        return int(self._column(sql, *values)[0])
+
+    def records_of(self, group_id: int, limit: int, *, before: int = 2**62) -> list[Record]:
+        """Newest first."""
+        sql = f"{_RECORDS} WHERE grp = ? AND id < ? ORDER BY id DESC LIMIT ?"
+        return list(self._records(sql, group_id, before, limit))
+
+    def item(self, item_id: int) -> Item | None:
+        sql = "SELECT id, at, content FROM notifications WHERE id = ?"
+        return next((unpack(*row) for row in self.db.execute(sql, (item_id,))), None)
+
+    def items_since(self, since: float, most: int) -> list[Item]:
+        """The latest ones, in order of arrival."""
+        items = []
+        sql = "SELECT id, at, content FROM notifications ORDER BY id DESC LIMIT ?"
+        for row in self.db.execute(sql, (most,)):
+            if row[1] < since:
+                break
+            items.append(unpack(*row))
+        return sorted(items, key=lambda item: (item.at, item.id))
+
+    def pending(self) -> Iterator[tuple[Item, float | None]]:
+        """Those whose toast is still to come, each with the end of its snooze if it has one."""
+        rows = self.db.execute(
+            f"SELECT id, at, content, until {_PENDING} AND grp NOT IN erased UNION ALL"
+            " SELECT id, at, content, until FROM notifications WHERE state IN ('waiting', 'snoozed')"
+            " AND id > (SELECT value FROM notes WHERE key = 'filed')"
+        )
+        return ((unpack(*row[:3]), row[3]) for row in rows)
+
+    def apps(self) -> list[App]:
+        rows = self.db.execute("SELECT id, name, icon, groups, unread FROM apps")
+        return sorted((App(*row) for row in rows), key=lambda app: app.name.casefold())
+
+    def count(self, view: View) -> int:
+        """Of groups."""
+        if view in (View.ALL, View.UNREAD):
+            sql = f"SELECT total({'groups' if view is View.ALL else 'unread'}) FROM apps"
+            return int(self._column(sql)[0])
+        return int(self._column(f"SELECT count(DISTINCT grp) {_PENDING} AND state = ?", view)[0])
+
+    def count_unread_after(self, item_id: int, most: int) -> int:
+        """Unread groups with a notification newer than this one."""
+        sql = "SELECT 1 FROM groups WHERE read_at IS NULL AND last_id > ? LIMIT ?"
+        return len(self._column(sql, item_id, most))
+
+    def days(self, since: str) -> list[Day]:
+        rows = self.db.execute("SELECT * FROM days WHERE day >= ? ORDER BY day, app", (since,))
+        return [Day(*row) for row in rows]
+
+    def offers(self) -> list[Habit]:
+        """The learned-quiet offers that the user has not answered."""
+        sql = "SELECT app, thread, name, dismissed FROM habits WHERE offer = 'open'"
+        return [Habit(*row) for row in self.db.execute(sql)]
+
+    def _found(self, search: Search, within: Filter, limit: int) -> list[int]:
+        """Groups that match, among them the newest `limit`.
+
+        The search runs by when groups began. It can stop once few that began earlier are recent
+        enough to matter, for those are asked one by one.
+        """
+        condition, values = within
+        found: dict[int, int] = {}
+        enough = limit
+        for batch in search.groups():
+            sql = f"SELECT id, last_id FROM groups g NOT INDEXED WHERE g.id IN {AMONG}"
+            found.update(self.db.execute(f"{sql} AND {condition}", (among(batch), *values)))
+            if limit and len(found) >= enough:
+                enough = 2 * len(found)
+                rivals = self._column(
+                    "SELECT id FROM groups g INDEXED BY groups_by_age"
+                    f" WHERE last_id > ? AND +id < ? AND {condition} ORDER BY last_id DESC LIMIT ?",
+                    *(sorted(found.values())[-limit], batch[-1], *values, _FEW + limit),
+                )
+                matching = [group for group in rivals if search.matches(group)]
+                if len(rivals) < _FEW + limit or len(matching) >= limit:
+                    return [*found, *matching]
+        return list(found)
+
+    def _filter(self, query: Query, table: str) -> Filter:
+        if query.app is None:
+            return _VIEWS[query.view], []
+        wanted = query.app.strip().casefold()
+        ids = [app.id for app in self.apps() if wanted in (app.id, app.name.casefold())]
+        return f"{_VIEWS[query.view]} AND {table}.app IN ({','.join('?' * len(ids))})", [*ids]
+
+    def _record_filter(self, query: Query) -> tuple[str, str, list[object]]:
+        condition, values = self._filter(query, "n")
+        tables = "" if query.view is View.ALL else "JOIN groups g ON g.id = n.grp"
+        if query.search.strip():
+            search = Search(self.db, query.search)
+            found = f"SELECT rowid & {2**ID_BITS - 1} FROM search WHERE {search.condition}"
+            condition, values = f"{condition} AND n.id IN ({found})", [*values, *search.values]
+        return tables, f"+n.grp NOT IN erased AND +n.grp AND {condition}", values
+
+    def _groups(self, condition: str, values: list[object], limit: int) -> Iterator[Group]:
+        newest = f"SELECT id FROM groups g WHERE {condition} ORDER BY last_id DESC LIMIT ?"
+        # With a limit, only the groups that are kept pay for their details.
+        where, values = (f"g.id IN ({newest})", [*values, limit]) if limit else (condition, values)
+        rows = self.db.execute(f"{_GROUPS} WHERE {where} ORDER BY g.last_id DESC", values)
+        for group, app, count, people, read_at, *item, names, waiting, until in rows:
+            named = tuple(json.loads(names))
+            yield Group(
+                group, app, count, people, named, unpack(*item), read_at, bool(waiting), until
+            )
+
+    def _records(self, sql: str, *values: object) -> Iterator[Record]:
+        for *item, group, state, cause in self.db.execute(sql, values):
+            yield Record(unpack(*item), group, State(state), cause)
+
+    def _column(self, sql: str, *values: object) -> list[Any]:
+        return [value for (value,) in self.db.execute(sql, values)]
+
+
+def among(ids: Iterable[int]) -> str:
+    """The value for `AMONG`."""
+    return json.dumps(list(ids))

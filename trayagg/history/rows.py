@@ -1,0 +1,106 @@
+"""What the history gives back, and how a notification is packed into a row."""
+
+from enum import StrEnum
+
+import msgspec
+from msgspec import Struct
+
+from trayagg.core import wording
+from trayagg.core.effects import State
+from trayagg.core.notification import Item, Meaning, Notification
+from trayagg.core.text import strip_isolates
+
+pack = msgspec.json.Encoder().encode
+_unpack = msgspec.json.Decoder(tuple[Notification, Meaning]).decode
+
+
+def unpack(item_id: int, at: float, content: bytes) -> Item:
+    return Item(item_id, at, *_unpack(content))
+
+
+class View(StrEnum):
+    ALL = "all"
+    UNREAD = "unread"
+    WAITING = "waiting"
+    SNOOZED = "snoozed"
+
+
+class Query(Struct, frozen=True):
+    view: View = View.ALL
+    app: str | None = None  # an id or a name, in any letter case
+    search: str = ""  # words that are all in one notification
+    limit: int = 0  # 0 is all
+
+
+class Record(Struct, frozen=True):
+    """A stored notification, and what happened to it."""
+
+    item: Item
+    group: int
+    state: State
+    cause: str
+
+    @property
+    def outcome(self) -> str:
+        return f"{self.state}, {self.cause}" if self.cause not in ("", self.state) else self.state
+
+    def as_json(self) -> dict[str, object]:
+        notification, meaning = self.item.notification, self.item.meaning
+        return {
+            "id": self.item.id,
+            "group": self.group,
+            "at": self.item.at,
+            "app": meaning.app,
+            "thread": meaning.thread,
+            "actor": meaning.actor,
+            "kind": str(meaning.kind),
+            "summary": strip_isolates(notification.summary),
+            "body": strip_isolates(notification.body),
+            "link": meaning.link,
+            "outcome": str(self.outcome),
+        }
+
+
+class Group(Struct, frozen=True):
+    id: int
+    app: str  # that of its first notification, where a thread spans apps
+    count: int
+    people: int
+    names: tuple[str, ...]  # of the first few people
+    newest: Item
+    read_at: float | None
+    waiting: bool
+    snoozed_until: float | None
+
+    @property
+    def summary(self) -> str:
+        return wording.headline(self.newest, self.count, self.names, self.people)
+
+    def as_json(self, actors: list[str]) -> dict[str, object]:
+        meaning = self.newest.meaning
+        return {
+            "id": self.id,
+            "app": self.app,
+            "thread": meaning.thread,
+            "kind": meaning.kind,
+            "summary": strip_isolates(self.summary),
+            "count": self.count,
+            "actors": actors,
+            "last_at": self.newest.at,
+            "read_at": self.read_at,
+        }
+
+
+class App(Struct, frozen=True):
+    id: str
+    name: str
+    icon: str
+    groups: int
+    unread: int
+
+
+class Day(Struct, frozen=True):
+    day: str  # local, such as 2027-01-31
+    app: str  # empty for toasts that spoke for several apps
+    notifications: int
+    toasts: int

@@ -1,0 +1,125 @@
+"""Changes to the history. Those that concern groups expect everything to be filed."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from msgspec.structs import replace
+
+from trayagg.core.effects import State, Verdict
+from trayagg.core.habits import Habit
+from trayagg.core.notification import Item
+from trayagg.history import filing, search
+from trayagg.history.database import PENDING_ROWS, transaction
+from trayagg.history.reader import AMONG, History, among
+from trayagg.history.rows import pack
+
+_ADD = "INSERT INTO notifications (id, at, state, cause, until, content) VALUES (?, ?, ?, ?, ?, ?)"
+_WORDS = {state: str(state) for state in State}  # sqlite3 binds a plain str much faster
+
+Note = str | float | None
+
+
+class Store(History):
+    def last_id(self) -> int:
+        """No id is used twice, even after a deletion."""
+        (stored,) = self._column("SELECT max(id) FROM notifications")
+        return max(stored or 0, int(self.note("filed") or 0))
+
+    def add(self, verdict: Verdict) -> None:
+        if item := verdict.stored:
+            content = pack((item.notification, item.meaning))
+            state = _WORDS[verdict.state]
+            self.db.execute(_ADD, (item.id, item.at, state, verdict.cause, verdict.until, content))
+
+    def add_polled(self, verdicts: Iterable[Verdict], source: str, cursor: str) -> None:
+        with transaction(self.db):
+            for verdict in verdicts:
+                self.add(verdict)
+            self.set_note(f"cursor {source}", cursor)
+
+    def cursor(self, source: str) -> str | None:
+        cursor = self.note(f"cursor {source}")
+        return None if cursor is None else str(cursor)
+
+    def revise(self, item: Item) -> None:
+        content = pack((item.notification, item.meaning))
+        with transaction(self.db):
+            sql = "UPDATE notifications SET content = ? WHERE id = ? RETURNING grp"
+            for group in filter(None, self._column(sql, content, item.id)):
+                row = search.rowid(group, item.id)
+                self.db.execute("DELETE FROM search WHERE rowid = ?", (row,))
+                filing.index(self.db, [(group, item)])
+
+    def move(
+        self, ids: Collection[int], state: State, cause: str | None, until: float | None
+    ) -> None:
+        self.db.execute(
+            "UPDATE notifications SET state = ?1, cause = coalesce(?2, cause), until = ?3"
+            " WHERE id IN (SELECT value FROM json_each(?4))"
+            " AND (state, cause, until) IS NOT (?1, coalesce(?2, cause), ?3)",
+            (state, cause, until, among(ids)),
+        )
+
+    def count_toast(self, items: Sequence[Item], at: float) -> None:
+        if self.item(items[-1].id):
+            app, *others = {item.meaning.app for item in items}
+            filing.count_days(self.db, {(filing.day_of(at), "" if others else app): 0}, toasts=1)
+
+    def groups_of(self, ids: Collection[int]) -> list[int]:
+        sql = f"SELECT DISTINCT grp FROM notifications NOT INDEXED WHERE id IN {AMONG} AND grp"
+        return self._column(sql, among(ids))
+
+    def unread_groups(self, limit: int, up_to: int) -> list[int]:
+        sql = "SELECT id FROM groups WHERE read_at IS NULL AND last_id <= ? LIMIT ?"
+        return self._column(sql, up_to, limit)
+
+    def existing_groups(self, groups: Collection[int]) -> list[int]:
+        return self._column(f"SELECT id FROM groups WHERE id IN {AMONG}", among(groups))
+
+    def members(self, groups: Collection[int], since: int, *, snoozed: bool) -> list[int]:
+        """The ids of these groups' notifications, from `since` on."""
+        sql = f"SELECT id FROM notifications WHERE grp IN {AMONG} AND id >= ?"
+        return self._column(f"{sql} AND (? OR state != 'snoozed')", among(groups), since, snoozed)
+
+    def without_pending(self, groups: Collection[int]) -> list[int]:
+        return self._column(
+            "SELECT value FROM json_each(?) WHERE NOT EXISTS (SELECT 1 FROM notifications"
+            f" INDEXED BY notifications_pending WHERE {PENDING_ROWS} AND grp = value)",
+            among(groups),
+        )
+
+    def mark_read(self, groups: Collection[int], at: float | None) -> None:
+        """None opens them again."""
+        self.db.execute(
+            f"UPDATE groups NOT INDEXED SET read_at = ? WHERE id IN {AMONG}"
+            " AND (read_at IS NULL) = ?",
+            (at, among(groups), at is not None),
+        )
+
+    def dismissed(self, habit: Habit) -> Habit | None:
+        """Count one more. Returns the habit unless it has had its offer."""
+        ((count, offer),) = self.db.execute(
+            "INSERT INTO habits VALUES (?1, ?2, ?3, 1, NULL) ON CONFLICT DO"
+            " UPDATE SET name = ?3, dismissed = dismissed + 1 RETURNING dismissed, offer",
+            (habit.app, habit.thread, habit.name),
+        )
+        return None if offer else replace(habit, dismissed=count)
+
+    def opened(self, habit: Habit) -> None:
+        self.db.execute(
+            "UPDATE habits SET dismissed = 0, offer = iif(offer IS NULL, NULL, 'answered')"
+            " WHERE app = ? AND thread = ?",
+            (habit.app, habit.thread),
+        )
+
+    def set_offer(self, habit: Habit, *, answered: bool) -> None:
+        self.db.execute(
+            "UPDATE habits SET offer = ? WHERE app = ? AND thread = ?",
+            ("answered" if answered else "open", habit.app, habit.thread),
+        )
+
+    def note(self, key: str) -> Note:
+        """One of the few values that outlast a restart."""
+        return next(iter(self._column("SELECT value FROM notes WHERE key = ?", key)), None)
+
+    def set_note(self, key: str, value: Note) -> None:
+        self.db.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", (key, value))
