@@ -1,0 +1,111 @@
+"""What an adapter is given and what it gives.
+
+An adapter is the module in `adapters/` that is named after an account's type. It has one function,
+
+    def pages(session: Session, cursor: str | None) -> Iterator[Page]
+
+which runs in a thread of its own, so it may block. docs/accounts.md has the rules.
+"""
+
+import contextlib
+import functools
+import socket
+import ssl
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from trayagg.accounts.errors import Denied, Misconfigured
+from trayagg.core.account import Account
+from trayagg.core.notification import Notification
+from trayagg.core.polling import PAGE
+
+T = TypeVar("T")
+
+TIMEOUT = 30  # seconds of silence from a server
+
+
+class Page(Struct, frozen=True):
+    notifications: Sequence[Notification]  # oldest first
+    cursor: str  # from which exactly what follows these can be fetched
+    backlog: bool = False  # it was there before the account was: the newest few, and no toast
+    wait: float = 0  # seconds for which the server asks not to be polled again
+
+
+class Session:
+    """One poll of one account."""
+
+    def __init__(self, account: Account, secret: str | None) -> None:
+        self.account, self.secret = account, secret
+        self._waiting_on: socket.socket | None = None
+
+    def waits_on(self, connection: socket.socket) -> None:
+        """Name a connection that stays open, so that `interrupt` can end it."""
+        self._waiting_on = connection
+
+    def interrupt(self) -> None:
+        if self._waiting_on:
+            with contextlib.suppress(OSError):
+                # The base class's, which leaves TLS state alone while another thread reads.
+                socket.socket.shutdown(self._waiting_on, socket.SHUT_RDWR)
+
+    def tls(self) -> ssl.SSLContext:
+        try:
+            return _trusting(self.account.ca_file)
+        except OSError:
+            raise Misconfigured(
+                f"No certificate can be read from {self.account.ca_file}.",
+                "Set ca_file to the full path of a PEM file.",
+            ) from None
+
+    def check_unencrypted(self) -> None:
+        """Call before using a connection without TLS."""
+        account = self.account
+        if self.secret and not (account.is_local or account.allow_unencrypted):
+            raise Misconfigured(
+                f"The secret would go to {account.host} unencrypted.",
+                f"Use {account.about.schemes[0]}://, or set allow_unencrypted.",
+            )
+
+    def denied(self) -> Denied:
+        account = self.account
+        problem = "refused the secret" if self.secret else "asks for a secret"
+        return Denied(f"{account.host} {problem}.", secret_remedy(account))
+
+
+def secret_remedy(account: Account) -> str:
+    how = (
+        "Check what secret_command prints"
+        if account.secret_command
+        else f'Enter it in Settings or with `trayagg account add {account.type} "{account.name}"`'
+    )
+    wanted = account.about.secret.help
+    return f"{how}. {wanted}"
+
+
+@functools.cache
+def _trusting(ca_file: str | None) -> ssl.SSLContext:
+    """Shared, since the system's certificates take long to load and much room to keep."""
+    context = ssl.create_default_context(cafile=ca_file and Path(ca_file).expanduser())
+    if sys.platform == "darwin" and not ca_file:
+        import certifi  # python.org's builds do not read the system's certificates
+
+        context.load_verify_locations(certifi.where())
+    return context
+
+
+def batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
+    """A page's worth at a time."""
+    return (items[start : start + PAGE] for start in range(0, len(items), PAGE))
+
+
+def encode(cursor: Struct) -> str:
+    return msgspec.json.encode(cursor).decode()
+
+
+def decode(cursor: str | None, shape: type[T]) -> T | None:
+    return None if cursor is None else msgspec.json.decode(cursor, type=shape)

@@ -1,0 +1,96 @@
+"""RSS and Atom. Feeds have no order to rely on, so the cursor lists the entries that were seen."""
+
+import hashlib
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from urllib.parse import urljoin
+
+import msgspec
+from msgspec import Struct
+
+from trayagg.accounts.adapter import Page, Session, batches, decode, encode
+from trayagg.accounts.errors import AccountError
+from trayagg.accounts.feed_reader import Entry, Feed, fingerprint
+from trayagg.accounts.secrets import NO_WINDOW
+from trayagg.accounts.web import Reply, Web
+from trayagg.core.notification import Kind, Notification
+from trayagg.core.polling import BACKLOG, labelled, remember
+
+MAX_FEED = 32 * 2**20  # bytes; podcasts' feeds are this large
+PARSING_TIME = 120  # seconds
+
+
+class Cursor(Struct, frozen=True):
+    seen: list[str] = []
+    etag: str = ""
+    last_modified: str = ""
+    digest: str = ""  # saves parsing where the server has no conditional requests
+    ttl: float = 0
+
+
+def pages(session: Session, saved: str | None) -> Iterator[Page]:
+    account, cursor = session.account, decode(saved, Cursor) or Cursor()
+    url = account.address._replace(netloc=account.server).geturl()
+    conditions = {"If-None-Match": cursor.etag, "If-Modified-Since": cursor.last_modified}
+    with Web(session) as web:
+        reply = web.get(url, headers=conditions, limit=MAX_FEED)
+    digest = hashlib.sha256(reply.body).hexdigest()[:16]
+    if reply.unchanged or digest == cursor.digest:
+        yield Page((), encode(cursor), wait=cursor.ttl)
+        return
+    feed = _parse(reply)
+
+    def notifications(entries: Sequence[Entry]) -> list[Notification]:
+        return [
+            labelled(
+                account.name,
+                entry.title or feed.title,
+                entry.text,
+                kind=Kind.OTHER,
+                thread=f"feed:{fingerprint(url)}",
+                place=feed.title,
+                actor=entry.author,
+                link=_absolute(entry.link or feed.link, reply),
+            )
+            for entry in entries
+        ]
+
+    seen, known = remember(cursor.seen, (entry.key for entry in feed.entries)), set(cursor.seen)
+    new = [entry for entry in feed.entries if entry.key not in known]
+    *earlier, last = [new] if saved is None or not new else batches(new)
+    for batch in earlier:
+        seen += (entry.key for entry in batch)
+        # No validators yet: after a crash, they would hide the rest behind a 304.
+        yield Page(notifications(batch), encode(Cursor(seen)))
+    seen += (entry.key for entry in last)
+    validators = reply.headers.get("ETag", ""), reply.headers.get("Last-Modified", "")
+    done = encode(Cursor(seen, *validators, digest, feed.ttl))
+    shown = last[-BACKLOG:] if saved is None else last
+    yield Page(notifications(shown), done, backlog=saved is None, wait=feed.ttl)
+
+
+def _absolute(link: str, reply: Reply) -> str:
+    try:
+        # Never the feed's own address, which may be private.
+        return link and urljoin(str(reply.url.copy_with(query=None)), link)
+    except ValueError:
+        return ""
+
+
+def _parse(reply: Reply) -> Feed:
+    try:
+        parsed = subprocess.run(
+            [sys.executable, "-P", "-m", Feed.__module__, reply.headers.get("Content-Type", "")],
+            input=reply.body,
+            capture_output=True,
+            timeout=PARSING_TIME,
+            check=True,
+            creationflags=NO_WINDOW,
+        )
+    except subprocess.SubprocessError:
+        raise AccountError(
+            f"What {reply.url.host} sent cannot be read as RSS or Atom.",
+            "Check that the url is the feed's, and not a web page's.",
+        ) from None
+    return msgspec.json.decode(parsed.stdout, type=Feed)

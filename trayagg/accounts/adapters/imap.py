@@ -1,0 +1,133 @@
+"""A mail folder. It is opened read-only, and watched with IDLE where the server has that."""
+
+import contextlib
+import logging
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from imapclient import SEEN, IMAPClient
+from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginError
+from msgspec import Struct
+
+from trayagg.accounts.adapter import TIMEOUT, Page, Session, batches, decode, encode
+from trayagg.accounts.errors import AccountError, network_error
+from trayagg.accounts.mail import mail_notification
+from trayagg.core.notification import Notification
+from trayagg.core.polling import BACKLOG
+
+START_OF_MAIL = 64 * 2**10  # bytes that are fetched of each
+MAX_LITERAL = 2**20
+LONGEST_IDLE = 240  # seconds; routers forget a silent connection
+
+logging.getLogger("imapclient").setLevel(logging.WARNING)  # it logs the mail that it fetches
+
+
+class Cursor(Struct, frozen=True):
+    validity: int  # changes when the folder is made anew, and its uids with it
+    uid: int
+
+
+def pages(session: Session, saved: str | None) -> Iterator[Page]:
+    try:
+        with contextlib.closing(_Connection(session)) as connection:
+            yield from _watch(connection.open(), session, decode(saved, Cursor))
+    except (OSError, IMAPClientAbortError) as error:
+        raise network_error(error, session.account.host) from None
+
+
+def _watch(client: Any, session: Session, cursor: Cursor | None) -> Iterator[Page]:
+    account = session.account
+    try:
+        folder = client.select_folder(account.folder_name, readonly=True)
+    except IMAPClientAbortError:
+        raise
+    except IMAPClientError:
+        raise AccountError(
+            f"{account.host} cannot open the folder {account.folder_name}.", "Check its name."
+        ) from None
+    validity, count = folder[b"UIDVALIDITY"], folder[b"EXISTS"]
+    if cursor is None or cursor.validity != validity:
+        newest = sorted(client.search([f"{max(count - BACKLOG + 1, 1)}:{count}"])) if count else []
+        # A folder made anew may hold the same mail again.
+        backlog = [] if cursor else _unread(client, account.name, newest)
+        cursor = Cursor(validity, max(newest, default=0))
+        yield Page(backlog, encode(cursor), backlog=True)
+    while True:
+        while uids := _after(client, cursor.uid):
+            for batch in batches(uids):
+                cursor = Cursor(validity, batch[-1])
+                yield Page(_unread(client, account.name, batch), encode(cursor))
+        yield Page((), encode(cursor))
+        if not client.has_capability("IDLE"):
+            return
+        client.idle()
+        client.idle_check(min(account.period, LONGEST_IDLE))
+        client.idle_done()
+
+
+def _after(client: Any, uid: int) -> list[int]:
+    client.noop()  # or the search misses what has just come
+    # The range always includes the last mail, however low its uid.
+    return sorted(each for each in client.search(["UID", f"{uid + 1}:*"]) if each > uid)
+
+
+def _unread(client: Any, app: str, uids: Sequence[int]) -> list[Notification]:
+    found = client.fetch(uids, ["FLAGS", f"BODY.PEEK[]<0.{START_OF_MAIL}>"]) if uids else {}
+    return [
+        mail_notification(app, found[uid].get(b"BODY[]<0>") or found[uid].get(b"BODY[]") or b"")
+        for uid in uids
+        if uid in found and SEEN not in found[uid].get(b"FLAGS", ())
+    ]
+
+
+class _Connection:
+    def __init__(self, session: Session) -> None:
+        self._session, account = session, session.account
+        self._encrypted = account.address.scheme == "imaps"
+        self._client = IMAPClient(
+            account.host,
+            account.address.port,
+            ssl=self._encrypted,
+            ssl_context=session.tls(),
+            timeout=TIMEOUT,
+        )
+        # imaplib reads as much as the server announces.
+        self._read, self._client._imap.read = self._client._imap.read, self._read_limited
+
+    def open(self) -> Any:
+        session, client, account = self._session, self._client, self._session.account
+        if not self._encrypted:
+            self._start_tls()
+        session.waits_on(client.socket())
+        password = session.secret or ""
+        # LOGIN takes nothing but ASCII.
+        login = client.login if (account.login + password).isascii() else client.plain_login
+        try:
+            login(account.login, password)
+        except LoginError as error:
+            if isinstance(error.__context__, IMAPClientAbortError):
+                raise error.__context__ from None
+            if any(code in str(error) for code in ("[UNAVAILABLE]", "[LIMIT]", "[INUSE]")):
+                raise AccountError(f"{account.host} takes no logins just now.", "") from None
+            raise session.denied() from None
+        return client
+
+    def _start_tls(self) -> None:
+        account = self._session.account
+        if account.is_local and not account.ca_file:
+            return  # a bridge on this machine has a certificate that nobody signed
+        if self._client.has_capability("STARTTLS"):
+            self._client.starttls(self._session.tls())
+        else:
+            self._session.check_unencrypted()
+
+    def _read_limited(self, size: int) -> Any:
+        if size > MAX_LITERAL:
+            raise AccountError(f"{self._session.account.host} sends more than was asked for.")
+        return self._read(size)
+
+    def close(self) -> None:
+        with contextlib.suppress(OSError, IMAPClientError, AccountError):
+            self._client.logout()
+        with contextlib.suppress(OSError):
+            self._client.shutdown()

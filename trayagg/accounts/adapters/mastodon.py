@@ -1,0 +1,76 @@
+"""Mastodon, and servers with its API. The cursor is the id of the newest notification."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from trayagg.accounts.adapter import Page, Session, batches
+from trayagg.accounts.html_text import EXCERPT, html_text
+from trayagg.accounts.web import Web
+from trayagg.core.account import Account
+from trayagg.core.notification import Kind, Notification
+from trayagg.core.polling import BACKLOG, dig, labelled
+from trayagg.core.text import cut
+
+PER_PAGE = 80
+
+_TYPES = {
+    "favourite": (Kind.LIKE, "{} liked your post"),
+    "reblog": (Kind.REPOST, "{} reposted your post"),
+    "follow": (Kind.FOLLOW, "{} followed you"),
+    "mention": (Kind.MENTION, "{} mentioned you"),
+    "quote": (Kind.MENTION, "{} quoted your post"),
+    "status": (Kind.OTHER, "{} posted"),
+    "follow_request": (Kind.OTHER, "{} asked to follow you"),
+    "poll": (Kind.OTHER, "A poll by {} has ended"),
+    "update": (Kind.OTHER, "{} edited a post"),
+    "quoted_update": (Kind.OTHER, "{} edited a post that you quoted"),
+    "admin.sign_up": (Kind.OTHER, "{} signed up"),
+    "admin.report": (Kind.OTHER, "{} filed a report"),
+    "severed_relationships": (Kind.OTHER, "Some of your follows were cut off"),
+    "moderation_warning": (Kind.OTHER, "You have a moderation warning"),
+}
+
+
+def pages(session: Session, cursor: str | None) -> Iterator[Page]:
+    account = session.account
+
+    def fetch(**query: str | int) -> list[Any]:
+        found = web.get(f"{account.base_url}/api/v1/notifications", query).items()
+        return [each for each in reversed(found) if dig(each, "id")]
+
+    with Web(session) as web:
+        if cursor is None:
+            found = fetch(limit=BACKLOG)
+            newest = dig(found[-1], "id") if found else "0"
+            yield Page([_notification(account, each) for each in found], newest, backlog=True)
+            return
+        # since_id would give the newest page and skip the middle of a burst.
+        while (found := fetch(min_id=cursor, limit=PER_PAGE)) and dig(found[-1], "id") != cursor:
+            for batch in batches(found):
+                cursor = dig(batch[-1], "id")
+                yield Page([_notification(account, each) for each in batch], cursor)
+        yield Page((), cursor)
+
+
+def _notification(account: Account, event: Any) -> Notification:
+    type_, status, handle = dig(event, "type"), event.get("status"), dig(event, "account", "acct")
+    actor = dig(event, "account", "display_name").strip() or handle
+    kind, summary = _TYPES.get(type_, (Kind.OTHER, "A notification from {}"))
+    post = dig(status, "id")
+    if type_ == "mention":
+        if parent := dig(status, "in_reply_to_id"):
+            kind, summary, post = Kind.REPLY, "{} replied", parent
+        if dig(status, "visibility") == "direct":
+            kind, summary, post = Kind.MESSAGE, "{} mentioned you privately", f"@{handle}"
+    warning = dig(status, "spoiler_text").strip()
+    text = f"Content warning: {warning}" if warning else html_text(dig(status, "content"))
+    return labelled(
+        account.name,
+        summary.format(actor or "Someone"),
+        cut(text, EXCERPT),
+        kind=kind,
+        thread=post and f"mastodon:{account.server}/{post}",
+        actor=actor,
+        actor_id=handle and (handle if "@" in handle else f"{handle}@{account.host}").lower(),
+        link=dig(status, "url") or dig(event, "account", "url") or account.base_url,
+    )

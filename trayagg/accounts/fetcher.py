@@ -1,0 +1,79 @@
+"""Running an account's adapter, with its secret, away from the loop."""
+
+import asyncio
+import importlib
+import logging
+import traceback
+from collections.abc import AsyncGenerator, Generator
+from contextlib import aclosing
+
+from trayagg.accounts.adapter import Page, Session, secret_remedy
+from trayagg.accounts.errors import AccountError, Denied, Misconfigured
+from trayagg.accounts.secrets import find_secret
+from trayagg.accounts.worker import Worker
+from trayagg.core.account import Account
+
+PATIENCE = 300  # seconds for one page
+
+log = logging.getLogger(__name__)
+
+
+class Fetcher:
+    def __init__(self, account: Account, secret: str | None = None, *, insist: bool) -> None:
+        """`insist` opens the keyring's unlock dialog once, even if it was dismissed before."""
+        self._account, self._secret, self._insist = account, secret, insist
+        self._wants_secret = account.needs_secret
+
+    async def pages(self, cursor: str | None) -> AsyncGenerator[Page, None]:
+        """One poll. Raises AccountError and nothing else."""
+        while True:
+            if self._wants_secret and not self._secret:
+                self._secret = await self._find_secret()
+            try:
+                async with aclosing(
+                    _stepped(Session(self._account, self._secret), cursor)
+                ) as pages:
+                    async for page in pages:
+                        yield page
+                        cursor = page.cursor
+                return
+            except Denied:
+                # It may have been replaced since it was read. An optional one is first read now.
+                refused, self._secret, self._wants_secret = self._secret, None, True
+                if refused:
+                    raise
+
+    async def _find_secret(self) -> str:
+        insist, self._insist = self._insist, False
+        if secret := await find_secret(self._account, insist=insist):
+            return secret
+        self._wants_secret = self._account.needs_secret
+        raise Misconfigured("The keyring has no secret for it.", secret_remedy(self._account))
+
+
+async def _stepped(session: Session, cursor: str | None) -> AsyncGenerator[Page, None]:
+    """The adapter only goes on once its last page has been dealt with."""
+    pages = _adapted(session, cursor)
+    with Worker() as worker:
+        try:
+            while page := await asyncio.wait_for(worker.run(lambda: next(pages, None)), PATIENCE):
+                yield page
+        except TimeoutError:
+            raise AccountError(f"{session.account.host} answers too slowly.") from None
+        finally:
+            session.interrupt()
+            worker.submit(pages.close)
+
+
+def _adapted(session: Session, cursor: str | None) -> Generator[Page, None, None]:
+    account = session.account
+    try:
+        adapter = importlib.import_module(f"trayagg.accounts.adapters.{account.type}")
+        yield from adapter.pages(session, cursor)
+    except AccountError:
+        raise
+    except Exception as error:
+        # Without the error's own text, which may quote a message or the secret.
+        frames = "".join(traceback.format_tb(error.__traceback__))
+        log.error("Account %s: %s\n%s", account.name, type(error).__name__, frames)
+        raise AccountError(f"The reply of {account.host} was not understood.") from None

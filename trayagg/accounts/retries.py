@@ -1,0 +1,32 @@
+"""When to try again after a failure, and when a failure has lasted."""
+
+from trayagg.accounts.errors import AccountError, Offline, Throttled
+from trayagg.core.polling import State
+from trayagg.core.spelling import DAY
+
+FIRST_WAIT = 15  # seconds, or the account's interval if that is shorter
+
+
+class Retries:
+    """One run of failures. It adds up its own waits, so time asleep never counts."""
+
+    def __init__(self, interval: float) -> None:
+        self._interval = interval
+        self._backoff = min(interval, FIRST_WAIT)
+        self._lasted = 0.0
+
+    def after(self, error: AccountError, *, online: bool) -> tuple[State, float]:
+        """The account's state and the seconds to wait. `online` says that other servers answer."""
+        # What is seldom polled is not asked more often for failing, once the first tries are over.
+        longest = max(error.longest_wait, self._interval if self._lasted > error.grace else 0)
+        wait = min(self._backoff, longest)
+        self._backoff = 2 * wait
+        if isinstance(error, Offline) and not online:
+            return State.OFFLINE, min(wait, error.longest_wait)
+        state = State.RETRYING
+        if isinstance(error, Throttled):
+            state, wait = State.LIMITED, max(wait, min(error.wait, DAY))
+        if self._lasted >= error.grace:
+            state = State.FAILING
+        self._lasted += wait
+        return state, wait

@@ -1,0 +1,20 @@
+"""Trying an account out, for `account test` and the Test button."""
+
+from contextlib import aclosing
+
+from trayagg.accounts.errors import AccountError
+from trayagg.accounts.fetcher import Fetcher
+from trayagg.core.account import Account
+from trayagg.core.check import Check
+from trayagg.core.text import cut
+
+
+async def try_account(account: Account, secret: str | None = None) -> Check:
+    """One fetch, which stores nothing. Without `secret`, the account's own is used."""
+    try:
+        async with aclosing(Fetcher(account, secret, insist=True).pages(None)) as pages:
+            found = (await anext(pages)).notifications
+    except AccountError as error:
+        return Check(account.name, False, error.text, error.remedy)
+    latest = f"The latest is “{cut(found[-1].summary, 80)}”." if found else "Nothing is waiting."
+    return Check(account.name, True, f"Connected to {account.host}. {latest}")
