@@ -1,0 +1,108 @@
+"""A desktop object running against a host that only takes notes."""
+
+import asyncio
+import os
+import threading
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+from unittest import mock
+
+from trayagg.core.notification import Notification
+from trayagg.core.toast import Toast
+from trayagg.desktops.base import Traits
+
+
+class Received(NamedTuple):
+    notification: Notification
+    sender: Any
+    toast: bool
+
+
+class Fallback:
+    traits = Traits(buttons=1)
+
+    def __init__(self):
+        self.shown, self.hidden = [], []
+
+    async def show(self, toast):
+        self.shown.append(toast)
+
+    def hide(self, toast_id):
+        self.hidden.append(toast_id)
+
+
+class FakeHost:
+    def __init__(self):
+        self.fallback = Fallback()
+        self.received, self.withdrawn, self.events = [], [], []
+        self.holds, self.troubles = set(), {}
+        self.ended = False
+        self.loop = asyncio.new_event_loop()
+        self.desktop = None
+
+    def receive(self, notification, sender=None, *, toast=True):
+        self.received.append(Received(notification, sender, toast))
+
+    def withdraw(self, sender):
+        self.withdrawn.append(sender)
+
+    def toast_acted(self, toast_id, key, token=None):
+        self.events.append(("acted", toast_id, key, token))
+
+    def toast_replied(self, toast_id, text):
+        self.events.append(("replied", toast_id, text))
+
+    def toast_closed(self, toast_id, reason):
+        self.events.append(("closed", toast_id, reason))
+
+    def hold(self, reason, active):
+        self.holds = self.holds | {reason} if active else self.holds - {reason}
+
+    def trouble(self, topic, text):
+        self.troubles = {k: v for k, v in (self.troubles | {topic: text}).items() if v}
+
+    def desktop_changed(self):
+        pass
+
+    def desktop_ended(self):
+        self.ended = True
+
+    def begin(self, function, *arguments):
+        """Call a function, asynchronous or not, on the desktop's loop. Returns a future."""
+
+        async def call():
+            result = function(*arguments)
+            return await result if asyncio.iscoroutine(result) else result
+
+        return asyncio.run_coroutine_threadsafe(call(), self.loop)
+
+    def do(self, function, *arguments):
+        return self.begin(function, *arguments).result(90)
+
+    def show(self, toast_id, summary, **fields):
+        self.do(self.desktop.show, Toast(toast_id, Notification(summary=summary, **fields)))
+
+    def find(self, summary):
+        """The newest arrival with this summary, or None."""
+        found = (item for item in self.received[::-1] if item.notification.summary == summary)
+        return next(found, None)
+
+
+@contextmanager
+def hosting(desktop, make=None, wait=True):
+    """Run `make(host)`, by default a LinuxDesktop, in this process as if on `desktop`."""
+    from trayagg.desktops.linux import LinuxDesktop
+
+    host = FakeHost()
+    thread = threading.Thread(target=host.loop.run_forever, daemon=True)
+    thread.start()
+    with mock.patch.dict(os.environ, desktop.env, clear=True):
+        host.desktop = make(host) if make else LinuxDesktop(host, desktop.root / "run")
+        try:
+            (host.do if wait else host.begin)(host.desktop.start)
+            yield host
+        finally:
+            host.do(host.desktop.stop)
+            host.loop.call_soon_threadsafe(host.loop.stop)
+            thread.join()
+            host.loop.close()

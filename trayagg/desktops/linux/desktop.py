@@ -1,0 +1,146 @@
+"""Picks the method that suits the desktop, and picks again whenever that ends."""
+
+import asyncio
+import contextlib
+import logging
+import time
+from pathlib import Path
+
+from trayagg.core.toast import Toast
+from trayagg.desktops.base import Host, Mode, Traits
+from trayagg.desktops.linux.bus import DRIVER, Bus, BusError, session_address
+from trayagg.desktops.linux.front import Front
+from trayagg.desktops.linux.method import Method
+from trayagg.desktops.linux.protocol import NAME
+from trayagg.desktops.linux.stage import Stage
+from trayagg.desktops.linux.survey import Situation, Survey, survey
+
+log = logging.getLogger(__name__)
+
+NO_BUS = "There is no session bus, so only accounts and `trayagg send` bring notifications."
+# In seconds: for the bus to come back, a shell to start or restart, and the bus to start a daemon.
+BUS_WAIT, SHELL_WAIT, ACTIVATION_WAIT = 30, 30, 2
+LEAVE_WAIT = 3
+
+
+class Staged:
+    """The side of a desktop that draws."""
+
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._stage = Stage(host)
+
+    @property
+    def mode(self) -> Mode | None:
+        return self._stage.mode
+
+    @property
+    def description(self) -> str:
+        return self._stage.description
+
+    @property
+    def traits(self) -> Traits:
+        return self._stage.traits
+
+    async def show(self, toast: Toast) -> None:
+        await self._stage.show(toast)
+
+    def hide(self, toast_id: int) -> None:
+        self._stage.hide(toast_id)
+
+
+class LinuxDesktop(Staged):
+    def __init__(self, host: Host, runtime_folder: Path) -> None:
+        super().__init__(host)
+        self._folder = runtime_folder
+        self._task: asyncio.Task[None] | None = None
+        self._method: Method | None = None
+        self._quiet = False
+
+    async def start(self) -> None:
+        try:
+            bus = await Bus.open(session_address())
+        except BusError:
+            self._stage.settle(Mode.OWN, NO_BUS, None)
+            return
+        self._task = asyncio.create_task(self._keep_going(bus))
+        await self._stage.receiving.wait()
+
+    async def stop(self) -> None:
+        await self._stage.finish()
+        if self._method:
+            with contextlib.suppress(BusError, TimeoutError):
+                async with asyncio.timeout(LEAVE_WAIT):
+                    await self._method.leave()
+        if self._task:
+            self._task.cancel()
+            await asyncio.wait([self._task])
+        self._stage.mode = None
+        self._stage.receiving.set()  # a start that is still waiting
+
+    async def resume(self) -> None:
+        if self._method:
+            with contextlib.suppress(BusError):
+                await self._method.resume()
+
+    def set_quiet(self, quiet: bool) -> None:
+        self._quiet = quiet
+        if self._method:
+            self._method.set_quiet(quiet)
+
+    async def _keep_going(self, bus: Bus | None) -> None:
+        while bus:
+            try:
+                bus.close_after(self._serve(bus))
+                await bus.closed.wait()
+            finally:
+                bus.close()
+            self._stage.unsettle(None, "The session bus has gone away.")
+            bus = await _reconnect(bus.address)
+        self._stage.settle(Mode.OWN, NO_BUS, None)
+        self._host.desktop_ended()
+
+    async def _serve(self, bus: Bus) -> None:
+        found = Survey(Situation.NOTHING)
+        last_start = -1.0
+        while True:
+            found = await self._wait_for_server(bus, found)
+            await asyncio.sleep(max(0, last_start + 0.2 - time.monotonic()))  # never spin
+            last_start = time.monotonic()
+            own = await bus.another()
+            method = self._method = self._choose(own, found)
+            method.set_quiet(self._quiet)
+            own.close_after(method.run())
+            await own.closed.wait()
+            self._method = self._stage.on_demand = None
+            self._stage.unsettle(None, "The desktop's notification server is changing.")
+
+    async def _wait_for_server(self, bus: Bus, before: Survey) -> Survey:
+        """A server that finds the name taken gives up, so let one that is coming go first."""
+        found = await survey(bus)
+        if found.owner or found.situation is Situation.GNOME:
+            return found
+        restarting = before.situation in (Situation.PLASMA, Situation.STRANGER)
+        with contextlib.suppress(BusError, TimeoutError):
+            if restarting or found.situation is Situation.SHELL_COMING:
+                self._stage.unsettle(None, "Waiting for the desktop's notification server.")
+                async with asyncio.timeout(SHELL_WAIT):
+                    await bus.until(NAME, owned=True)
+            elif found.situation is Situation.ACTIVATABLE:
+                async with asyncio.timeout(ACTIVATION_WAIT):
+                    await bus.call(DRIVER, "StartServiceByName", "su", NAME, 0)
+            else:
+                return found
+        return await survey(bus)
+
+    def _choose(self, bus: Bus, found: Survey) -> Method:
+        return Front(bus, self._stage, self._folder, found.owner, found.expected)
+
+
+async def _reconnect(address: str) -> Bus | None:
+    deadline = time.monotonic() + BUS_WAIT
+    while time.monotonic() < deadline:
+        await asyncio.sleep(0.25)
+        with contextlib.suppress(BusError):
+            return await Bus.open(address)
+    return None

@@ -1,0 +1,157 @@
+"""Owns the name, with a standalone daemon queued behind to draw, or with none."""
+
+import asyncio
+import contextlib
+import time
+from pathlib import Path
+
+from dbus_fast import Message
+
+from trayagg.desktops.linux import launch
+from trayagg.desktops.linux.bus import DRIVER, Bus, BusError, rule
+from trayagg.desktops.linux.known import DAEMONS
+from trayagg.desktops.linux.launch import Launch, Process
+from trayagg.desktops.linux.owning import Owning, in_front_of
+from trayagg.desktops.linux.protocol import ALLOW_REPLACEMENT, DO_NOT_QUEUE, NAME, REPLACE_EXISTING
+from trayagg.desktops.linux.stage import Stage
+
+ALONE = "No notification server is running, so trayagg draws the toasts itself."
+MAX_STARTS, STARTS_WITHIN = 5, 30  # a daemon that needs more is left down for that many seconds
+JUST_STARTED = 5  # seconds
+TOPIC = "daemon"
+
+
+class Front(Owning):
+    def __init__(
+        self, bus: Bus, stage: Stage, folder: Path, owner: Process | None, expected: Launch | None
+    ) -> None:
+        """Stand in front of `owner`, or else of the daemon that is `expected` here, if any."""
+        super().__init__(bus, stage)
+        self.launch = owner.launch if owner else expected
+        self._folder = folder
+        self._process = owner
+        self._users_choice = owner is not None
+        self._starts: list[float] = []
+        self._newcomer: tuple[Process, Launch] | None = None
+        self._attention = asyncio.Event()
+        self._needed = False
+        self._steady = asyncio.Event()
+
+    async def run(self) -> None:
+        requests = rule(type="method_call", member="RequestName", arg0=NAME)
+        with contextlib.suppress(BusError):
+            await self.bus.monitor(self._on_request, requests)
+        # With no daemon, a shell that starts late may take the name from us.
+        await self.request(REPLACE_EXISTING if self._process else self._flags() | DO_NOT_QUEUE)
+        if self._process and not self._process.relayed:
+            await launch.end(self.bus, self._process)
+            self._process = None
+        await self.stay_while_owner()
+        self.stage.on_demand = self._demand
+        self._needed = True
+        while True:
+            self._attention.clear()
+            self._steady.clear()
+            await self._tend()
+            self._steady.set()
+            await self._attention.wait()
+
+    async def daemon(self) -> str:
+        if self.launch and not await super().daemon():
+            self._demand()
+            await self._steady.wait()
+        return await super().daemon()
+
+    async def leave(self) -> None:
+        await self._steady.wait()  # or the name might pass to nobody
+        await super().leave()
+
+    def _flags(self) -> int:
+        return 0 if self.launch else ALLOW_REPLACEMENT
+
+    def _demand(self) -> None:
+        if self.launch:
+            self._needed = True
+            self._steady.clear()
+            self._attention.set()
+
+    async def _tend(self) -> None:
+        if self._newcomer:
+            (process, self.launch), self._newcomer = self._newcomer, None
+            self._users_choice = self._needed = True
+            self.stage.unsettle(self.stage.mode, in_front_of(self.launch.profile))
+            await self.request(self._flags())
+            for old in filter(None, (process, self._process)):
+                await launch.end(self.bus, old)
+            self._process = self.painter = None
+        if not self.launch:
+            self.draw_alone(ALONE)
+        elif not await super().daemon() and (
+            self._needed or not self.launch.profile.leaves_when_idle
+        ):
+            await self._bring_up(self.launch)
+        self._needed = False
+
+    async def _bring_up(self, daemon: Launch) -> None:
+        profile = daemon.profile
+        while self._process or self._may_start():
+            self.stage.unsettle(self.stage.mode, in_front_of(profile))
+            if process := self._process or await self._start(daemon):
+                self._process = None
+                with contextlib.suppress(BusError):
+                    await self.draw_through(process.connection, profile)
+                    self._process = process
+                    self.bus.when_gone(process.connection, self._on_daemon_gone)
+                    self.host.trouble(TOPIC, None)
+                    return
+                await launch.end(self.bus, process)
+        text = f"{profile.name} keeps exiting, so trayagg draws the toasts itself."
+        self.draw_alone(text)
+        self.host.trouble(TOPIC, f"{text} Run {daemon.command[0]} in a terminal to see why.")
+
+    def _may_start(self) -> bool:
+        self._starts = [at for at in self._starts if time.monotonic() - at < STARTS_WITHIN]
+        return len(self._starts) < MAX_STARTS
+
+    async def _start(self, daemon: Launch) -> Process | None:
+        self._starts.append(time.monotonic())
+        if await launch.start(self.bus, daemon, self._folder):
+            for connection in reversed(await self.queue()):
+                if (process := await launch.inspect(self.bus, connection)).relayed:
+                    return process
+        return None
+
+    def _on_daemon_gone(self) -> None:
+        if self._process and self.painter and self.painter.connection == self._process.connection:
+            self.painter.end()
+            self._process = None
+            self._attention.set()
+
+    def _on_request(self, call: Message) -> None:
+        if call.member == "RequestName" and call.sender != self.bus.name:
+            self.bus.spawn(self._meet(call.sender or "", call.body[1]))
+
+    async def _meet(self, connection: str, flags: int) -> None:
+        """Someone has asked for the name. A daemon gives up at once, so start it for them."""
+        process = await launch.inspect(self.bus, connection)
+        if process.relayed:
+            return
+        daemon = process.launch
+        if not (daemon or process.program or self.launch):  # gone already
+            likely = (launch.installed(known) for known in DAEMONS if known.name_flags == flags)
+            daemon = next(filter(None, likely), None)
+        if daemon and self._gives_way_to(daemon):
+            self._newcomer = process, daemon
+            self._attention.set()
+        elif not (daemon or self.launch) and connection in await self.queue():
+            self.server.close_all()
+            await self.bus.call(DRIVER, "ReleaseName", "s", NAME)
+
+    def _gives_way_to(self, daemon: Launch) -> bool:
+        """Yes when the user restarts or swaps their daemon, but not for a supervisor's retry."""
+        if not (self.launch and self._process):
+            return not self.launch or daemon.command != self.launch.command or not self._may_start()
+        fresh = bool(self._starts) and time.monotonic() - self._starts[-1] < JUST_STARTED
+        if daemon.profile is self.launch.profile:
+            return daemon.command != self.launch.command or not fresh
+        return fresh or not self._users_choice

@@ -1,0 +1,67 @@
+"""What the methods that own the name have in common."""
+
+from dbus_fast import Message
+
+from trayagg.core.notification import REPLY_ACTION
+from trayagg.desktops.base import Mode
+from trayagg.desktops.linux.bus import DRIVER, Bus
+from trayagg.desktops.linux.method import Method
+from trayagg.desktops.linux.painter import Painter
+from trayagg.desktops.linux.profile import Profile
+from trayagg.desktops.linux.protocol import NAME
+from trayagg.desktops.linux.server import Server
+from trayagg.desktops.linux.stage import Stage
+
+
+def in_front_of(profile: Profile) -> str:
+    return f"trayagg receives the notifications, and {profile.name} draws its toasts."
+
+
+class Owning(Method):
+    def __init__(self, bus: Bus, stage: Stage) -> None:
+        super().__init__(bus, stage)
+        self.server = Server(bus, self.host, self.daemon)
+        self.painter: Painter | None = None
+
+    async def daemon(self) -> str:
+        """The connection that answers the calls that are not ours."""
+        return self.painter.connection if self.painter and not self.painter.ended else ""
+
+    async def request(self, flags: int) -> None:
+        await self.bus.call(DRIVER, "RequestName", "su", NAME, flags)
+
+    async def stay_while_owner(self) -> None:
+        def check(owner: str) -> None:
+            if owner != self.bus.name:
+                self.bus.close()
+
+        self.bus.watch(NAME, check)
+        check(await self.bus.owner(NAME))
+
+    async def queue(self) -> list[str]:
+        """Who else owns the name or waits for it."""
+        owners = await self.bus.ask(DRIVER, "ListQueuedOwners", "s", NAME) or []
+        return [owner for owner in owners if owner != self.bus.name]
+
+    async def draw_through(self, connection: str, profile: Profile) -> Painter:
+        painter = self.painter = await Painter.of(self.bus, self.host, connection, profile)
+        self.bus.when_gone(connection, self.bus.listen(self._repeat, sender=connection))
+        self.server.borrow(painter.capabilities)
+        self.stage.settle(Mode.FRONT, in_front_of(profile), painter)
+        return painter
+
+    def draw_alone(self, description: str) -> None:
+        self.server.borrow([REPLY_ACTION] * self.host.fallback.traits.reply)
+        self.stage.settle(Mode.OWN, description, None)
+
+    async def leave(self) -> None:
+        self.server.close_all()
+        await self.bus.call(DRIVER, "ReleaseName", "s", NAME)  # earlier calls are answered first
+
+    def set_quiet(self, quiet: bool) -> None:
+        self.server.set_quiet(quiet)
+
+    def _repeat(self, signal: Message) -> None:
+        """Status bars listen to the name's owner for the daemon's state."""
+        if signal.interface != NAME and not signal.destination:
+            self.bus.send(signal)

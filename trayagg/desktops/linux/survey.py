@@ -1,0 +1,74 @@
+"""Finds out, without changing anything, which method suits the desktop."""
+
+import os
+from enum import Enum, auto
+
+from msgspec import Struct
+
+from trayagg.desktops.linux import launch
+from trayagg.desktops.linux.bus import DRIVER, Bus
+from trayagg.desktops.linux.known import DAEMONS, gnome, plasma
+from trayagg.desktops.linux.launch import Launch, Process
+from trayagg.desktops.linux.profile import UNKNOWN, Profile
+from trayagg.desktops.linux.protocol import NAME
+
+GNOME_SHELL = "org.gnome.Shell"
+GNOME_PROXY = "org.gnome.Shell.Notifications"
+# Sessions whose shell or panel serves notifications itself, in XDG_CURRENT_DESKTOP's words.
+SHELL_SESSIONS = {
+    *("budgie", "cosmic", "deepin", "dde", "enlightenment", "gnome", "kde", "pantheon"),
+    *("phosh", "ukui", "unity", "x-cinnamon"),
+}
+
+
+class Situation(Enum):
+    DAEMON = auto()
+    GNOME = auto()
+    PLASMA = auto()
+    STRANGER = auto()
+    # In the rest, nobody owns the name.
+    SHELL_COMING = auto()
+    DAEMON_EXPECTED = auto()
+    ACTIVATABLE = auto()
+    NOTHING = auto()
+
+
+class Survey(Struct, frozen=True):
+    situation: Situation
+    profile: Profile = UNKNOWN
+    owner: Process | None = None
+    expected: Launch | None = None
+
+
+async def survey(bus: Bus) -> Survey:
+    connection = await bus.owner(NAME)
+    if not connection:
+        return await _vacant(bus)
+    owner = await launch.inspect(bus, connection)
+    if owner.launch:
+        return Survey(Situation.DAEMON, owner.launch.profile, owner)
+    if connection == await bus.owner(GNOME_PROXY):
+        return Survey(Situation.GNOME, gnome.PROFILE, owner)
+    if owner.program == plasma.PROFILE.program or (
+        not owner.program and await bus.owner("org.kde.plasmashell")
+    ):
+        return Survey(Situation.PLASMA, plasma.PROFILE, owner)
+    return Survey(Situation.STRANGER, UNKNOWN, owner)
+
+
+async def _vacant(bus: Bus) -> Survey:
+    if await bus.owner(GNOME_SHELL) and await _activatable(bus, GNOME_PROXY):
+        return Survey(Situation.GNOME, gnome.PROFILE)
+    if not any(map(os.environ.get, launch.DISPLAYS)):
+        return Survey(Situation.NOTHING)
+    sessions = set(os.environ.get("XDG_CURRENT_DESKTOP", "").lower().split(":")) - {""}
+    if sessions & SHELL_SESSIONS:
+        return Survey(Situation.SHELL_COMING)
+    for daemon in DAEMONS:
+        if daemon.session.lower() in sessions and (expected := launch.installed(daemon)):
+            return Survey(Situation.DAEMON_EXPECTED, daemon, expected=expected)
+    return Survey(Situation.ACTIVATABLE if await _activatable(bus, NAME) else Situation.NOTHING)
+
+
+async def _activatable(bus: Bus, name: str) -> bool:
+    return name in (await bus.ask(DRIVER, "ListActivatableNames") or ())
