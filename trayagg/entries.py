@@ -12,6 +12,7 @@ MAX_ENTRY_BYTES = 256 * 1024
 
 _NAME = re.compile(r"\w[\w.+@ -]{0,200}")
 _LOCALE = re.compile(r"([a-z]+)(_[A-Z]+)?(?:\.[^@]*)?(@.+)?")
+_KEYS = ("Name", "Icon", "Hidden", "Categories")
 _ESCAPES = {"s": " ", "n": " ", "t": " ", "r": " "}
 
 
@@ -19,6 +20,7 @@ class Entry(NamedTuple):
     name: str
     icon: str
     path: Path
+    categories: tuple[str, ...] = ()
 
 
 def find_entry(name: str) -> Entry | None:
@@ -39,7 +41,8 @@ def _find(name: str, folders: tuple[str, ...], locale: str) -> Entry | None:
                     return None
                 names = (keys[key] for key in _name_keys(locale) if keys.get(key))
                 checked = plain_notification(next(names, name), "", "", app_icon=keys.get("Icon"))
-                return Entry(checked.app_name, checked.app_icon, path)
+                categories = tuple(filter(None, keys.get("Categories", "").split(";")))
+                return Entry(checked.app_name, checked.app_icon, path, categories)
     return None
 
 
@@ -74,7 +77,7 @@ def _read(path: Path) -> dict[str, str]:
     except OSError:
         return {}
     group = text.partition("[Desktop Entry]")[2].partition("\n[")[0]
-    pairs = (line.partition("=") for line in group.split("\n") if line.startswith(("N", "I", "H")))
+    pairs = (line.partition("=") for line in group.split("\n") if line.startswith(_KEYS))
     return {key.strip(): _unescape(value.strip()) for key, _, value in pairs}
 
 

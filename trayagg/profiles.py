@@ -1,9 +1,62 @@
-"""Loading the sender profiles: the built-in ones, then the user's."""
+"""Loading the sender profiles and languages: the built-in ones, then the user's profiles."""
 
+import tomllib
 from pathlib import Path
+from typing import Any
 
+from trayagg.core import schema
 from trayagg.core.senders import Reader
+from trayagg.core.senders.profile import Profile, Profiles
+from trayagg.core.senders.vocabulary import Vocabulary
+from trayagg.entries import find_entry
+from trayagg.paths import RESOURCES
+
+MAX_FILE_BYTES = 2**20
+
+_BUILT_IN = RESOURCES / "senders"
 
 
 def load_reader(config_folder: Path) -> tuple[Reader, list[str]]:
-    return Reader(), []
+    """A reader, and what is wrong with each of the user's files that was skipped."""
+    profiles, problems = Profiles(), []
+    for path in sorted(_BUILT_IN.glob("*.toml")):
+        for app, values in tomllib.loads(path.read_text("utf-8")).items():
+            profiles.add(app, values)
+    for path in sorted((config_folder / "senders").glob("[!.]*.[tT][oO][mM][lL]")):
+        try:
+            for app, values in _read_users(path).items():
+                profiles.add(profiles.named([app]) or app, values)
+        except (OSError, ValueError) as error:
+            problems.append(f"{path}: {getattr(error, 'strerror', None) or error}")
+    vocabulary, signs = Vocabulary(), Vocabulary()
+    for path in sorted((_BUILT_IN / "languages").glob("*.txt")):
+        vocabulary.learn(path.read_text("utf-8"))
+    signs.learn((_BUILT_IN / "signs.txt").read_text("utf-8"))
+    return Reader(profiles, vocabulary, signs, find_entry), problems
+
+
+def _read_users(path: Path) -> dict[str, dict[str, Any]]:
+    """The file's tables, checked, and spelt as the built-in ones are."""
+    if not path.is_file() or path.stat().st_size > MAX_FILE_BYTES:
+        raise ValueError(f"expected a file of at most {MAX_FILE_BYTES // 2**20} MB")
+    try:
+        tables = tomllib.loads(path.read_text("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise ValueError("expected text in UTF-8") from None
+    except RecursionError:
+        raise ValueError("expected lists that are not nested so deeply") from None
+    checked = {}
+    for app, values in tables.items():
+        if not app.strip() or not app.isprintable() or not isinstance(values, dict):
+            raise schema.SettingError(app, "expected a table named for an app, such as [my-app]")
+        try:
+            profile = schema.load(Profile, values)
+        except schema.SettingError as error:
+            raise error.inside(app) from None
+        # Only the keys that were written, so that the others keep their built-in values.
+        checked[app.strip().lower()] = {
+            key: each.form.spell(getattr(profile, key))
+            for key, each in schema.declared(Profile).items()
+            if key in map(schema.plain_key, values)
+        }
+    return checked

@@ -1,0 +1,115 @@
+"""What is known about a notification before anything is decided, and what is then decided."""
+
+import functools
+
+from msgspec import Struct
+
+from trayagg.core.notification import DEFAULT_ACTION, Action, Kind, Notification
+from trayagg.core.senders.counts import Counts
+from trayagg.core.senders.names import visible
+from trayagg.core.senders.profile import Layout
+from trayagg.core.senders.sources import Source
+from trayagg.core.senders.vocabulary import SENTENCES, Sentence, Vocabulary, words_of
+
+MAX_TITLES = 2048
+MAX_SIGNS = 256
+
+_IN_TITLES = frozenset(SENTENCES) - {"sent"}
+_BUTTON_CUES = frozenset(("yes", "no", "answer", "reply", "snooze", "opt_out", "skip"))
+
+
+class Title(Struct, frozen=True, gc=False):
+    """Everything that depends on the app and the title alone, so that it is worked out once."""
+
+    text: str  # without unread counters and invisible characters
+    words: list[str]
+    cues: frozenset[str]
+    blank: bool  # names nobody and nowhere: "New message", or the app's name
+    sentence: Sentence | None
+    layouts: list[tuple[Layout, dict[str, str], str]]  # those it fits, with their holes and why
+
+
+class Clues(Struct, frozen=True, gc=False):
+    notification: Notification
+    source: Source
+    usual: Kind | None  # what the app, the category or the buttons say that this is
+    title: Title
+    body: str
+    words: list[str]  # the body's
+    cues: frozenset[str]  # the title's and the body's
+    signs: frozenset[str]  # cues from hints, icons and buttons
+
+
+class Finding(Struct, gc=False):
+    kind: Kind
+    why: str
+    text: str
+    actor: str | None = None
+    place: str | None = None
+    thread: str | None = None
+    slot: str | None = None
+    guess: bool = False  # only the shape of the text says that a person wrote it
+
+
+class Detective:
+    """Gathers clues. Titles, hints and buttons repeat, so what they say is remembered."""
+
+    def __init__(self, vocabulary: Vocabulary, signs: Vocabulary, counts: Counts) -> None:
+        self._vocabulary, self._sign_words, self._counts = vocabulary, signs, counts
+        self._title = functools.lru_cache(MAX_TITLES)(self._study_title)
+        self._signs = functools.lru_cache(MAX_SIGNS)(self._study_signs)
+
+    def gather(self, source: Source, sent: Notification, summary: str, named: Kind | None) -> Clues:
+        """`summary` still has its isolates, which some layouts go by."""
+        hint, icon = sent.hints.get, sent.image or sent.app_icon
+        signs, signed = self._signs(
+            sent.actions,
+            hint("category"),
+            hint("sound-name"),
+            hint("x-kde-eventId"),
+            None if "/" in icon else icon,
+        )
+        title = self._title(source, summary)
+        words = words_of(sent.body)
+        cues = self._vocabulary.cues(words)
+        usual = named if named in (Kind.MESSAGE, Kind.MAIL) else source.kind or signed
+        cues = cues | title.cues if cues else title.cues
+        return Clues(sent, source, usual, title, sent.body, words, cues, signs)
+
+    def _study_title(self, source: Source, summary: str) -> Title:
+        text = self._counts.strip(visible(summary))
+        words = words_of(text)
+        named_for_app = "".join(words) in source.own_names and not text.startswith("#")
+        blank = not text or named_for_app or self._counts.is_bare(words, source)
+        layouts = []
+        for layout in source.profile.layouts:
+            fields: dict[str, str] | None = {}
+            if pattern := layout.summary:
+                fields = pattern.match(summary if "\u2068" in pattern.source else text)
+            if fields is not None:
+                patterns = (each.source for each in (layout.summary, layout.body) if each)
+                why = f'layout "{visible(" / ".join(patterns))}"'
+                layouts.append((layout, {key: visible(fields[key]) for key in fields}, why))
+        sentence = None if blank else self._vocabulary.sentence(text, words, _IN_TITLES)
+        return Title(text, words, self._vocabulary.cues(words), blank, sentence, layouts)
+
+    def _study_signs(
+        self, actions: tuple[Action, ...], *hints: object
+    ) -> tuple[frozenset[str], Kind | None]:
+        signs: set[str] = set()
+        for value in filter(None, hints):
+            signs |= self._sign_words.cues(words_of(str(value)))
+        for key, label in actions:
+            if key == DEFAULT_ACTION:
+                signs.add("clickable")
+                continue
+            cues = self._vocabulary.cues([*words_of(label), "", *words_of(key)]) & _BUTTON_CUES
+            if cues & {"opt_out", "reply"}:
+                signs |= cues & {"reply"}
+            elif key != "settings":
+                signs |= cues | {"buttons"}
+        if "skip" in signs:
+            signs.add("track")
+        if "mail" in signs:
+            return frozenset(signs), Kind.MAIL
+        return frozenset(signs), Kind.MESSAGE if signs & {"chat", "reply"} else None
