@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from trayagg.errors import TrayaggError
+from trayagg.core.errors import TrayaggError
 from trayagg.paths import Paths as Paths
 
 HEARTBEAT = 5.0
@@ -46,6 +46,14 @@ class Status(Struct, frozen=True):
     desktop: str
     troubles: dict[str, str]  # by topic
     tray: bool
+
+    @property
+    def words(self) -> str:
+        counts = {"waiting": self.waiting, "unread": self.unread, "snoozed": self.snoozed}
+        parts = [f"{count} {name}" for name, count in counts.items() if count] or ["nothing new"]
+        if self.held_by:
+            parts.append(f"held by {' and '.join(self.held_by)}")
+        return ", ".join(parts)
 
 
 def ask(paths: Paths, command: str, /, *, timeout: float = 60, **arguments: object) -> Any:

@@ -1,15 +1,14 @@
 """Reads and writes config.toml."""
 
-import os
-import tempfile
 import tomllib
 from collections.abc import MutableMapping
 from pathlib import Path
 from typing import Any
 
 from trayagg.core import schema
+from trayagg.core.errors import TrayaggError
 from trayagg.core.settings import Settings
-from trayagg.errors import TrayaggError
+from trayagg.files import replacing
 
 
 class ConfigError(TrayaggError):
@@ -32,19 +31,12 @@ def save_settings(path: Path, settings: Settings) -> None:
     before = load_settings(path)
     document = tomlkit.parse(_read(path))
     _update(document, before, settings)
-    target = path.resolve()  # it may be a link into a folder of dotfiles
     try:
-        target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-            draft = Path(folder, target.name)
-            draft.touch(mode=0o600)
-            with draft.open("w", encoding="utf-8") as file:
-                tomlkit.dump(document, file)
-                file.flush()
-                os.fsync(file.fileno())
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with replacing(path) as draft:
+            draft.write_text(tomlkit.dumps(document), encoding="utf-8")
             if load_settings(draft) != settings:
                 raise ConfigError(f"{path}: its layout cannot be kept; make this change by hand")
-            draft.replace(target)
     except OSError as error:
         raise ConfigError(f"{path}: cannot be written: {error.strerror}") from None
 

@@ -1,5 +1,6 @@
 """Where trayagg keeps things."""
 
+import warnings
 import zlib
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +10,7 @@ import platformdirs
 _PACKAGE = Path(__file__).parent
 # A wheel carries the folder inside the package; a checkout has it alongside.
 RESOURCES = (_PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent) / "resources"
+ICON = RESOURCES / "icons" / "trayagg.png"
 
 
 class Paths(NamedTuple):
@@ -22,7 +24,8 @@ class Paths(NamedTuple):
     def of_user(cls) -> "Paths":
         folders = platformdirs.PlatformDirs("trayagg", appauthor=False)
         data = folders.user_data_path
-        runtime = folders.user_runtime_path
+        with warnings.catch_warnings(action="ignore"):  # about using its safe fallback
+            runtime = folders.user_runtime_path
         # Named after the history, so that two profiles of one user never share a service.
         return cls(folders.user_config_path, data, runtime / f"{zlib.crc32(bytes(data)):08x}")
 
@@ -41,6 +44,11 @@ class Paths(NamedTuple):
     @property
     def images(self) -> Path:
         return self.data_folder / "images"
+
+    @property
+    def passing_images(self) -> Path:
+        """Of notifications that are not stored."""
+        return self.runtime_folder / "images"
 
     @property
     def lock(self) -> Path:

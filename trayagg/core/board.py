@@ -75,8 +75,12 @@ class Board:
         if items[-1].meaning.kind not in URGENT:
             self._recent.append(now)
         self._draw(self.new_id(), items, items, now, now, digest=digest, interrupts=True)
-        if len(self._posted) > MOST_TOASTS:
-            self.take_down(next(iter(self._posted.values())), Closed.EXPIRED)
+        self._trim()
+
+    def pass_through(self, item: Item) -> None:
+        """Show one at once, with no record to make of it."""
+        self._draw(self.new_id(), [item], [], item.at, item.at, digest=False, interrupts=True)
+        self._trim()
 
     def extend(self, toast_id: int, items: list[Item], now: float) -> None:
         posted = self._posted[toast_id]
@@ -120,6 +124,10 @@ class Board:
         if posted := self._forget(toast_id):
             self._effects.append(Gone(posted.ids, reason))
         return posted
+
+    def _trim(self) -> None:
+        if len(self._posted) > MOST_TOASTS:
+            self.take_down(next(iter(self._posted.values())), Closed.EXPIRED)
 
     def _redraw(self, posted: Posted, items: list[Item], news: Sequence[Item], now: float) -> None:
         self._forget(posted.id)

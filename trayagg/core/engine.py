@@ -93,7 +93,7 @@ class Engine:
             state, cause = self._join_snooze(shortened(item), until)
         else:
             state, cause = self._place(shortened(item), route, replaces)
-        return Verdict(storable(item, route.history, self.settings.privacy), state, cause, until)
+        return Verdict(storable(item, route, self.settings.privacy), state, cause, until)
 
     def find(self, item_id: int) -> Item | None:
         """An item that is waiting or on screen."""
@@ -103,9 +103,7 @@ class Engine:
         """An edit, which keeps its id. Returns the version that may be stored."""
         self.backlog.revise(shortened(item))
         self.board.revise(shortened(item), now)
-        route = self.rules.route(item)
-        dropped = route.treatment is Treatment.DROP
-        return None if dropped else storable(item, route.history, self.settings.privacy)
+        return storable(item, self.rules.route(item), self.settings.privacy)
 
     def withdraw(self, item_id: int, now: float) -> None:
         """Its app closed it without saying that it was read, so it still counts."""

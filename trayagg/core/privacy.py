@@ -7,7 +7,8 @@ import msgspec
 from msgspec.structs import replace
 
 from trayagg.core.notification import Item, Kind, Meaning, Notification
-from trayagg.core.settings import Privacy
+from trayagg.core.rules import Route
+from trayagg.core.settings import Privacy, Treatment
 
 MASK = "•"
 NOT_KEPT = "(text not kept)"
@@ -15,26 +16,34 @@ NOT_KEPT = "(text not kept)"
 S = TypeVar("S", Notification, Meaning)
 
 
-def storable(item: Item, history: bool | None, privacy: Privacy) -> Item | None:
-    """`history` is what a rule says, if any does."""
-    meaning = item.meaning
+def storable(item: Item, route: Route, privacy: Privacy) -> Item | None:
+    meaning, history = item.meaning, route.history
+    if route.treatment is Treatment.DROP:
+        return None
     if history is False or (meaning.kind is Kind.FEEDBACK and not history):
         return None
     if meaning.code:
         item = replace(item, meaning=replace(meaning, code=None))
         if privacy.mask_codes:
-            item = _masked(item, meaning.code)
+            item = _masked(item, _pattern_for(meaning.code))
     if meaning.private and not history and meaning.kind is not Kind.CALL:
         notification = replace(item.notification, body=NOT_KEPT, markup="")
         item = replace(item, notification=notification, meaning=replace(item.meaning, text=""))
     return item
 
 
-def _masked(item: Item, code: str) -> Item:
+def without_numbers(item: Item) -> Item:
+    """For one that could not be understood, in which any long number may be a code."""
+    return _masked(item, re.compile(r"[0-9](?:[-. ]?[0-9]){3,}"))
+
+
+def _pattern_for(code: str) -> re.Pattern[str]:
     # It may be written again without its spacing, or in lower case as part of a thread's id.
     signs = map(re.escape, filter(str.isalnum, code))
-    pattern = re.compile(rf"(?<![0-9]){r'[-. ]?'.join(signs)}(?![0-9])", re.IGNORECASE)
+    return re.compile(rf"(?<![0-9]){r'[-. ]?'.join(signs)}(?![0-9])", re.IGNORECASE)
 
+
+def _masked(item: Item, pattern: re.Pattern[str]) -> Item:
     def mask(value: object) -> object:
         if isinstance(value, str):
             return pattern.sub(lambda found: re.sub(r"\w", MASK, found[0]), value)
@@ -46,6 +55,7 @@ def _masked(item: Item, code: str) -> Item:
         return msgspec.convert(mask(msgspec.to_builtins(value)), type(value))
 
     # Tags inside the code would hide it from the pattern.
-    plain = replace(item.notification, markup="")
+    plain = replace(item.notification, markup="", pixels=None)
     meaning = replace(masked(item.meaning), app=item.meaning.app)
-    return replace(item, notification=masked(plain), meaning=meaning)
+    notification = replace(masked(plain), image=plain.image, app_icon=plain.app_icon)
+    return replace(item, notification=notification, meaning=meaning)

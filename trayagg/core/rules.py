@@ -1,10 +1,11 @@
 """Which rule decides about a notification. Mute and snooze use the same matcher."""
 
+import dataclasses
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from trayagg.core.notification import URGENT, Item, Kind, Meaning
+from trayagg.core.notification import URGENT, Item, Kind
 from trayagg.core.settings import BUILT_IN_RULES, URGENCIES, Rule, Settings, Timing, Treatment
 
 T = TypeVar("T")
@@ -20,6 +21,10 @@ class Route:
     lane: int = 0  # only notifications of one lane cluster with each other
     history: bool | None = None
     cause: str = ""
+
+    @property
+    def by_user(self) -> bool:
+        return self.cause.startswith("rule")
 
 
 class Matcher(Generic[T]):
@@ -61,13 +66,24 @@ class Rulebook:
         )
 
 
-def rule_for_thread(meaning: Meaning, summary: str) -> Rule:
+def rule_for_thread(item: Item) -> Rule:
     """Matches a notification's thread, or what stands in for one."""
-    if meaning.thread:
-        return Rule(thread=meaning.thread)
+    meaning = item.meaning
     if meaning.kind is Kind.FOLLOW:
         return Rule(app=meaning.app, kind=meaning.kind)
-    return Rule(app=meaning.app, text=summary.strip() or None)
+    if meaning.thread:
+        return Rule(thread=meaning.thread)
+    return Rule(app=meaning.app, text=item.notification.summary.strip() or None)
+
+
+def muting_rule(item: Item, *, whole_app: bool = False) -> Rule:
+    meaning = item.meaning
+    rule, name = Rule(app=meaning.app), meaning.app_name
+    if not whole_app:
+        rule = rule_for_thread(item)
+        part = rule.text or rule.kind or meaning.place or meaning.actor
+        name = f"{part} in {name}" if part else name
+    return dataclasses.replace(rule, action=Treatment.SILENT, note=f"Muted {name}")
 
 
 def _route(rule: Rule, lane: int, inherited: Timing, cause: str) -> Route:

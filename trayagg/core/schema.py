@@ -7,11 +7,12 @@ from dataclasses import MISSING, dataclass
 from typing import Any, TypeVar
 
 from trayagg.core import spelling
+from trayagg.core.errors import TrayaggError
 
 T = TypeVar("T")
 
 
-class SettingError(ValueError):
+class SettingError(TrayaggError, ValueError):
     """`key` is a path such as `rule[2].window`, counted from 1."""
 
     def __init__(self, key: str, problem: str) -> None:

@@ -17,8 +17,7 @@ class Snoozes(Shelf):
         for item in items:
             self.remove(item.id)
             self.add(item, until)
-        newest = (part[-1] for part in split(items, topic))
-        rules = (rule_for_thread(item.meaning, item.notification.summary) for item in newest)
+        rules = (rule_for_thread(part[-1]) for part in split(items, topic))
         self._match(self._ends | dict.fromkeys(rules, until))
 
     def end_for(self, item: Item) -> float | None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from trayagg.core.notification import REACTIONS, WRITTEN, Item, Kind, Meaning
-from trayagg.core.spelling import DAY, HOUR, MINUTE
+from trayagg.core.spelling import DAY, HOUR, MINUTE, spell_duration
 from trayagg.core.text import cut, isolate
 
 NAMED = 3  # the most people that a headline names
@@ -102,6 +102,13 @@ def age(seconds: float) -> str:
         if seconds >= size:
             return f"{counted(int(seconds // size), unit)} ago"
     return "just now"
+
+
+def explain_wait(window: float) -> str:
+    return (
+        f"Notifications now wait about {spell_duration(window)}, so that a burst becomes one"
+        " toast. Calls, codes and alarms show at once. The tray icon shows what is waiting."
+    )
 
 
 def _headline(items: Sequence[Item]) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from trayagg.errors import TrayaggError
+from trayagg.core.errors import TrayaggError
 
 # Each script takes the format one version further. A released one never changes.
 MIGRATIONS = (

@@ -1,6 +1,6 @@
 """Deletes groups so that their text is gone from the disk.
 
-Each job is a generator that does a little work at each step, so the service stays responsive.
+The long jobs are generators that do a little at each step, so the service stays responsive.
 """
 
 from collections.abc import Iterator
@@ -18,31 +18,29 @@ def groups_of_app(store: Store, app: str) -> list[int]:
     return [group for (group,) in store.db.execute("SELECT id FROM groups WHERE app = ?", (app,))]
 
 
-def groups_read_before(store: Store, moment: float) -> list[int]:
-    rows = store.db.execute(
-        "SELECT id FROM groups WHERE read_at < ? AND id NOT IN"
-        f" (SELECT grp FROM notifications INDEXED BY notifications_pending WHERE {PENDING_ROWS})",
-        (moment,),
+def erase_read_before(store: Store, moment: float) -> Iterator[None]:
+    sql = (
+        "SELECT id FROM groups WHERE read_at < ? AND NOT EXISTS (SELECT 1 FROM notifications"
+        f" INDEXED BY notifications_pending WHERE {PENDING_ROWS} AND grp = groups.id) LIMIT ?"
     )
-    return [group for (group,) in rows]
-
-
-def erase(store: Store, groups: list[int]) -> Iterator[None]:
-    """Take the groups off every list. `scrub` then removes what they held."""
-    db = store.db
-    for start in range(0, len(groups), _GROUPS_PER_STEP):
-        some = (among(groups[start : start + _GROUPS_PER_STEP]),)
-        with transaction(db):
-            newest = db.execute(f"SELECT last_id FROM groups WHERE id IN {AMONG}", some).fetchall()
-            items = filter(None, (store.item(last_id) for (last_id,) in newest))
-            db.executemany(
-                "DELETE FROM habits WHERE app = ? AND thread = ? AND offer IS NULL",
-                [(item.meaning.app, item.meaning.thread) for item in items],
-            )
-            db.execute(f"INSERT INTO erased SELECT id FROM groups WHERE id IN {AMONG}", some)
-            db.execute(f"DELETE FROM groups WHERE id IN {AMONG}", some)
-            store.set_note("scrub", 1)
+    while groups := store.db.execute(sql, (moment, _GROUPS_PER_STEP)).fetchall():
+        erase(store, [group for (group,) in groups])
         yield
+
+
+def erase(store: Store, groups: list[int]) -> None:
+    """Take the groups off every list. `scrub` then removes what they held."""
+    db, some = store.db, (among(groups),)
+    with transaction(db):
+        newest = db.execute(f"SELECT last_id FROM groups WHERE id IN {AMONG}", some).fetchall()
+        items = store.items(last_id for (last_id,) in newest)
+        db.executemany(
+            "DELETE FROM habits WHERE app = ? AND thread = ? AND offer IS NULL",
+            [(item.meaning.app, item.meaning.thread) for item in items],
+        )
+        db.execute(f"INSERT INTO erased SELECT id FROM groups WHERE id IN {AMONG}", some)
+        db.execute(f"DELETE FROM groups WHERE id IN {AMONG}", some)
+        store.set_note("scrub", 1)
 
 
 def forget_app(store: Store, app: str) -> None:

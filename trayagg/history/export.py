@@ -3,19 +3,33 @@
 import csv
 import datetime
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import TextIO
 
 import msgspec
 
+from trayagg.core.errors import TrayaggError
+from trayagg.files import replacing
 from trayagg.history.rows import Record
 
-FORMATS = ("jsonl", "csv")
 _COLUMNS = ("id", "group", "at", "app", "thread", "actor", "kind", "summary", "body", "link")
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _PROGRESS_STEP = 2000
 
 
-def export(records: Iterable[Record], file: TextIO, format: str) -> Iterator[int]:
+def write_file(records: Iterable[Record], path: Path, format: str | None = None) -> Iterator[int]:
+    """The file is this user's alone, and replaces an older one only once it is whole."""
+    format = format or ("csv" if path.suffix.lower() == ".csv" else "jsonl")
+    # Without the byte-order mark, Excel takes CSV for a local encoding.
+    encoding = "utf-8-sig" if format == "csv" else "utf-8"
+    try:
+        with replacing(path) as draft, draft.open("w", encoding=encoding, newline="") as file:
+            yield from write(records, file, format)
+    except OSError as error:
+        raise TrayaggError(f"{path}: cannot be written: {error.strerror}") from None
+
+
+def write(records: Iterable[Record], file: TextIO, format: str) -> Iterator[int]:
     """Yields how many are written, now and then and at the end. Open `file` with newline=""."""
     table = csv.DictWriter(file, (*_COLUMNS, "outcome"), quoting=csv.QUOTE_NONNUMERIC)
     if format == "csv":

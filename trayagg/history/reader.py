@@ -85,8 +85,11 @@ class History:
         return list(self._records(sql, group_id, before, limit))
 
     def item(self, item_id: int) -> Item | None:
-        sql = "SELECT id, at, content FROM notifications WHERE id = ?"
-        return next((unpack(*row) for row in self.db.execute(sql, (item_id,))), None)
+        return next(iter(self.items([item_id])), None)
+
+    def items(self, ids: Iterable[int]) -> list[Item]:
+        sql = f"SELECT id, at, content FROM notifications WHERE id IN {AMONG} ORDER BY id"
+        return [unpack(*row) for row in self.db.execute(sql, (among(ids),))]
 
     def items_since(self, since: float, most: int) -> list[Item]:
         """The latest ones, in order of arrival."""
@@ -102,7 +105,8 @@ class History:
         """Those whose toast is still to come, each with the end of its snooze if it has one."""
         rows = self.db.execute(
             f"SELECT id, at, content, until {_PENDING} AND grp NOT IN erased UNION ALL"
-            " SELECT id, at, content, until FROM notifications WHERE state IN ('waiting', 'snoozed')"
+            " SELECT id, at, content, until FROM notifications"
+            " WHERE state IN ('waiting', 'snoozed')"
             " AND id > (SELECT value FROM notes WHERE key = 'filed')"
         )
         return ((unpack(*row[:3]), row[3]) for row in rows)

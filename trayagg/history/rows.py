@@ -1,6 +1,8 @@
 """What the history gives back, and how a notification is packed into a row."""
 
+from collections.abc import Iterable
 from enum import StrEnum
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
@@ -104,3 +106,12 @@ class Day(Struct, frozen=True):
     app: str  # empty for toasts that spoke for several apps
     notifications: int
     toasts: int
+
+
+def totals(days: Iterable[Day], by: Literal["day", "app"]) -> list[tuple[str, int, int]]:
+    """Each day or app, with its notifications and its toasts."""
+    sums: dict[str, tuple[str, int, int]] = {}
+    for each in days:
+        key, notifications, toasts = sums.get(getattr(each, by), (getattr(each, by), 0, 0))
+        sums[key] = key, notifications + each.notifications, toasts + each.toasts
+    return list(sums.values())

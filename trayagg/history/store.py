@@ -64,27 +64,29 @@ class Store(History):
             app, *others = {item.meaning.app for item in items}
             filing.count_days(self.db, {(filing.day_of(at), "" if others else app): 0}, toasts=1)
 
-    def groups_of(self, ids: Collection[int]) -> list[int]:
-        sql = f"SELECT DISTINCT grp FROM notifications NOT INDEXED WHERE id IN {AMONG} AND grp"
-        return self._column(sql, among(ids))
-
-    def unread_groups(self, limit: int, up_to: int) -> list[int]:
-        sql = "SELECT id FROM groups WHERE read_at IS NULL AND last_id <= ? LIMIT ?"
-        return self._column(sql, up_to, limit)
+    def unread_groups(self, limit: int, up_to: int, app: str | None) -> list[int]:
+        sql = (
+            "SELECT id FROM groups INDEXED BY groups_unread WHERE read_at IS NULL AND last_id <= ?"
+        )
+        return self._column(f"{sql} AND app = coalesce(?, app) LIMIT ?", up_to, app, limit)
 
     def existing_groups(self, groups: Collection[int]) -> list[int]:
         return self._column(f"SELECT id FROM groups WHERE id IN {AMONG}", among(groups))
 
-    def members(self, groups: Collection[int], since: int, *, snoozed: bool) -> list[int]:
-        """The ids of these groups' notifications, from `since` on."""
-        sql = f"SELECT id FROM notifications WHERE grp IN {AMONG} AND id >= ?"
-        return self._column(f"{sql} AND (? OR state != 'snoozed')", among(groups), since, snoozed)
+    def members(self, group: int, most: int, *, snoozed: bool) -> list[int]:
+        """The ids of a group's newest notifications."""
+        sql = "SELECT id FROM notifications WHERE grp = ? AND (? OR state != 'snoozed')"
+        return self._column(f"{sql} ORDER BY id DESC LIMIT ?", group, snoozed, most)
 
-    def without_pending(self, groups: Collection[int]) -> list[int]:
+    def groups_seen_with(self, ids: Collection[int]) -> list[int]:
+        """The groups of these notifications in which no other still waits for its toast."""
         return self._column(
-            "SELECT value FROM json_each(?) WHERE NOT EXISTS (SELECT 1 FROM notifications"
-            f" INDEXED BY notifications_pending WHERE {PENDING_ROWS} AND grp = value)",
-            among(groups),
+            "SELECT seen FROM (SELECT DISTINCT grp AS seen FROM notifications NOT INDEXED"
+            "   WHERE id IN (SELECT value FROM json_each(?1)) AND grp)"
+            " WHERE NOT EXISTS (SELECT 1 FROM notifications INDEXED BY notifications_pending"
+            f"  WHERE {PENDING_ROWS} AND grp = seen"
+            "   AND id NOT IN (SELECT value FROM json_each(?1)))",
+            among(ids),
         )
 
     def mark_read(self, groups: Collection[int], at: float | None) -> None:
@@ -95,21 +97,15 @@ class Store(History):
             (at, among(groups), at is not None),
         )
 
-    def dismissed(self, habit: Habit) -> Habit | None:
-        """Count one more. Returns the habit unless it has had its offer."""
+    def count_habit(self, habit: Habit, *, opened: bool) -> Habit | None:
+        """Count one toast. Returns the habit as it stands, unless it has had its offer."""
         ((count, offer),) = self.db.execute(
-            "INSERT INTO habits VALUES (?1, ?2, ?3, 1, NULL) ON CONFLICT DO"
-            " UPDATE SET name = ?3, dismissed = dismissed + 1 RETURNING dismissed, offer",
-            (habit.app, habit.thread, habit.name),
+            "INSERT INTO habits VALUES (?1, ?2, ?3, NOT ?4, NULL) ON CONFLICT DO UPDATE"
+            " SET name = ?3, dismissed = iif(?4, 0, dismissed + 1),"
+            " offer = iif(?4 AND offer = 'open', 'answered', offer) RETURNING dismissed, offer",
+            (habit.app, habit.thread, habit.name, opened),
         )
         return None if offer else replace(habit, dismissed=count)
-
-    def opened(self, habit: Habit) -> None:
-        self.db.execute(
-            "UPDATE habits SET dismissed = 0, offer = iif(offer IS NULL, NULL, 'answered')"
-            " WHERE app = ? AND thread = ?",
-            (habit.app, habit.thread),
-        )
 
     def set_offer(self, habit: Habit, *, answered: bool) -> None:
         self.db.execute(

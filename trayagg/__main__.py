@@ -1,0 +1,3 @@
+from trayagg.cli import main
+
+main()

@@ -1,0 +1,64 @@
+"""The command line. Each command's module is loaded only when it is called."""
+
+import importlib
+import sqlite3
+from typing import Any
+
+import click
+
+from trayagg import __version__
+from trayagg.core.errors import TrayaggError
+
+_MODULES = {
+    "running": "run relay",
+    "steering": "status flush pause resume read snooze send show settings quit",
+    "browsing": "history export stats",
+    "preview": "preview",
+    "recordings": "replay explain",
+    "demo": "demo",
+    "doctor": "doctor",
+    "login": "autostart launcher",
+    "account": "account",
+}
+_COMMANDS = {name: module for module, names in _MODULES.items() for name in names.split()}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module = importlib.import_module(f"{__name__}.{_COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except TrayaggError as error:
+            raise click.ClickException(str(error)) from None
+        except sqlite3.Error as error:
+            raise click.ClickException(
+                f"the history cannot be read: {error}. `trayagg doctor` says what to do."
+            ) from None
+
+
+@click.group(
+    "trayagg",
+    cls=_Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__, prog_name="trayagg")
+@click.pass_context
+def main(context: click.Context) -> None:
+    """Turns bursts of desktop notifications into one toast, and keeps a grouped history.
+
+    Without a command, it runs in the tray.
+    """
+    if context.invoked_subcommand is None:
+        from trayagg.cli.running import run
+
+        context.invoke(run)

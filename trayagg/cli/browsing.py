@@ -1,0 +1,139 @@
+"""Commands that read the history, whether or not trayagg is running."""
+
+import contextlib
+import datetime
+import sys
+import time
+from pathlib import Path
+
+import click
+import msgspec
+
+from trayagg import commands
+from trayagg.cli.output import json_option, print_json, printable
+from trayagg.core.wording import line
+from trayagg.history import database, filing
+from trayagg.history.reader import History
+from trayagg.history.rows import Group, Query, Record, View, totals
+from trayagg.paths import Paths
+
+_search_option = click.option("--search", default="", metavar="TEXT", help="With all these words.")
+_app_option = click.option("--app", help="Of this app, by id or name.")
+_unread_option = click.option("--unread", is_flag=True, help="Only unread groups.")
+
+
+def open_history() -> History:
+    """With everything filed, also what a service that was killed left unfiled."""
+    paths = Paths.of_user()
+    history = History.open(paths.history)
+    if filing.is_behind(history.db):
+        try:
+            commands.ask(paths, "settle")
+        except commands.NotRunning:
+            with contextlib.closing(database.open_to_write(paths.history, patience=10)) as db:
+                while filing.file_batch(db, 5000):
+                    pass
+    return history
+
+
+def _query(search: str, app: str | None, unread: bool, limit: int = 0) -> Query:
+    return Query(View.UNREAD if unread else View.ALL, app, printable(search), limit)
+
+
+@click.command()
+@_search_option
+@_app_option
+@_unread_option
+@click.option(
+    "--limit", type=click.IntRange(0, 2**62), default=50, show_default=True, help="0 is all."
+)
+@click.option("--items", is_flag=True, help="The notifications, each with what happened to it.")
+@json_option
+def history(
+    search: str, app: str | None, unread: bool, limit: int, items: bool, as_json: bool
+) -> None:
+    """List groups, newest first. A * marks the unread."""
+    store, query = open_history(), _query(search, app, unread, limit)
+    row: Group | Record | None = None
+    for row in store.records(query) if items else store.groups(query):
+        if isinstance(row, Record):
+            print_json(row.as_json()) if as_json else click.echo(_record_line(row))
+        else:
+            print_json(row.as_json(store.actors(row.id))) if as_json else click.echo(
+                _group_line(row)
+            )
+    if row is None and not as_json:
+        click.echo("Nothing matches." if search or app or unread else "Nothing yet.", err=True)
+
+
+def _group_line(group: Group) -> str:
+    newest = group.newest
+    said = " — ".join(filter(None, (group.summary, line(newest, named=group.people > 1))))
+    text = printable(f"{newest.meaning.app_name}: {said}")
+    return f"{group.id:>6} {' ' if group.read_at else '*'} {_when(newest.at)}  {text}"
+
+
+def _record_line(record: Record) -> str:
+    item = record.item
+    said = " — ".join(filter(None, (item.notification.summary, item.notification.body)))
+    text = printable(f"{item.meaning.app_name}: {said}")
+    return f"{item.id:>6} {_when(item.at)}  {text}  [{record.outcome}]"
+
+
+def _when(at: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(at))
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, allow_dash=True), default="-")
+@click.option(
+    "--format",
+    type=click.Choice(["jsonl", "csv"], case_sensitive=False),
+    help="By default CSV for a FILE that ends in .csv, and otherwise JSON Lines.",
+)
+@_search_option
+@_app_option
+@_unread_option
+@json_option
+def export(
+    file: str, format: str | None, search: str, app: str | None, unread: bool, as_json: bool
+) -> None:
+    """Write the notifications to FILE, or to standard output, oldest first."""
+    from trayagg.history import export
+
+    store, query = open_history(), _query(search, app, unread)
+    records = store.records(query, oldest_first=True)
+    if file == "-":
+        with open(sys.stdout.fileno(), "w", encoding="utf-8", newline="", closefd=False) as output:
+            list(export.write(records, output, format or "jsonl"))
+        return
+    total = store.count_records(query)
+    with click.progressbar(length=total, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
+        for written in export.write_file(records, Path(file), format):
+            bar.update(written - bar.pos)
+    if as_json:
+        print_json({"file": file, "notifications": written})
+    else:
+        click.echo(f"Wrote {written} to {file}", err=True)
+
+
+@click.command()
+@click.option("--days", type=click.IntRange(1, 36500), default=7, show_default=True)
+@json_option
+def stats(days: int, as_json: bool) -> None:
+    """Count notifications and toasts, by day and by app."""
+    store = open_history()
+    rows = store.days((datetime.date.today() - datetime.timedelta(days - 1)).isoformat())
+    if as_json:
+        for row in rows:
+            print_json(msgspec.structs.asdict(row) | {"app": row.app or None})
+        return
+    names = {app.id: printable(app.name) for app in store.apps()}
+    by_app = sorted(totals(rows, "app"), key=lambda total: -total[1])
+    for title, sums in (("Day", totals(rows, "day")), ("App", by_app)):
+        click.echo(f"{title:<30} {'Notifications':>13} {'Toasts':>7}")
+        for key, notifications, toasts in sums:
+            click.echo(
+                f"{names.get(key, key) or 'Several apps':<30.30} {notifications:>13} {toasts:>7}"
+            )
+        click.echo()

@@ -1,0 +1,65 @@
+"""A burst through the real service, on a profile that is thrown away."""
+
+import asyncio
+import contextlib
+import sys
+import tempfile
+from pathlib import Path
+
+import click
+
+from trayagg.cli.output import json_option, print_json
+from trayagg.config import save_settings
+from trayagg.core import sample
+from trayagg.core.notification import Notification
+from trayagg.core.settings import Settings, TimingSettings
+from trayagg.desktops import guest_desktop
+from trayagg.history.reader import History
+from trayagg.paths import Paths, make_private
+from trayagg.service.hub import Hub
+from trayagg.service.main import serving
+
+_TIMING = TimingSettings(window=3, activity=0.5, extension=1, max_wait=10)
+_TO_BE_SEEN = 2.0  # some desktops take a toast down when its sender leaves
+
+
+@click.command()
+@json_option
+def demo(as_json: bool) -> None:
+    """See it work: a busy channel, 500 likes and a call, with a short timer.
+
+    It leaves your own notifications and history alone.
+    """
+    with tempfile.TemporaryDirectory() as folder:
+        paths = Paths.inside(Path(folder))
+        make_private(paths.runtime_folder)
+        save_settings(paths.config, Settings(timing=_TIMING))
+        with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
+            asyncio.run(_play(paths))
+        with contextlib.closing(History.open(paths.history)) as history:
+            days = history.days("")
+    notifications, toasts = sum(d.notifications for d in days), sum(d.toasts for d in days)
+    if as_json:
+        print_json({"notifications": notifications, "toasts": toasts})
+    else:
+        click.echo(f"{notifications} notifications, {toasts} toasts")
+
+
+async def _play(paths: Paths) -> None:
+    async with serving(paths, guest_desktop) as hub:
+        click.echo("A channel gets busy…")
+        await _send(hub, sample.busy_channel(), seconds=2)
+        click.echo("A post gets 500 likes…")
+        await _send(hub, sample.popular_post(), seconds=1.5)
+        click.echo("A call comes in, and does not wait…")
+        await _send(hub, [sample.incoming_call()], seconds=0)
+        while hub.engine.backlog:
+            await asyncio.sleep(0.1)
+        await asyncio.sleep(_TO_BE_SEEN)
+        await hub.keeper.settle()
+
+
+async def _send(hub: Hub, notifications: list[Notification], seconds: float) -> None:
+    for notification in notifications:
+        hub.receive(notification)
+        await asyncio.sleep(seconds / len(notifications))

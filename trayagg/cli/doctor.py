@@ -1,0 +1,95 @@
+"""Checks the set-up, and gives the remedy for each problem."""
+
+import asyncio
+import contextlib
+import os
+import sqlite3
+import sys
+from collections.abc import Iterator
+
+import click
+
+from trayagg import commands, desktops
+from trayagg.cli.output import json_option, print_json, printable
+from trayagg.config import ConfigError, load_settings
+from trayagg.core.check import Check
+from trayagg.core.settings import Settings
+from trayagg.core.wording import counted
+from trayagg.history.database import NewerHistoryError
+from trayagg.history.reader import History
+from trayagg.history.rows import View
+from trayagg.paths import Paths
+
+
+@click.command()
+@json_option
+def doctor(as_json: bool) -> None:
+    """Check the desktop, the tray, the settings, the history and the keyring."""
+    healthy = True
+    for check in _checks(Paths.of_user()):
+        healthy &= check.ok
+        if as_json:
+            print_json(check)
+        else:
+            click.echo(f"{'ok' if check.ok else '!!'}  {check.name}: {printable(check.text)}")
+            if check.remedy:
+                click.echo(f"    {printable(check.remedy)}")
+    sys.exit(0 if healthy else 1)
+
+
+def _checks(paths: Paths) -> Iterator[Check]:
+    yield from _service(paths)
+    yield from asyncio.run(desktops.diagnose())
+    settings = Settings()
+    try:
+        settings = load_settings(paths.config)
+        state = "is valid" if paths.config.exists() else "is not there, so the defaults hold"
+        yield Check("settings", True, f"{paths.config} {state}.")
+    except ConfigError as error:
+        yield Check("settings", False, str(error), "Correct that line, or remove it.")
+    yield _history(paths)
+    yield _keyring(settings)
+
+
+def _service(paths: Paths) -> Iterator[Check]:
+    try:
+        status = commands.status(paths)
+    except commands.NotRunning:
+        yield Check(
+            "service", True, f"Not running. Its log is {paths.log}.", "`trayagg` starts it."
+        )
+        return
+    except commands.NoAnswer as error:
+        yield Check("service", False, str(error), "`trayagg` replaces it.")
+        return
+    text = f"Running in mode {status.mode}. {status.desktop} Its log is {paths.log}."
+    yield Check("service", True, text)
+    yield from (Check(topic, False, text) for topic, text in status.troubles.items())
+
+
+def _history(paths: Paths) -> Check:
+    try:
+        with contextlib.closing(History.open(paths.history)) as history:
+            (verdict,) = history.db.execute("PRAGMA quick_check(1)").fetchone()
+            groups = history.count(View.ALL)
+    except NewerHistoryError as error:
+        return Check("history", False, str(error))
+    except sqlite3.Error as error:
+        verdict = str(error)
+    if verdict != "ok":
+        remedy = (
+            "If it is damaged, quit trayagg and move it away; a new one begins at the next start."
+        )
+        return Check("history", False, f"{paths.history}: {verdict}", remedy)
+    if paths.history.exists() and not os.access(paths.history, os.W_OK):
+        return Check("history", False, f"{paths.history} is read-only.", "Make it writable.")
+    return Check("history", True, f"{paths.history} holds {counted(groups, 'group')}.")
+
+
+def _keyring(settings: Settings) -> Check:
+    from trayagg.accounts.secrets import check_keyring
+
+    check = check_keyring()
+    if check.ok or any(each.needs_secret and not each.secret_command for each in settings.accounts):
+        return check
+    return Check(check.name, True, f"{check.text} No account needs one.")

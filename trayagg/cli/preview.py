@@ -1,0 +1,54 @@
+"""Trying other settings on the user's own last week."""
+
+import dataclasses
+import time
+from pathlib import Path
+
+import click
+import msgspec
+
+from trayagg.cli.browsing import open_history
+from trayagg.cli.output import json_option, print_json
+from trayagg.config import load_settings
+from trayagg.core import schema
+from trayagg.core.replay import tally
+from trayagg.core.settings import PRESETS, TimingSettings
+from trayagg.history.preview import compare, last_week
+from trayagg.paths import Paths
+
+
+@click.command()
+@click.option(
+    "--config",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Another config.toml to try.",
+)
+@click.option("--preset", help="classic, quick or calm, in place of the whole [timing].")
+@click.option("--window", metavar="DURATION")
+@click.option("--activity", metavar="DURATION")
+@click.option("--extension", metavar="DURATION")
+@click.option("--max-wait", metavar="DURATION")
+@click.option("--gap", metavar="DURATION")
+@click.option("--first-after", metavar="DURATION")
+@click.option("--merge/--no-merge", default=None)
+@json_option
+def preview(config: Path | None, as_json: bool, **timing: object) -> None:
+    """Replay your last week under other settings. Without options, under each preset."""
+    current = load_settings(Paths.of_user().config)
+    other = load_settings(config) if config else current
+    given = {key: value for key, value in timing.items() if value is not None}
+    inherited = {} if "preset" in given else schema.dump(other.timing)
+    trials = (
+        {"": inherited | given} if given or config else {name: {"preset": name} for name in PRESETS}
+    )
+    timings = {name: schema.load(TimingSettings, each) for name, each in trials.items()}
+    week = last_week(open_history(), time.time())
+    before = tally(week, current)
+    for name, each in timings.items():
+        settings = dataclasses.replace(other, timing=each)
+        after = before if settings == current else tally(week, settings)
+        if as_json:
+            compared = {"preset": each.preset, "current_toasts": before.toasts}
+            print_json(msgspec.structs.asdict(after) | compared)
+        else:
+            click.echo(f"{name + ':':<9}" * bool(name) + compare(after, before))

@@ -1,0 +1,112 @@
+"""Commands that read a recording, and store and show nothing."""
+
+import datetime
+import gc
+import json
+from collections.abc import Iterator
+from typing import Any, TextIO
+
+import click
+import msgspec
+
+from trayagg.cli.output import json_option, print_json, printable
+from trayagg.config import load_settings
+from trayagg.core import replay as playback
+from trayagg.core.errors import TrayaggError
+from trayagg.core.notification import URGENT, Item
+from trayagg.core.recording import recorded
+from trayagg.core.senders import Reader
+from trayagg.core.text import strip_isolates
+from trayagg.core.wording import counted
+from trayagg.paths import Paths
+from trayagg.profiles import load_reader
+
+_LATEST = 1e11  # beyond this, a time is surely in milliseconds
+_file_argument = click.argument("file", type=click.File(encoding="utf-8-sig"))
+
+
+@click.command()
+@_file_argument
+@json_option
+def replay(file: TextIO, as_json: bool) -> None:
+    """Play a recording under the current settings, in virtual time, and print its toasts.
+
+    FILE is JSON Lines: the arguments of Notify by name, and `at` in Unix seconds.
+    """
+    settings, reader = load_settings(Paths.of_user().config), _reader()
+    gc.disable()  # millions of values and no cycles, which each collection would walk again
+    arrivals = sorted(
+        (_time(line, f"{file.name}, line {number}"), number, reader.read(recorded(line)))
+        for number, line in _lines(file)
+    )
+    items = (Item(order, at, *read) for order, (at, _, read) in enumerate(arrivals, 1))
+    toasts = 0
+    for at, show in playback.replay(items, settings):
+        toasts += 1
+        content = show.toast.content
+        summary, body = strip_isolates(content.summary), strip_isolates(content.body)
+        if as_json:
+            lines = sorted(arrivals[item.id - 1][1] for item in show.items)
+            print_json({"at": at, "summary": summary, "body": body, "lines": lines})
+        else:
+            heading = f"{datetime.datetime.fromtimestamp(at):%Y-%m-%d %H:%M:%S}  {summary}"
+            click.echo("\n    ".join(map(printable, [heading, *body.splitlines()])))
+    if not as_json:
+        click.echo(f"{counted(len(arrivals), 'notification')}, {counted(toasts, 'toast')}")
+
+
+@click.command()
+@_file_argument
+@json_option
+def explain(file: TextIO, as_json: bool) -> None:
+    """Say how each line of a recording is understood, on its own."""
+    reader = _reader()
+    for number, line in _lines(file):
+        meaning = reader.read(recorded(line))[1]
+        found = {name: getattr(meaning, name) for name in ("app", "thread", "actor", "kind")}
+        urgent = meaning.kind in URGENT
+        if as_json:
+            print_json(found | {"now": urgent, "why": meaning.why})
+        else:
+            facts = ", ".join(f"{name} {value}" for name, value in found.items() if value)
+            click.echo(printable(f"{number}: {facts}{', urgent' * urgent} ({meaning.why})"))
+
+
+def _reader() -> Reader:
+    reader, problems = load_reader(Paths.of_user().config_folder)
+    for problem in problems:
+        click.echo(problem, err=True)
+    return reader
+
+
+def _lines(file: TextIO) -> Iterator[tuple[int, dict[str, Any]]]:
+    try:
+        for number, text in enumerate(file, 1):
+            if text.strip():
+                yield number, _object(text, f"{file.name}, line {number}")
+    except UnicodeDecodeError:
+        raise TrayaggError(
+            f"{file.name}: expected UTF-8 text; save it with that encoding"
+        ) from None
+
+
+def _object(text: str, where: str) -> dict[str, Any]:
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        problem = getattr(error, "msg", "it is too large")
+        raise TrayaggError(f"{where}: expected one JSON object a line ({problem})") from None
+    if not isinstance(value, dict):
+        raise TrayaggError(f"{where}: expected one JSON object a line, in braces")
+    return value
+
+
+def _time(line: dict[str, Any], where: str) -> float:
+    try:
+        at = msgspec.convert(line.get("at"), float, strict=False)
+    except msgspec.ValidationError:
+        at = -1
+    if not 0 <= at < _LATEST:
+        given = f"not {line['at']!r:.40}" if "at" in line else "but it is missing"
+        raise TrayaggError(f'{where}: expected "at" in Unix seconds, {given}')
+    return at

@@ -1,0 +1,103 @@
+"""Starting trayagg: as the tray, as the service alone, or as a standby."""
+
+import contextlib
+import sqlite3
+import sys
+from collections.abc import Iterator
+
+import click
+
+from trayagg import commands
+from trayagg.cli.output import json_option
+from trayagg.commands import Event, NoAnswer, NotRunning
+from trayagg.paths import Paths
+from trayagg.processes import has_display
+
+
+@click.command()
+@click.option("--no-tray", is_flag=True, help="Run the service alone, in the foreground.")
+@click.option("--standby", is_flag=True, help="Wait as a replica, and replace a dead service.")
+@click.option("--open", "page", hidden=True)
+@click.option("--tray-expected", is_flag=True, hidden=True)
+@json_option
+def run(no_tray: bool, standby: bool, page: str | None, tray_expected: bool, as_json: bool) -> None:
+    """Run trayagg. A second start opens the first one's window."""
+    paths = Paths.of_user()
+    if no_tray or not has_display():
+        if standby:
+            _stand_by(paths)
+        elif not _serve(paths, tray_expected=tray_expected):
+            _greet_first(paths, None if tray_expected else page or "history")
+    elif standby or not _is_running(paths):
+        _run_tray(paths, page, standby=standby)
+    else:
+        _greet_first(paths, page or "history")
+
+
+@click.command(hidden=True, context_settings={"ignore_unknown_options": True})
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
+def relay(arguments: tuple[str, ...]) -> None:
+    """Lets a bundled build, which has no interpreter to call, start the relay."""
+    from trayagg.desktops.linux.relay import main
+
+    main(list(arguments))
+
+
+def _serve(paths: Paths, *, tray_expected: bool) -> bool:
+    from trayagg.service import main
+
+    if sys.stderr and sys.stderr.isatty():
+        click.echo(
+            "Notifications are held for a while, then shown together. Ctrl-C quits.", err=True
+        )
+    return main.run(paths, tray_expected=tray_expected)
+
+
+def _stand_by(paths: Paths) -> None:
+    from trayagg.replica import Replica
+
+    with contextlib.suppress(KeyboardInterrupt):
+        for _ in Replica(paths, "standby").events():
+            pass
+
+
+def _run_tray(paths: Paths, page: str | None, *, standby: bool) -> None:
+    from trayagg.replica import Replica
+
+    if not standby:
+        _refuse_bad_files(paths)
+    replica = Replica(paths, "tray")
+
+    def events(start: bool) -> Iterator[Event]:
+        if start:
+            replica.start_service()
+        yield from replica.events()
+
+    from trayagg.ui.app import run_tray
+
+    sys.exit(run_tray(paths, events, page=page, standby=standby))
+
+
+def _refuse_bad_files(paths: Paths) -> None:
+    """The service would refuse them too, but it has no terminal to say so."""
+    from trayagg.config import load_settings
+    from trayagg.history.database import open_to_read
+
+    load_settings(paths.config)
+    with contextlib.suppress(sqlite3.Error):  # the service copes with a damaged or locked one
+        open_to_read(paths.history).close()
+
+
+def _is_running(paths: Paths) -> bool:
+    try:
+        commands.ask(paths, "ping", timeout=2)
+    except (NotRunning, NoAnswer):
+        return False
+    return True
+
+
+def _greet_first(paths: Paths, page: str | None) -> None:
+    click.echo("trayagg is already running.", err=True)
+    with contextlib.suppress(NotRunning, NoAnswer):
+        if page:
+            commands.ask(paths, "show", page=page, timeout=2)

@@ -1,0 +1,196 @@
+"""Commands to the running service."""
+
+import contextlib
+import os
+import time
+from typing import Any
+
+import click
+import msgspec
+
+from trayagg import commands
+from trayagg.cli.output import json_option, print_json, printable
+from trayagg.commands import NotRunning, Status
+from trayagg.core import notification as names
+from trayagg.core.errors import TrayaggError
+from trayagg.core.spelling import DAY, parse_duration
+from trayagg.paths import Paths
+
+_LONGEST = 366 * DAY
+_URGENCIES = ("low", "normal", "critical")
+
+
+def _duration(
+    _context: click.Context, _parameter: click.Parameter, text: str | None
+) -> float | None:
+    try:
+        seconds = None if text is None else parse_duration(text)
+    except ValueError as error:
+        raise click.BadParameter(f"expected {error}, not {text!r}") from None
+    if seconds and seconds > _LONGEST:
+        raise click.BadParameter("expected at most a year")
+    return seconds
+
+
+def _tell(command: str, as_json: bool, **arguments: Any) -> None:
+    commands.ask(Paths.of_user(), command, **arguments)
+    if as_json:
+        print_json({"ok": True})
+
+
+@click.command()
+@click.option("--watch", is_flag=True, help="Print a line at each change, for a status bar.")
+@json_option
+def status(watch: bool, as_json: bool) -> None:
+    """Say what is waiting and unread. Fails if trayagg is not running."""
+    paths = Paths.of_user()
+    current = commands.status(paths, timeout=30)
+    if watch:
+        _watch(paths, as_json)
+    elif as_json:
+        print_json(current)
+    else:
+        click.echo(f"Running as process {current.pid}, in mode {current.mode}: {current.words}")
+        for text in (current.desktop, *current.troubles.values()):
+            click.echo(printable(text))
+
+
+def _watch(paths: Paths, as_json: bool) -> None:
+    shown = None
+    while True:
+        with contextlib.suppress(NotRunning):
+            for event in commands.follow(paths, "watch"):
+                if event["event"] == "quit":
+                    return
+                if (current := msgspec.convert(event["status"], Status)) != shown:
+                    shown = current
+                    click.echo(_for_bar(current) if as_json else current.words)
+        if not paths.pid.exists():
+            return
+        time.sleep(1)  # a replica may bring it back
+
+
+def _for_bar(current: Status) -> bytes:
+    """With the fields that Waybar reads."""
+    states = {"trouble": current.troubles, "quiet": current.quiet, "waiting": current.waiting}
+    state = next(
+        (name for name, on in states.items() if on), "unread" if current.unread else "idle"
+    )
+    bar = {"text": str(current.unread), "tooltip": current.words, "class": state, "alt": state}
+    return msgspec.json.encode(msgspec.to_builtins(current) | bar)
+
+
+@click.command()
+@json_option
+def flush(as_json: bool) -> None:
+    """Show what is waiting now."""
+    _tell("flush", as_json)
+
+
+@click.command()
+@click.argument("duration", callback=_duration, required=False)
+@json_option
+def pause(duration: float | None, as_json: bool) -> None:
+    """Hold toasts for DURATION, such as 30m, or until resumed. What is urgent still shows."""
+    _tell("pause", as_json, seconds=duration)
+
+
+@click.command()
+@json_option
+def resume(as_json: bool) -> None:
+    """End a pause, and show what it held as one digest."""
+    commands.ask(Paths.of_user(), "resume_desktop")
+    _tell("resume", as_json)
+
+
+@click.command()
+@click.argument("ids", metavar="[ID]...", type=click.IntRange(0, 2**62), nargs=-1)
+@click.option("--all", "everything", is_flag=True, help="Every group.")
+@json_option
+def read(ids: tuple[int, ...], everything: bool, as_json: bool) -> None:
+    """Mark groups read, by the ids that `history` shows."""
+    if bool(ids) == everything:
+        raise click.UsageError("give either a group's ID or --all")
+    if everything:
+        _tell("read_all", as_json)
+    else:
+        _tell("read", as_json, groups=ids)
+
+
+@click.command()
+@click.argument("id", type=click.IntRange(0, 2**62))
+@click.argument("duration", callback=_duration)
+@json_option
+def snooze(id: int, duration: float, as_json: bool) -> None:
+    """Put a group off. Its toast comes back once, after DURATION."""
+    _tell("snooze", as_json, groups=[id], seconds=duration)
+
+
+@click.command()
+@click.argument("summary")
+@click.argument("body", default="")
+@click.option("-a", "--app", default="trayagg", show_default=True, help="The app's name.")
+@click.option("--thread", help="Equal values are one thread, across apps too.")
+@click.option("--actor", help="Who it is from.")
+@click.option("--kind", type=click.Choice([str(k) for k in names.Kind], case_sensitive=False))
+@click.option("-u", "--urgency", type=click.Choice(_URGENCIES, case_sensitive=False))
+@click.option("--link", help="What a click opens: http, https or mailto.")
+@click.option("-i", "--icon", default="", help="An icon's name, or an absolute path.")
+@json_option
+def send(
+    summary: str, body: str, app: str, icon: str, urgency: str | None, as_json: bool, **named: str
+) -> None:
+    """Send a notification straight to trayagg. The text is plain, not markup."""
+    from trayagg.core.markup import escape
+    from trayagg.core.text import clean
+
+    hints: dict[str, object] = {f"x-trayagg-{k}": clean(v) for k, v in named.items() if v}
+    hints["urgency"] = _URGENCIES.index(urgency or "normal")
+    texts = {"app_name": app, "app_icon": icon, "summary": summary, "body": escape(body)}
+    notification = {key: clean(text) for key, text in texts.items()} | {"hints": hints}
+    _tell("send", as_json, notification=notification)
+
+
+@click.command()
+@json_option
+def show(as_json: bool) -> None:
+    """Open the history window, starting trayagg if need be."""
+    _open("history", as_json)
+
+
+@click.command()
+@json_option
+def settings(as_json: bool) -> None:
+    """Open the settings window, starting trayagg if need be."""
+    _open("settings", as_json)
+
+
+def _open(page: str, as_json: bool) -> None:
+    from trayagg.processes import detach, has_display, trayagg_command
+
+    paths = Paths.of_user()
+    try:
+        token = os.environ.get("XDG_ACTIVATION_TOKEN")
+        opened = commands.ask(paths, "show", page=page, token=token)
+    except NotRunning:
+        if opened := has_display():
+            from trayagg.config import load_settings
+
+            load_settings(paths.config)  # once detached, it could not say what is wrong
+            detach(trayagg_command("run", "--open", page))
+    if not opened:
+        raise TrayaggError(f"there is no display for a window. The settings are in {paths.config}")
+    if as_json:
+        print_json({"ok": True})
+
+
+@click.command()
+@json_option
+def quit(as_json: bool) -> None:
+    """Show what is waiting and stop, replicas too. Returns once the desktop is as it was."""
+    from trayagg.lock import locked
+
+    _tell("quit", as_json)
+    with locked(Paths.of_user().lock, patience=30) as ended:
+        if not ended:
+            raise TrayaggError("trayagg was told to quit, but is still running")

@@ -1,0 +1,125 @@
+"""Follows the service's heartbeat, and replaces a service that has died or hung."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import time
+from collections.abc import Iterator
+from typing import IO
+
+from trayagg import commands
+from trayagg.commands import HEARTBEAT, Event, NoAnswer, NotRunning
+from trayagg.core.errors import TrayaggError
+from trayagg.lock import locked
+from trayagg.paths import Paths, make_private
+from trayagg.processes import detach, trayagg_command
+
+MOST_STARTS, START_SECONDS = 8, 60.0
+_SILENCE = HEARTBEAT + 1.5
+# Two pings, because a machine may fall asleep during one.
+_PINGS, _PING_PATIENCE = 2, 2.5
+_GRACE = 0.1  # at logout everything is ended at once, and nothing should come back
+_LOOK_AGAIN, _START_PATIENCE = 0.4, 30.0
+_MOST_LOG = 2**20
+
+
+class Replica:
+    def __init__(self, paths: Paths, role: str) -> None:
+        self._paths, self._role = paths, role
+        self._starts = paths.runtime_folder / "starts"
+        make_private(paths.runtime_folder)
+
+    def start_service(self) -> None:
+        """At the user's own wish, which forgives earlier crashes."""
+        self._starts.unlink(missing_ok=True)
+        self._revive()
+
+    def events(self) -> Iterator[Event]:
+        """Ends when trayagg quits. Raises TrayaggError if the service keeps crashing."""
+        met = False
+        while True:
+            try:
+                for event in commands.follow(self._paths, self._role, _SILENCE):
+                    if event["event"] == "quit":
+                        return
+                    met = True
+                    yield event
+            except NoAnswer:
+                met = True
+            except NotRunning:
+                pass
+            time.sleep(_GRACE if met else _LOOK_AGAIN)
+            if self._paths.pid.exists():  # only quitting removes it
+                self._revive()
+            elif met:
+                return
+
+    def _revive(self) -> None:
+        # The others wait their turn here, and then find a service that answers.
+        with locked(self._paths.runtime_folder / "revival.lock", _START_PATIENCE):
+            while not self._answers():
+                if self._is_alive():
+                    self._end_hung()
+                self._count_start()
+                self._start()
+
+    def _answers(self) -> bool:
+        for _ in range(_PINGS):
+            deadline = time.monotonic() + _PING_PATIENCE
+            while time.monotonic() < deadline:
+                if self._ping():
+                    return True
+                if not self._is_alive():
+                    return False
+                time.sleep(0.02)  # it is starting, or quitting
+        return False
+
+    def _ping(self) -> bool:
+        try:
+            commands.ask(self._paths, "ping", timeout=_PING_PATIENCE)
+        except (NoAnswer, NotRunning):
+            return False
+        return True
+
+    def _is_alive(self) -> bool:
+        with locked(self._paths.lock) as free:
+            return not free
+
+    def _end_hung(self) -> None:
+        # The lock is held, so the pid that its holder wrote is still that holder's.
+        with contextlib.suppress(OSError, ValueError):
+            os.kill(int(self._paths.pid.read_text()), getattr(signal, "SIGKILL", signal.SIGTERM))
+
+    def _count_start(self) -> None:
+        now = time.monotonic()
+        earlier = self._starts.read_text().split() if self._starts.exists() else []
+        recent = [at for at in earlier if 0 <= now - float(at) < START_SECONDS]
+        if len(recent) >= MOST_STARTS:
+            raise TrayaggError(
+                "trayagg's service keeps crashing, so it was left down. Notifications show as"
+                f" they did without it. The log is {self._paths.log}."
+            )
+        self._starts.write_text(" ".join([*recent, str(now)]))
+
+    def _start(self) -> None:
+        tray = self._role == "tray"
+        command = trayagg_command("run", "--no-tray", *["--tray-expected"] * tray)
+        with contextlib.ExitStack() as stack:
+            log: IO[bytes] | int = subprocess.DEVNULL
+            with contextlib.suppress(OSError):  # a full disk must not keep it down
+                log = stack.enter_context(self._open_log())
+            # Toasts that have no display are printed, which only a standby's terminal can show.
+            service = detach(command, stdout=subprocess.DEVNULL if tray else None, stderr=log)
+        deadline = time.monotonic() + _START_PATIENCE
+        while service.returncode is None and time.monotonic() < deadline and not self._ping():
+            time.sleep(0.02)
+
+    def _open_log(self) -> IO[bytes]:
+        log = self._paths.log
+        make_private(log.parent)
+        log.touch(mode=0o600)
+        if log.stat().st_size > _MOST_LOG:
+            log.replace(log.with_suffix(".old.log"))
+            log.touch(mode=0o600)
+        return log.open("ab")

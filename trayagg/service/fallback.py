@@ -1,0 +1,39 @@
+"""Draws toasts where the desktop has no server: through the tray, or else without it."""
+
+import asyncio
+from collections.abc import Callable
+
+from trayagg import desktops
+from trayagg.core.toast import Closed, Toast, Traits
+from trayagg.service.followers import Followers
+
+_POPUP = Traits(buttons=4, reply=True)
+_TRAY_MESSAGE = Traits(visible_for=0)  # Windows and macOS: no buttons, and no change in place
+_TRAY_START = 50, 0.1  # how often, and how long, to wait for a tray that is on its way
+
+
+class Fallback:
+    def __init__(
+        self, followers: Followers, closed: Callable[[int, Closed], None], *, tray_expected: bool
+    ) -> None:
+        self._followers, self._closed, self._tray_expected = followers, closed, tray_expected
+        self._plain = desktops.screen_without_tray()
+
+    @property
+    def traits(self) -> Traits:
+        if not (self._followers.tray or self._tray_expected):
+            return self._plain.traits
+        return _TRAY_MESSAGE if desktops.SYSTEM in ("win32", "darwin") else _POPUP
+
+    async def show(self, toast: Toast) -> None:
+        tries, pause = _TRAY_START
+        for _ in range(tries if self._tray_expected else 0):
+            if self._followers.tray:
+                break
+            await asyncio.sleep(pause)
+        if not self._followers.tell_tray({"event": "toast", "toast": toast}):
+            await self._plain.show(toast)
+            self._closed(toast.id, Closed.EXPIRED)
+
+    def hide(self, toast_id: int) -> None:
+        self._followers.tell_tray({"event": "hide", "id": toast_id})

@@ -1,0 +1,240 @@
+"""The commands that the tray, the windows and the command line share."""
+
+import inspect
+import math
+import time
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+import msgspec
+
+from trayagg.commands import Status
+from trayagg.core import schema
+from trayagg.core.account import Account
+from trayagg.core.check import Check
+from trayagg.core.codes import Code
+from trayagg.core.compose import compose
+from trayagg.core.errors import TrayaggError
+from trayagg.core.habits import Habit
+from trayagg.core.notification import DEFAULT_ACTION, Item
+from trayagg.core.recording import recorded
+from trayagg.core.rules import muting_rule
+from trayagg.core.sample import busy_channel
+from trayagg.core.settings import Settings
+from trayagg.core.toast import Closed, Traits
+from trayagg.core.wording import explain_wait
+from trayagg.history import erasing
+from trayagg.history.store import Store
+from trayagg.service.housekeeping import tidy
+from trayagg.service.hub import Hub
+
+_GROUPS_PER_STEP = 200
+
+
+class Handlers:
+    """Each public method is a command, and its parameters are the command's arguments."""
+
+    def __init__(self, hub: Hub) -> None:
+        self._hub = hub
+
+    async def __call__(self, command: str, arguments: dict[str, Any]) -> object:
+        if command.startswith("_") or not (handler := getattr(self, command, None)):
+            raise TrayaggError(f"the running trayagg has no command {command}; restart it")
+        self._hub.preferences.refresh()
+        result = handler(**arguments)
+        if inspect.isawaitable(result):
+            result = await result
+        self._hub.presenter.tick()
+        return result
+
+    def ping(self) -> None:
+        """Answers at once."""
+
+    async def status(self) -> Status:
+        await self.settle()
+        self._hub.presenter.tick()
+        return self._hub.status()
+
+    async def settle(self) -> None:
+        """Returns once the history shows all that has arrived."""
+        await self._hub.keeper.settle()
+
+    def quit(self) -> None:
+        self._hub.end(replicas_too=True)
+
+    def show(self, page: str, token: str | None = None) -> bool:
+        """False if there is no display."""
+        return self._hub.show(page, token)
+
+    def send(self, notification: dict[str, Any]) -> None:
+        """Takes one line of a recording."""
+        self._hub.receive(recorded(notification))
+
+    async def flush(self) -> None:
+        self._hub.engine.backlog.flush(time.time())
+        self._hub.presenter.tick()
+        await self._hub.presenter.drain(1)
+
+    def pause(self, seconds: float | None = None) -> None:
+        """Until resumed, if no time is given."""
+        until = math.inf if seconds is None else time.time() + seconds
+        self._hub.engine.pause(until, time.time())
+        self._hub.keeper.write(lambda store: store.set_note("paused", until))
+
+    def resume(self) -> None:
+        self.pause(0)
+
+    async def resume_desktop(self) -> None:
+        """Leave `watch` mode, if the desktop allows it now."""
+        await self._hub.desktop.resume()
+
+    async def read(self, groups: list[int]) -> None:
+        await self._for_groups(groups, self._hub.reactions.read)
+
+    async def read_all(self, app: str | None = None) -> None:
+        up_to = self._hub.keeper.last_id
+
+        def steps(store: Store) -> Iterator[None]:
+            while groups := store.unread_groups(_GROUPS_PER_STEP, up_to, app):
+                self._hub.reactions.read(store, groups)
+                yield
+
+        await self._hub.keeper.run(steps)
+
+    async def unread(self, groups: list[int]) -> None:
+        await self._for_groups(groups, lambda store, some: store.mark_read(some, None))
+
+    async def snooze(self, groups: list[int], seconds: float) -> None:
+        """0 brings them back now."""
+        await self._for_groups(groups, partial(self._hub.reactions.snooze, seconds=seconds))
+
+    async def delete(self, groups: list[int]) -> None:
+        await self._for_groups(groups, self._erase)
+        self._scrub()
+
+    async def delete_app(self, app: str) -> None:
+        await self.settle()
+        groups = self._hub.keeper.ask(lambda store: erasing.groups_of_app(store, app))
+        await self.delete(groups or [])
+        self._hub.keeper.write(lambda store: erasing.forget_app(store, app))
+
+    def mute(self, item: int, whole_app: bool = False) -> dict[str, Any]:
+        """Returns the rule that it put first."""
+        rule = muting_rule(self._item(item), whole_app=whole_app)
+        self._hub.preferences.add_rule(rule)
+        return schema.dump(rule)
+
+    def live(self, items: list[int]) -> list[int]:
+        """Those whose senders' buttons still work."""
+        return [item for item in items if self._hub.senders.get(item)]
+
+    def act(self, item: int, key: str = DEFAULT_ACTION, token: str | None = None) -> None:
+        found = self._item(item)
+        if not self._hub.reactions.act(found, key, token):
+            raise TrayaggError(f"{found.meaning.app_name} left no way to open this")
+        self._hub.senders.gone([item], Closed.DISMISSED)
+
+    def reply(self, item: int, text: str) -> None:
+        if not self._hub.reactions.reply(item, text):
+            raise TrayaggError("its app can no longer take a reply")
+
+    def codes(self) -> list[Code]:
+        return self._hub.codes.current(time.time())
+
+    def answer_offer(self, habit: dict[str, Any], accepted: bool) -> None:
+        self._hub.learner.answer(msgspec.convert(habit, Habit), accepted=accepted)
+
+    def settings(self) -> dict[str, Any]:
+        """As `schema.dump` gives them."""
+        return schema.dump(self._hub.preferences.settings)
+
+    def configure(self, changes: dict[str, Any]) -> None:
+        """Replace some top-level tables of config.toml."""
+        self._hub.preferences.save(schema.load(Settings, self.settings() | changes))
+
+    def autostart(self, on: bool | None = None) -> bool:
+        """Switch it, or only ask. Returns whether trayagg starts at login."""
+        from trayagg import autostart
+
+        if on is not None:
+            autostart.switch(on)
+        return autostart.is_on()
+
+    def welcome(self) -> bool:
+        """On the first start ever, explains the wait in a toast and returns true."""
+        hub = self._hub
+        if hub.keeper.ask(lambda store: store.note("welcomed") is None):
+            hub.keeper.write(lambda store: store.set_note("welcomed", time.time()))
+            window = hub.preferences.settings.timing.resolved.window
+            opening = {DEFAULT_ACTION: lambda: hub.show("history")}
+            hub.presenter.notice("trayagg is on", explain_wait(window), opening)
+            return True
+        return False
+
+    def sample(self) -> None:
+        """Show what a busy channel's toast looks like. Nothing is stored."""
+        hub, now = self._hub, time.time()
+        items = [Item(0, now, *hub.reader.read(each)) for each in busy_channel()]
+        toast = compose(hub.engine.board.new_id(), items, now, Traits())
+        hub.presenter.draw(toast)
+
+    async def test_account(self, account: dict[str, Any], secret: str | None = None) -> Check:
+        from trayagg.accounts.trial import try_account
+
+        return await try_account(schema.load(Account, account), secret)
+
+    async def set_secret(self, account: dict[str, Any], secret: str | None) -> None:
+        """None removes it from the keyring."""
+        from trayagg.accounts.secrets import delete_secret, store_secret
+        from trayagg.accounts.worker import Worker
+
+        found = schema.load(Account, account)
+        with Worker() as worker:
+            await worker.run(
+                lambda: delete_secret(found) if secret is None else store_secret(found, secret)
+            )
+        self.refresh_account(found.name)
+
+    def toast_acted(self, id: int, key: str, token: str | None = None) -> None:
+        self._hub.toast_acted(id, key, token)
+
+    def toast_replied(self, id: int, text: str) -> None:
+        self._hub.toast_replied(id, text)
+
+    def toast_closed(self, id: int, reason: int) -> None:
+        self._hub.toast_closed(id, Closed(reason))
+
+    def accounts(self) -> Sequence[object]:
+        """Each account's health."""
+        return self._hub.poller.health() if self._hub.poller else []
+
+    def refresh_account(self, name: str) -> None:
+        if self._hub.poller:
+            self._hub.poller.refresh(name)
+
+    def _item(self, item_id: int) -> Item:
+        hub = self._hub
+        if item := hub.keeper.ask(lambda store: store.item(item_id)):
+            return item
+        raise TrayaggError(f"there is no notification {item_id}")
+
+    async def _for_groups(
+        self, groups: list[int], change: Callable[[Store, list[int]], object]
+    ) -> None:
+        def steps(store: Store) -> Iterator[object]:
+            if missing := set(groups).difference(store.existing_groups(groups)):
+                raise TrayaggError(
+                    f"there is no group {min(missing)}; `trayagg history` has the ids"
+                )
+            for start in range(0, len(groups), _GROUPS_PER_STEP):
+                yield change(store, groups[start : start + _GROUPS_PER_STEP])
+
+        await self._hub.keeper.run(steps)
+
+    def _erase(self, store: Store, groups: list[int]) -> None:
+        self._hub.reactions.read(store, groups, snoozed_too=True)
+        erasing.erase(store, groups)
+
+    def _scrub(self) -> None:
+        self._hub.keeper.chore(partial(tidy, paths=self._hub.paths, keep_read=0))

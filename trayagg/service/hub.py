@@ -1,0 +1,209 @@
+"""Wires the parts together, and is what desktops and accounts see of the service."""
+
+import asyncio
+import logging
+import math
+import os
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import TYPE_CHECKING
+
+from trayagg.commands import Status
+from trayagg.core.codes import Codes
+from trayagg.core.engine import Engine
+from trayagg.core.errors import TrayaggError
+from trayagg.core.notification import DEFAULT_ACTION, Notification
+from trayagg.core.spelling import HOUR
+from trayagg.core.toast import Closed, Hold
+from trayagg.desktops.base import Desktop, Mode, Sender
+from trayagg.history.rows import View
+from trayagg.paths import Paths
+from trayagg.profiles import load_reader
+from trayagg.service.fallback import Fallback
+from trayagg.service.followers import Followers
+from trayagg.service.housekeeping import tidy
+from trayagg.service.intake import Intake
+from trayagg.service.keeper import Keeper
+from trayagg.service.learner import Learner
+from trayagg.service.preferences import Preferences
+from trayagg.service.presenter import Presenter
+from trayagg.service.reactions import Reactions
+from trayagg.service.senders import Senders
+from trayagg.service.troubles import Troubles
+
+if TYPE_CHECKING:
+    from trayagg.accounts.poller import Poller
+
+log = logging.getLogger(__name__)
+_LAST_TOAST = 3.0  # seconds that quitting waits for it to be drawn
+
+
+class Hub:
+    def __init__(
+        self, paths: Paths, desktop: Callable[["Hub"], Desktop], *, tray_expected: bool = False
+    ) -> None:
+        self.paths = paths
+        self.ended: asyncio.Future[bool] = asyncio.Future()  # true if the replicas are to end too
+        self.followers = Followers(self.status, self.desktop_changed)
+        self.troubles = Troubles(self._tell, self.followers.changed)
+        self.preferences = Preferences(paths.config, self.troubles, self._configure)
+        self.engine = Engine(self.preferences.settings, time.time())
+        self.keeper = Keeper(paths, self.troubles, self.followers.history_changed)
+        self.senders, self.codes = Senders(), Codes()
+        self.fallback = Fallback(self.followers, self.toast_closed, tray_expected=tray_expected)
+        self.desktop = desktop(self)
+        self.presenter = Presenter(
+            self.engine, self.desktop, self.keeper, self.senders, self.followers.changed
+        )
+        self.reader, problems = load_reader(paths.config_folder)
+        self.troubles.report("profiles", " ".join(problems) or None)
+        self.intake, self.reactions, self.learner = Intake(self), Reactions(self), Learner(self)
+        self.poller: Poller | None = None
+        self._tidied = -math.inf
+
+    async def start(self) -> None:
+        paused = self.keeper.ask(lambda store: store.note("paused"))
+        self.engine.pause(float(paused or 0), time.time())
+        pending = self.keeper.ask(lambda store: list(store.pending())) or []
+        await self.desktop.start()
+        # Only the desktop knows how a toast must look, and whether the screen is locked.
+        self.desktop_changed()
+        self.engine.restore(pending, time.time())
+        self.presenter.begin()
+        self._poll_accounts()
+
+    async def stop(self) -> None:
+        if self.poller:
+            await self.poller.stop()
+        with self._reacting():
+            self.engine.close(time.time())
+            self.presenter.tick()
+        await self.presenter.drain(_LAST_TOAST)
+        self.senders.close_all()
+        await self.desktop.stop()
+        self.keeper.close()
+
+    def beat(self) -> None:
+        """The one wake-up of an idle service. It also notices a suspend or a new clock."""
+        now = time.time()
+        self.followers.beat()
+        self.preferences.refresh()
+        self.presenter.tick()
+        self.senders.expire(now)
+        self.codes.current(now)
+        self.troubles.expire()
+        if self.keeper.available() and not 0 <= now - self._tidied < HOUR:
+            self._tidied = now
+            keep_read = self.preferences.settings.privacy.keep_read
+            self.keeper.chore(partial(tidy, paths=self.paths, keep_read=keep_read))
+
+    def end(self, *, replicas_too: bool = False) -> None:
+        if not self.ended.done():
+            self.ended.set_result(replicas_too)
+
+    def show(self, page: str, token: str | None = None) -> bool:
+        return self.followers.summon_tray({"event": "show", "page": page, "token": token})
+
+    def status(self) -> Status:
+        holds = self.engine.holds
+        return Status(
+            pid=os.getpid(),
+            mode=self.desktop.mode,
+            waiting=len(self.engine.backlog),
+            unread=self.keeper.ask(lambda store: store.count(View.UNREAD)) or 0,
+            quiet=bool(holds.active),
+            held_by=[reason for reason in Hold if reason in holds.active],
+            paused=Hold.PAUSE in holds.active,
+            paused_until=holds.paused_until if 0 < holds.paused_until < math.inf else None,
+            snoozed=len(self.engine.backlog.snoozed),
+            codes=len(self.codes.current(time.time())),
+            desktop=self.desktop.description,
+            troubles=self.troubles.current,
+            tray=self.followers.tray is not None,
+        )
+
+    # What a desktop calls.
+
+    def receive(
+        self, notification: Notification, sender: Sender | None = None, *, toast: bool = True
+    ) -> None:
+        self.intake.receive(notification, sender, toast=toast)
+
+    def withdraw(self, sender: Sender) -> None:
+        with self._reacting():
+            self.reactions.withdrawn(sender)
+
+    def toast_acted(self, toast_id: int, key: str, token: str | None = None) -> None:
+        with self._reacting():
+            self.reactions.toast_acted(toast_id, key, token)
+
+    def toast_replied(self, toast_id: int, text: str) -> None:
+        with self._reacting():
+            self.reactions.toast_replied(toast_id, text)
+
+    def toast_closed(self, toast_id: int, reason: Closed) -> None:
+        with self._reacting():
+            self.reactions.toast_closed(toast_id, reason)
+
+    def hold(self, reason: Hold, active: bool) -> None:
+        with self._reacting():
+            self.engine.hold(reason, active, time.time())
+            self.presenter.tick()
+
+    def trouble(self, topic: str, text: str | None) -> None:
+        self.troubles.report(topic, text)
+
+    def desktop_changed(self) -> None:
+        self.engine.board.traits = self.desktop.traits
+        self.followers.changed()
+
+    def desktop_ended(self) -> None:
+        self.end(replicas_too=True)
+
+    # What a poller calls.
+
+    def cursor(self, source: str) -> str | None:
+        return self.keeper.ask(lambda store: store.cursor(source))
+
+    def deliver(
+        self, source: str, notifications: Sequence[Notification], cursor: str, *, toast: bool = True
+    ) -> bool:
+        banners = not self.preferences.settings.general.banners_silenced
+        doubled = banners and source.startswith("desktop:") and self.desktop.mode is Mode.POLL
+        return self.intake.deliver(source, notifications, cursor, toast=toast and not doubled)
+
+    def accounts_changed(self) -> None:
+        self.followers.tell_tray({"event": "accounts"})
+
+    @contextmanager
+    def _reacting(self) -> Iterator[None]:
+        """Whatever goes wrong, the caller goes on and the effects are carried out."""
+        try:
+            yield
+        except TrayaggError as error:
+            self._tell(str(error))
+        except Exception:
+            log.exception("An event could not be handled")
+        self.presenter.rearm()
+
+    def _configure(self) -> None:
+        self.engine.configure(self.preferences.settings, time.time())
+        self._tidied = -math.inf
+        self.presenter.rearm()
+        self._poll_accounts()
+        self.followers.tell_tray({"event": "settings"})
+
+    def _poll_accounts(self) -> None:
+        accounts = self.preferences.settings.accounts
+        if accounts and not self.poller:
+            from trayagg.accounts.poller import Poller  # only those with accounts pay for it
+
+            self.poller = Poller(self)
+        if self.poller:
+            self.poller.configure(accounts)
+
+    def _tell(self, text: str) -> None:
+        opening = {DEFAULT_ACTION: lambda: self.show("history")}
+        self.presenter.notice("trayagg needs your attention", text, opening)

@@ -1,0 +1,122 @@
+"""Takes notifications in: understands, places and stores each before its sender is answered."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from trayagg.core.effects import PENDING, State, Verdict
+from trayagg.core.notification import TOAST_HINT, Item, Meaning, Notification
+from trayagg.core.privacy import storable, without_numbers
+from trayagg.core.repeats import is_edit
+from trayagg.core.toast import Closed
+from trayagg.desktops.base import Sender
+from trayagg.service.pictures import has_pictures, keep_pictures
+
+if TYPE_CHECKING:
+    from trayagg.service.hub import Hub
+
+log = logging.getLogger(__name__)
+_SETTINGS_AGE = 0.25  # seconds for which a flood need not look at config.toml again
+_FAULT = (
+    "An error in trayagg kept it from holding a notification, so it was shown at once."
+    " Please report it, with the log that `trayagg doctor` names."
+)
+
+
+class Intake:
+    def __init__(self, hub: "Hub") -> None:
+        self._hub = hub
+        self._settings_checked = 0.0
+
+    def receive(self, notification: Notification, sender: Sender | None, *, toast: bool) -> None:
+        hub = self._hub
+        try:
+            if TOAST_HINT in notification.hints:  # from `trayagg demo`
+                self._pass_through(self._unread(notification), sender)
+            else:
+                self._take(notification, sender, toast=toast)
+        except Exception:
+            log.exception("A notification could not be taken in")
+            hub.troubles.mention("fault", _FAULT)
+            item = self._unread(notification)
+            hub.keeper.owe(Verdict(without_numbers(item), State.SHOWN, "an error in trayagg"))
+            if toast:
+                self._pass_through(item, sender)
+        hub.presenter.rearm()
+
+    def deliver(
+        self, source: str, notifications: Sequence[Notification], cursor: str, *, toast: bool
+    ) -> bool:
+        hub = self._hub
+        if not hub.keeper.available():
+            return False
+        items = [self._understand(notification) for notification in notifications]
+        verdicts = [hub.engine.receive(item, toast=toast) for item in items]
+        stored = hub.keeper.attempt(lambda store: store.add_polled(verdicts, source, cursor))
+        for item in items if not stored else ():
+            hub.engine.backlog.remove(item.id)  # it will be fetched again
+        hub.keeper.wake()
+        hub.presenter.rearm()
+        return stored
+
+    def _take(self, notification: Notification, sender: Sender | None, *, toast: bool) -> None:
+        hub = self._hub
+        writable = hub.keeper.available()
+        item = self._understand(notification)
+        replaces = hub.senders.item_of(sender)
+        if sender and replaces and self._revise(replaces, item):
+            return
+        verdict = hub.engine.receive(item, replaces=replaces, toast=toast)
+        if sender:
+            # What the desktop shows itself is not ours to close.
+            hub.senders.attach(item, sender, lingers=not toast)
+            if verdict.state not in PENDING:
+                asyncio.get_running_loop().call_soon(hub.senders.gone, [item.id], Closed.EXPIRED)
+        if verdict.stored and not (writable and hub.keeper.add(verdict)):
+            if hub.engine.backlog.remove(item.id):
+                self._pass_through(item, None)
+            if verdict.state in PENDING:
+                verdict = Verdict(verdict.stored, State.SHOWN, "the history was not available")
+            hub.keeper.owe(verdict)
+
+    def _understand(self, notification: Notification) -> Item:
+        hub, now = self._hub, time.time()
+        if not 0 <= now - self._settings_checked < _SETTINGS_AGE:
+            self._settings_checked = now
+            hub.preferences.refresh()
+        notification, meaning = hub.reader.read(notification)
+        item = Item(hub.keeper.next_id(), now, notification, meaning)
+        if meaning.code:
+            hub.codes.add(item)
+        if not has_pictures(notification):
+            return item
+        kept = storable(item, hub.engine.rules.route(item), hub.preferences.settings.privacy)
+        folder = hub.paths.images if kept else hub.paths.passing_images
+        return replace(item, notification=keep_pictures(notification, folder))
+
+    def _revise(self, old_id: int, new: Item) -> bool:
+        hub = self._hub
+        current = hub.engine.find(old_id)
+        old = current or hub.keeper.ask(lambda store: store.item(old_id))
+        if not old or not is_edit(old, new, current=bool(current)):
+            return False
+        item = replace(new, id=old.id, at=old.at)
+        if stored := hub.engine.revise(item, new.at):
+            hub.keeper.write(lambda store: store.revise(stored))
+        return True
+
+    def _unread(self, notification: Notification) -> Item:
+        """As it came, without anything that could fail again."""
+        name = notification.app_name or "Unknown app"
+        meaning = Meaning(name.lower(), name)
+        plain = replace(notification, pixels=None)
+        return Item(self._hub.keeper.next_id(), time.time(), plain, meaning)
+
+    def _pass_through(self, item: Item, sender: Sender | None) -> None:
+        if sender:
+            self._hub.senders.attach(item, sender)
+        self._hub.engine.board.pass_through(item)

@@ -1,0 +1,203 @@
+"""Keeps the history writable, and does its slow work in the pauses between notifications."""
+
+import asyncio
+import logging
+import sqlite3
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from trayagg.core.effects import Verdict
+from trayagg.core.errors import TrayaggError
+from trayagg.history import database, filing
+from trayagg.history.store import Store
+from trayagg.paths import Paths, make_private
+from trayagg.service.troubles import Troubles
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+MOST_OWED = 5000
+_PATIENCE = 0.1  # for another program's lock, while an app waits on us
+_RETRY = 1.0
+_CALM, _FLOOD_STEP = 0.03, 0.5  # seconds of silence before filing; between batches without it
+_FAILURES = (sqlite3.Error, OSError)
+
+
+class Keeper:
+    def __init__(self, paths: Paths, troubles: Troubles, changed: Callable[[], None]) -> None:
+        self._paths, self._troubles, self._changed = paths, troubles, changed
+        self._store: Store | None = None
+        self._tried_at = -_RETRY
+        self._last_id = 0
+        self._owed: deque[Callable[[Store], object]] = deque(maxlen=MOST_OWED)
+        self._chores: deque[Iterator[object]] = deque()
+        self._worker: asyncio.Task[None] | None = None
+
+    def next_id(self) -> int:
+        self._last_id += 1
+        return self._last_id
+
+    @property
+    def last_id(self) -> int:
+        return self._last_id
+
+    def available(self) -> bool:
+        """After a failure, tries again, though not more than once a second."""
+        if self._store is None and time.monotonic() - self._tried_at >= _RETRY:
+            self._open()
+        return self._store is not None
+
+    def add(self, verdict: Verdict) -> bool:
+        if self._store is None:
+            return False
+        try:
+            self._store.add(verdict)
+        except _FAILURES as error:
+            self._fail(error)
+            return False
+        if self._worker is None:
+            self.wake()
+        return True
+
+    def owe(self, verdict: Verdict) -> None:
+        """Store it once the history is back, under an id that is free then."""
+        if item := verdict.stored:
+            self.write(lambda s: s.add(replace(verdict, stored=replace(item, id=self.next_id()))))
+
+    def write(self, change: Callable[[Store], object]) -> None:
+        """Now, or once the history is back."""
+        if not self.attempt(change):
+            self._owed.append(change)
+
+    def attempt(self, change: Callable[[Store], object]) -> bool:
+        self._changed()
+        return self.ask(lambda store: [change(store)]) is not None
+
+    def ask(self, question: Callable[[Store], T], *, filed: bool = False) -> T | None:
+        """None if the history is not available. `filed` first puts everything in its group."""
+        if self._store is None:
+            return None
+        try:
+            while filed and filing.file_batch(self._store.db):
+                self._changed()
+            return question(self._store)
+        except _FAILURES as error:
+            self._fail(error)
+            return None
+
+    async def settle(self) -> None:
+        """File what has arrived so far, letting others through meanwhile."""
+        goal = self._last_id
+        while (filed := self._file()) and filed < goal:
+            await asyncio.sleep(0)
+
+    async def run(self, job: Callable[[Store], Iterator[object]]) -> None:
+        """Do a job step by step, once everything is filed."""
+        await self.settle()
+        steps = self.ask(job) if self.available() else None
+        while steps and self._step(steps):
+            await asyncio.sleep(0)
+        if self._store is None:
+            raise TrayaggError(self._troubles.current["history"])
+
+    def chore(self, job: Callable[[Store], Iterator[object]]) -> None:
+        """Do a job in the background."""
+        if steps := self.ask(job):
+            self._chores.append(steps)
+            self.wake()
+
+    def wake(self) -> None:
+        if self._worker is None:
+            self._worker = asyncio.create_task(self._work())
+
+    def close(self) -> None:
+        if self._worker:
+            self._worker.cancel()
+        if self._store is None:
+            self._open()  # a last chance for what is owed
+        if self._store:
+            self._store.close()
+        self._store, self._tried_at = None, float("inf")
+
+    async def _work(self) -> None:
+        try:
+            while True:
+                await self._calm()
+                seen = self._last_id
+                while self._file() or self._chore_step():
+                    # A timer, so that the loop reads its sockets before the next step.
+                    await asyncio.sleep(0.0005)
+                    if seen != self._last_id:
+                        break
+                else:
+                    return
+        finally:
+            self._worker = None
+
+    async def _calm(self) -> None:
+        for _ in range(round(_FLOOD_STEP / _CALM)):
+            seen = self._last_id
+            await asyncio.sleep(_CALM)
+            if seen == self._last_id:
+                return
+
+    def _file(self) -> int | None:
+        if filed := self.ask(lambda store: filing.file_batch(store.db)):
+            self._changed()
+        return filed
+
+    def _chore_step(self) -> bool:
+        if self._chores and not self._step(self._chores[0]) and self._chores:
+            self._chores.popleft()
+        return bool(self._chores)
+
+    def _step(self, steps: Iterator[object]) -> bool:
+        self._changed()
+        return bool(self.ask(lambda _: next(steps, StopIteration) is not StopIteration))
+
+    def _open(self) -> None:
+        self._tried_at = time.monotonic()
+        try:
+            make_private(self._paths.data_folder)
+            self._store = store = Store(
+                database.open_to_write(self._paths.history, patience=_PATIENCE)
+            )
+            self._last_id = max(self._last_id, store.last_id())
+            store.set_note(
+                "opened", time.time()
+            )  # opening alone does not show that it takes writes
+            while self._owed:
+                self._owed[0](store)
+                self._owed.popleft()
+        except _FAILURES as error:
+            self._fail(error)
+        else:
+            self._troubles.report("history", None)
+            self.wake()
+
+    def _fail(self, error: Exception) -> None:
+        if self._store:
+            self._store.close()
+        self._store, self._tried_at = None, time.monotonic()
+        self._chores.clear()
+        if database.is_corruption(error):
+            try:
+                aside = database.set_aside(self._paths.history)
+            except OSError as second:
+                error = second
+            else:
+                self._troubles.mention(
+                    "corrupt history",
+                    f"The history was damaged, so a new one has begun. The old one is {aside}.",
+                )
+                self._open()
+                return
+        self._troubles.report(
+            "history",
+            f"{self._paths.history} cannot be written ({error}). Notifications show at once"
+            " until it can: check the disk's free space and the folder's permissions.",
+        )

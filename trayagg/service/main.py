@@ -1,0 +1,86 @@
+"""The life of the service's process."""
+
+import asyncio
+import gc
+import logging
+import os
+import signal
+import sys
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+
+from trayagg.commands import HEARTBEAT
+from trayagg.desktops import native_desktop
+from trayagg.desktops.base import Desktop
+from trayagg.lock import locked
+from trayagg.paths import Paths, make_private
+from trayagg.service.control import listen
+from trayagg.service.handlers import Handlers
+from trayagg.service.hub import Hub
+from trayagg.service.logs import log_loop_error, start_logging
+
+log = logging.getLogger(__name__)
+_PROBE = 0.3  # seconds; others take the lock for a moment to see whether it is free
+
+
+def run(paths: Paths, *, tray_expected: bool) -> bool:
+    """Serve until told to stop. False if another service is already doing so."""
+    os.umask(0o077)
+    make_private(paths.runtime_folder)
+    start_logging()
+    with locked(paths.lock, _PROBE) as got:
+        if got:
+            paths.pid.write_text(str(os.getpid()))
+            asyncio.run(_serve(paths, tray_expected=tray_expected))
+    return got
+
+
+@asynccontextmanager
+async def serving(
+    paths: Paths, desktop: Callable[[Hub], Desktop], *, tray_expected: bool = False
+) -> AsyncIterator[Hub]:
+    hub = Hub(paths, desktop, tray_expected=tray_expected)
+    hub.keeper.available()  # a newer history is refused before the desktop is touched
+    server = await listen(paths.socket, Handlers(hub), hub.followers)
+    heart = asyncio.create_task(_beat(hub))
+    try:
+        await hub.start()
+        yield hub
+    finally:
+        heart.cancel()
+        try:
+            await hub.stop()
+        finally:
+            paths.socket.unlink(missing_ok=True)
+            server.close()
+            if quitting := hub.ended.done() and hub.ended.result():
+                paths.pid.unlink(missing_ok=True)
+            hub.followers.close(end_them=quitting)
+
+
+async def _serve(paths: Paths, *, tray_expected: bool) -> None:
+    loop = asyncio.get_running_loop()
+    loop.set_exception_handler(log_loop_error)
+    if sys.platform != "win32":
+        # A stopped service would leave every app waiting for its reply.
+        signal.signal(signal.SIGTSTP, lambda *_: log.warning("Ctrl-Z is off; Ctrl-C quits."))
+        signal.signal(signal.SIGTTOU, signal.SIG_IGN)
+
+    def desktop(hub: Hub) -> Desktop:
+        for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+            if number := getattr(signal, name, None):
+                signal.signal(number, lambda *_: loop.call_soon_threadsafe(hub.end))
+        return native_desktop(hub, paths.runtime_folder)
+
+    async with serving(paths, desktop, tray_expected=tray_expected) as hub:
+        gc.freeze()  # what is loaded by now stays, so collections need not visit it
+        await hub.ended
+
+
+async def _beat(hub: Hub) -> None:
+    while True:
+        await asyncio.sleep(HEARTBEAT)
+        try:
+            hub.beat()
+        except Exception:
+            log.exception("The heartbeat failed")
