@@ -9,10 +9,11 @@ which runs in a thread of its own, so it may block. docs/accounts.md has the rul
 
 import contextlib
 import functools
+import itertools
 import socket
 import ssl
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -98,9 +99,11 @@ def _trusting(ca_file: str | None) -> ssl.SSLContext:
     return context
 
 
-def batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
+def batches(items: Iterable[T]) -> Iterator[list[T]]:
     """A page's worth at a time."""
-    return (items[start : start + PAGE] for start in range(0, len(items), PAGE))
+    rest = iter(items)
+    while batch := list(itertools.islice(rest, PAGE)):
+        yield batch
 
 
 def encode(cursor: Struct) -> str:

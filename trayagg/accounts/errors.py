@@ -4,12 +4,13 @@ import errno
 import socket
 import ssl
 
+from trayagg.core.errors import TrayaggError
 from trayagg.core.spelling import HOUR, MINUTE
 
 _NO_NETWORK = (errno.ENETUNREACH, errno.ENETDOWN, errno.EHOSTUNREACH, errno.EADDRNOTAVAIL)
 
 
-class AccountError(Exception):
+class AccountError(TrayaggError):
     """A failure that may pass by itself, such as a server's error or a malformed reply."""
 
     grace: float = 15 * MINUTE  # how long it has to last before the user is told

@@ -76,7 +76,8 @@ def _entry(entry: Any) -> Entry:
 
 def _text(element: Any, key: str) -> str:
     text = element.get(key) or ""
-    plain = (element.get(f"{key}_detail") or {}).get("type") == "text/plain"
+    declared = (element.get(f"{key}_detail") or {}).get("type")
+    plain = declared == "text/plain" and "</a>" not in text  # Gitea's titles hold links
     return clean(cut(text if plain else html_text(text), EXCERPT))
 
 

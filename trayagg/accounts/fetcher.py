@@ -30,9 +30,7 @@ class Fetcher:
             if self._wants_secret and not self._secret:
                 self._secret = await self._find_secret()
             try:
-                async with aclosing(
-                    _stepped(Session(self._account, self._secret), cursor)
-                ) as pages:
+                async with aclosing(stepped(Session(self._account, self._secret), cursor)) as pages:
                     async for page in pages:
                         yield page
                         cursor = page.cursor
@@ -51,12 +49,17 @@ class Fetcher:
         raise Misconfigured("The keyring has no secret for it.", secret_remedy(self._account))
 
 
-async def _stepped(session: Session, cursor: str | None) -> AsyncGenerator[Page, None]:
+async def stepped(session: Session, cursor: str | None) -> AsyncGenerator[Page, None]:
     """The adapter only goes on once its last page has been dealt with."""
     pages = _adapted(session, cursor)
     with Worker() as worker:
         try:
-            while page := await asyncio.wait_for(worker.run(lambda: next(pages, None)), PATIENCE):
+            while True:
+                # Not wait_for, which on Python 3.11 loses a cancellation that comes with a page.
+                async with asyncio.timeout(PATIENCE):
+                    page = await worker.run(lambda: next(pages, None))
+                if not page:
+                    return
                 yield page
         except TimeoutError:
             raise AccountError(f"{session.account.host} answers too slowly.") from None

@@ -5,6 +5,7 @@ import email
 import email.policy
 import re
 from email.message import EmailMessage
+from typing import cast
 from urllib.parse import quote
 
 from trayagg.accounts.html_text import EXCERPT, html_text
@@ -12,7 +13,7 @@ from trayagg.core.notification import Notification
 from trayagg.core.polling import labelled
 from trayagg.core.text import cut
 
-MAX_HEADER = 2_000  # characters that are decoded; the parser is slow on more
+MAX_HEADER = 1_000  # characters
 
 _ID = re.compile(r"<([^<>\s]++)>")
 _FORGE_ID = re.compile(r"([\w.-]++/[\w.-]++)/(pulls?|issues)/([0-9]++)(?:/[^@]*+)?@([\w.-]++)")
@@ -20,19 +21,30 @@ _FORGE_SENDERS = ("x-github-sender", "x-gitea-sender", "x-forgejo-sender")
 _REPLY_PREFIX = re.compile(r"^(?:(?:re|fwd?|aw|wg|sv|antw)\s*+:\s*+)+", re.IGNORECASE)
 
 
+class _ShortHeaders(email.policy.EmailPolicy):
+    """The parser takes quadratic time over a header: half a minute for a long Content-Type."""
+
+    def header_source_parse(self, sourcelines: list[str]) -> tuple[str, str]:
+        name, value = super().header_source_parse(sourcelines)
+        return name, value[:MAX_HEADER]
+
+
+_POLICY = _ShortHeaders()
+
+
 def mail_notification(app: str, raw: bytes) -> Notification:
     headers: dict[str, str] = {}
     subject = name = address = text = ""
     # The email package raises all sorts on broken mail, and one mail must not block a folder.
     with contextlib.suppress(Exception):
-        mail = email.message_from_bytes(raw, policy=email.policy.default)
+        mail = cast(EmailMessage, email.message_from_bytes(raw, policy=_POLICY))
         for key, value in mail.raw_items():
-            headers.setdefault(key.lower(), " ".join(value[:MAX_HEADER].split()))
+            headers.setdefault(key.lower(), " ".join(value.split()))
         text = _text(mail)
     with contextlib.suppress(Exception):
-        subject = _decoded(email.policy.default.header_factory("subject", headers["subject"]))
+        subject = _decoded(_POLICY.header_factory("subject", headers["subject"]))
     with contextlib.suppress(Exception):
-        sender = email.policy.default.header_factory("from", headers["from"])
+        sender = _POLICY.header_factory("from", headers["from"])
         first = sender.addresses[0]
         name, address = _decoded(first.display_name), _decoded(first.addr_spec).lower()
 

@@ -17,6 +17,8 @@ from trayagg.core.spelling import HOUR
 
 BREATH = 0.002  # seconds between pages, in which the bus is served
 
+_DOCTOR = "Run `trayagg doctor`."
+
 log = logging.getLogger(__name__)
 
 
@@ -113,15 +115,16 @@ class _Run:
         cursor = self._sink.cursor(self._source)
         async with aclosing(self._fetcher.pages(cursor)) as pages:
             async for page in pages:
+                if cursor is None and self._sink.cursor(self._source) is not None:
+                    # No first sync after all: the history could not be read a moment ago.
+                    raise AccountError("The history could not be read.", _DOCTOR)
                 self._server_wait = min(page.wait, HOUR)
                 new = page.notifications[-BACKLOG:] if page.backlog else page.notifications
                 if new or page.cursor != cursor:
                     if not self._sink.deliver(
                         self._source, new, page.cursor, toast=not page.backlog
                     ):
-                        raise AccountError(
-                            "The history cannot be written.", "Run `trayagg doctor`."
-                        )
+                        raise AccountError("The history cannot be written.", _DOCTOR)
                     cursor = page.cursor
                 self._retries = Retries(self._account.period)
                 self._report(State.OK, "", time.time())

@@ -151,7 +151,8 @@ async def _run(command: tuple[str, ...]) -> str:
     except (OSError, ValueError):
         raise NoSecret("secret_command cannot be started.", "Check the program's name.") from None
     try:
-        output, _ = await asyncio.wait_for(process.communicate(), COMMAND_TIMEOUT)
+        async with asyncio.timeout(COMMAND_TIMEOUT):
+            output, _ = await process.communicate()
     except BaseException as error:
         with contextlib.suppress(ProcessLookupError):
             if sys.platform == "win32":

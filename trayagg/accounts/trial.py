@@ -2,8 +2,9 @@
 
 from contextlib import aclosing
 
-from trayagg.accounts.errors import AccountError
-from trayagg.accounts.fetcher import Fetcher
+from trayagg.accounts.adapter import Session
+from trayagg.accounts.errors import AccountError, Denied
+from trayagg.accounts.fetcher import Fetcher, stepped
 from trayagg.core.account import Account
 from trayagg.core.check import Check
 from trayagg.core.text import cut
@@ -18,3 +19,13 @@ async def try_account(account: Account, secret: str | None = None) -> Check:
         return Check(account.name, False, error.text, error.remedy)
     latest = f"The latest is “{cut(found[-1].summary, 80)}”." if found else "Nothing is waiting."
     return Check(account.name, True, f"Connected to {account.host}. {latest}")
+
+
+async def asks_for_secret(account: Account) -> bool:
+    """Whether the server turns away a visitor without one."""
+    try:
+        async with aclosing(stepped(Session(account, None), None)) as pages:
+            await anext(pages)
+    except AccountError as error:
+        return isinstance(error, Denied)
+    return False

@@ -110,8 +110,8 @@ class Web:
                     raise AccountError(f"{self._home.host} answers too slowly.")
         return Reply(response, bytes(body))
 
-    def lines(self, url: str, query: Values, silence: float) -> Iterator[list[bytes]]:
-        """A reply that may never end: the whole lines that have come, as they come."""
+    def lines(self, url: str, query: Values, silence: float) -> Iterator[bytes]:
+        """A reply that may never end, a line at a time."""
         with self._open(url, query, {"Accept-Encoding": "identity"}, silence) as response:
             self._session.waits_on(response.extensions["network_stream"].get_extra_info("socket"))
             rest = b""
@@ -119,8 +119,9 @@ class Web:
                 *lines, rest = (rest + chunk).split(b"\n")
                 if len(rest) > MAX_LINE:
                     raise self._too_large(MAX_LINE)
-                if lines:
-                    yield lines
+                yield from filter(bytes.strip, lines)
+            if rest.strip():
+                raise AccountError(f"The reply of {self._home.host} ends within a line.")
 
     @contextlib.contextmanager
     def _open(

@@ -111,8 +111,6 @@ class PolledDesktop:
         self._host.fallback.hide(toast_id)
 
     async def start(self) -> None:
-        saved = self._host.cursor(self._name)
-        self._known = None if saved is None else json.loads(saved)
         self._stopping.clear()
         await self._poll()
         self._task = asyncio.create_task(self._keep_polling())
@@ -132,7 +130,8 @@ class PolledDesktop:
     async def _keep_polling(self) -> None:
         while not self._stopping.is_set():
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._stopping.wait(), self._interval)
+                async with asyncio.timeout(self._interval):
+                    await self._stopping.wait()
             await self._poll()
 
     async def _poll(self) -> None:
@@ -154,6 +153,10 @@ class PolledDesktop:
         """Whether there may be more."""
         first = self._known is None
         present, taken, rows = await asyncio.to_thread(self._read, self._known)
+        # Asked only now, in case the history could not be read a moment ago.
+        if first and (saved := self._host.cursor(self._name)) is not None:
+            self._known = json.loads(saved)
+            return True
         if not (taken or first):
             return False
         known = remember(self._known or (), present) + taken

@@ -39,40 +39,38 @@ def pages(session: Session, saved: str | None) -> Iterator[Page]:
         notifications = [_notification(account, each) for each in messages]
         return Page(notifications, encode(Cursor(recent, known)), backlog)
 
+    def events(silence: float, **query: int) -> Iterator[Any]:
+        """Messages, and None for anything else, such as a keepalive."""
+        lines = web.lines(url, {**query, "since": recent.since or "all"}, silence)
+        return (_message(account, line) for line in lines)
+
     with Web(session) as web:
         # On a stream, live messages could overtake cached ones, and the cursor with them.
-        for lines in web.lines(url, {"poll": 1, "since": recent.since or "all"}, TIMEOUT):
-            for batch in batches(_messages(account, lines)):
-                new = [each for each in batch if recent.is_new(*_stamp(each))]
-                recent = recent.adding(map(_stamp, new))
-                backlog.extend(each for each in new if each["topic"] not in cursor.topics)
-                if news := [each for each in new if each["topic"] in cursor.topics]:
-                    yield page(news, cursor.topics)
+        for batch in batches(filter(None, events(TIMEOUT, poll=1))):
+            new = [each for each in batch if recent.is_new(*_stamp(each))]
+            recent = recent.adding(map(_stamp, new))
+            backlog.extend(each for each in new if each["topic"] not in cursor.topics)
+            if news := [each for each in new if each["topic"] in cursor.topics]:
+                yield page(news, cursor.topics)
         yield page(backlog, topics, backlog=True)
 
         replayed = recent.seen
-        for lines in web.lines(url, {"since": recent.since or "all"}, SILENCE):
-            for batch in list(batches(_messages(account, lines))) or [()]:
-                # By id alone: a scheduled message comes late, with the time for which it was set.
-                seen = replayed | recent.seen
-                new = list({each["id"]: each for each in batch if each["id"] not in seen}.values())
-                recent = recent.adding(map(_stamp, new))
-                yield page(new, topics)
+        for event in events(SILENCE):
+            # By id alone: a scheduled message comes late, with the time for which it was set.
+            fresh = event and event["id"] not in replayed and event["id"] not in recent.seen
+            new = [event] if fresh else []
+            recent = recent.adding(map(_stamp, new))
+            yield page(new, topics)
 
 
-def _messages(account: Account, lines: list[bytes]) -> list[Any]:
-    events = []
-    for line in lines:
-        with contextlib.suppress(ValueError):
-            events.append(json.loads(line))
-    if not any(dig(each, "event") for each in events) and any(map(bytes.strip, lines)):
+def _message(account: Account, line: bytes) -> Any:
+    event = None
+    with contextlib.suppress(ValueError, RecursionError):
+        event = json.loads(line)
+    if not dig(event, "event"):
         raise AccountError(f"The reply of {account.host} was not understood.")
-    return [
-        each
-        for each in events
-        if dig(each, "event") == "message" and dig(each, "id") and dig(each, "topic")
-        if dig(each, "time").isdecimal()
-    ]
+    whole = dig(event, "id") and dig(event, "topic") and dig(event, "time").isdecimal()
+    return event if whole and dig(event, "event") == "message" else None
 
 
 def _stamp(message: Any) -> tuple[str, int]:
