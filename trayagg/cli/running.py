@@ -62,10 +62,12 @@ def _stand_by(paths: Paths) -> None:
 
 
 def _run_tray(paths: Paths, page: str | None, *, standby: bool) -> None:
+    from trayagg import launcher
     from trayagg.replica import Replica
 
     if not standby:
         _refuse_bad_files(paths)
+        launcher.ensure()
     replica = Replica(paths, "tray")
 
     def events(start: bool) -> Iterator[Event]:
