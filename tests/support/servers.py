@@ -294,6 +294,7 @@ class Keyring(Server):
             "PATH": os.environ["PATH"],
             "XDG_RUNTIME_DIR": str(self.folder / "run"),
             "DBUS_SESSION_BUS_ADDRESS": f"unix:path={bus}",
+            "DBUS_SYSTEM_BUS_ADDRESS": f"unix:path={self.folder}/no-bus",
         }
         config.write_text(
             f"<busconfig><type>session</type><listen>unix:path={bus}</listen>"
@@ -302,10 +303,13 @@ class Keyring(Server):
         )
         self.launch([program("dbus-daemon"), "--nofork", f"--config-file={config}"], bus.exists)
 
-    def unlock(self):
-        while len(self.processes) > 1:
+    def quit(self):
+        if len(self.processes) > 1:
             self.daemon.terminate()
             self.processes.pop().wait()
+
+    def unlock(self):
+        self.quit()
         (self.folder / "password").write_text("keyring-password")
         with (self.folder / "password").open() as password:
             self.launch(

@@ -1,6 +1,7 @@
 """Polling without the service: a sink that remembers, and a poller in a loop of its own."""
 
 import asyncio
+import json
 import threading
 
 from tests.support.servers_web import TOKEN
@@ -13,6 +14,13 @@ def account(type, url, secret=TOKEN, **settings):
     command = ("echo", secret) if secret else ()
     defaults = {"name": type, "interval": 0.1, "secret_command": command}
     return Account(type=type, url=url, **defaults | settings)
+
+
+def table(type, url, secret=TOKEN, **more):
+    """An account as config.toml has it."""
+    command = {"secret_command": ["echo", secret]} if secret else {}
+    keys = {"type": type, "name": type, "url": url, "interval": 0.2, **command, **more}
+    return "[[account]]\n" + "".join(f"{key} = {json.dumps(keys[key])}\n" for key in keys)
 
 
 def hint(notification, name):
