@@ -198,7 +198,13 @@ class Desktop:
 
     def click_popup(self):
         left, top, right, bottom = self.wait_for_popup()
-        self.click((left + 2 * right) // 3, min((top + bottom) // 2, top + 50))
+        if self.kind == "xfce":  # where the default action is the first button
+            shot, y = self.screenshot(), bottom - 30
+            paper = shot.getpixel((left + 8, y))
+            edge = next(x for x in range(left + 8, right) if shot.getpixel((x, y)) != paper)
+            self.click(edge + 10, y)
+        else:
+            self.click((left + 2 * right) // 3, min((top + bottom) // 2, top + 50))
 
     def remember_screen(self):
         """Take the screen as it is now, once it is still, for one without popups."""
@@ -219,6 +225,21 @@ class Desktop:
         elif self.kind not in ("bare", "headless"):
             self.spawn(self._kind.program)
             wait_for(lambda: self.owned(NAME), self.kind)
+
+    def allow_activation(self, name, command):
+        """Let the bus start a program, as an installed service file does."""
+        entry = f"[D-BUS Service]\nName={name}\nExec={command}\n"
+        self.write(f".local/share/dbus-1/services/{name}.service", entry)
+        self.call(*DRIVER.values(), "org.freedesktop.DBus.ReloadConfig")
+
+    def programs(self, name):
+        """The live processes of this desktop that run a program."""
+        found = []
+        for pid in self.pids():
+            with suppress(psutil.Error):
+                if Path((process := psutil.Process(pid)).exe()).name == Path(name).name:
+                    found.append(process)
+        return found
 
     def start_bus(self, name="bus"):
         socket = self.root / "run" / name
@@ -317,6 +338,14 @@ class Desktop:
             "OverviewActive",
             "<false>",
         )
+        if os.geteuid() == 0:  # dismiss the warning about being root
+
+            def banner():
+                shot = self.screenshot()
+                return shot.getpixel((640, 44)) != shot.getpixel((300, 44))
+
+            wait_for(banner, "the warning")
+            wait_for(lambda: self.click(640, 75) or not banner(), "the warning to go")
         self.remember_screen()
 
     def _start_plasma(self):

@@ -1,15 +1,7 @@
-"""Notifications on D-Bus. Imported lazily, so that the relay loads none of the rest."""
+"""Notifications on D-Bus: the server, and a method for each kind of Linux desktop."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from trayagg.desktops.linux.desktop import LinuxDesktop
+from trayagg.desktops.linux.doctor import diagnose
+from trayagg.desktops.linux.guest import GuestDesktop
 
-if TYPE_CHECKING:
-    from trayagg.desktops.linux.desktop import LinuxDesktop as LinuxDesktop
-
-_MODULES = {"LinuxDesktop": "desktop", "GuestDesktop": "guest", "diagnose": "doctor"}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(name)
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+__all__ = ["GuestDesktop", "LinuxDesktop", "diagnose"]

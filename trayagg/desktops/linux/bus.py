@@ -234,7 +234,10 @@ class Bus:
             self.send(Message.new_error(call, f"org.freedesktop.DBus.Error.{error}", text))
 
     def listen(self, handler: Handler, **match: str) -> Cancel:
-        """Hear signals by `sender` (a unique name), `path`, `interface` or `member`."""
+        """Hear signals by `sender` (a unique name), `path`, `interface` or `member`.
+
+        Other keys of a match rule, such as `arg0`, only narrow what the bus sends.
+        """
         listener = (match, handler)
         self._listeners = [*self._listeners, listener]
         self.tell(DRIVER, "AddMatch", "s", rule(type="signal", **match))

@@ -6,47 +6,21 @@ import logging
 import time
 from pathlib import Path
 
-from trayagg.core.toast import Toast
-from trayagg.desktops.base import Host, Mode, Traits
-from trayagg.desktops.linux.bus import DRIVER, Bus, BusError, session_address
+from trayagg.desktops.base import Host, Mode
+from trayagg.desktops.linux.bus import Bus, BusError, session_address
 from trayagg.desktops.linux.front import Front
+from trayagg.desktops.linux.lock import follow_lock
 from trayagg.desktops.linux.method import Method
 from trayagg.desktops.linux.protocol import NAME
-from trayagg.desktops.linux.stage import Stage
-from trayagg.desktops.linux.survey import Situation, Survey, survey
+from trayagg.desktops.linux.sharing import follow_sharing
+from trayagg.desktops.linux.stage import Staged
+from trayagg.desktops.linux.survey import Situation, Survey, activate, survey
+from trayagg.desktops.linux.wording import NO_BUS, WAITING
 
 log = logging.getLogger(__name__)
 
-NO_BUS = "There is no session bus, so only accounts and `trayagg send` bring notifications."
-# In seconds: for the bus to come back, a shell to start or restart, and the bus to start a daemon.
-BUS_WAIT, SHELL_WAIT, ACTIVATION_WAIT = 30, 30, 2
-LEAVE_WAIT = 3
-
-
-class Staged:
-    """The side of a desktop that draws."""
-
-    def __init__(self, host: Host) -> None:
-        self._host = host
-        self._stage = Stage(host)
-
-    @property
-    def mode(self) -> Mode | None:
-        return self._stage.mode
-
-    @property
-    def description(self) -> str:
-        return self._stage.description
-
-    @property
-    def traits(self) -> Traits:
-        return self._stage.traits
-
-    async def show(self, toast: Toast) -> None:
-        await self._stage.show(toast)
-
-    def hide(self, toast_id: int) -> None:
-        self._stage.hide(toast_id)
+BUS_WAIT, SHELL_WAIT = 30, 30  # seconds for the bus to come back, and for a shell to start
+LEAVE_WAIT, RETRY_PAUSE = 3, 0.5
 
 
 class LinuxDesktop(Staged):
@@ -101,12 +75,12 @@ class LinuxDesktop(Staged):
         self._host.desktop_ended()
 
     async def _serve(self, bus: Bus) -> None:
+        bus.spawn(follow_lock(bus, self._host))
+        bus.spawn(follow_sharing(bus, self._host))
         found = Survey(Situation.NOTHING)
-        last_start = -1.0
         while True:
             found = await self._wait_for_server(bus, found)
-            await asyncio.sleep(max(0, last_start + 0.2 - time.monotonic()))  # never spin
-            last_start = time.monotonic()
+            started = time.monotonic()
             own = await bus.another()
             method = self._method = self._choose(own, found)
             method.set_quiet(self._quiet)
@@ -114,6 +88,7 @@ class LinuxDesktop(Staged):
             await own.closed.wait()
             self._method = self._stage.on_demand = None
             self._stage.unsettle(None, "The desktop's notification server is changing.")
+            await asyncio.sleep(started + RETRY_PAUSE - time.monotonic())
 
     async def _wait_for_server(self, bus: Bus, before: Survey) -> Survey:
         """A server that finds the name taken gives up, so let one that is coming go first."""
@@ -121,19 +96,31 @@ class LinuxDesktop(Staged):
         if found.owner or found.situation is Situation.GNOME:
             return found
         restarting = before.situation in (Situation.PLASMA, Situation.STRANGER)
-        with contextlib.suppress(BusError, TimeoutError):
-            if restarting or found.situation is Situation.SHELL_COMING:
-                self._stage.unsettle(None, "Waiting for the desktop's notification server.")
+        if restarting or found.situation is Situation.SHELL_COMING:
+            self._stage.unsettle(None, WAITING)
+            with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(SHELL_WAIT):
                     await bus.until(NAME, owned=True)
-            elif found.situation is Situation.ACTIVATABLE:
-                async with asyncio.timeout(ACTIVATION_WAIT):
-                    await bus.call(DRIVER, "StartServiceByName", "su", NAME, 0)
-            else:
-                return found
+        elif found.situation is Situation.ACTIVATABLE:
+            await activate(bus)
+        else:
+            return found
         return await survey(bus)
 
     def _choose(self, bus: Bus, found: Survey) -> Method:
+        """Only the desktop in use is loaded."""
+        if found.situation is Situation.GNOME:
+            from trayagg.desktops.linux.gnome import Gnome
+
+            return Gnome(bus, self._stage, self._folder)
+        if found.situation is Situation.PLASMA and found.owner:
+            from trayagg.desktops.linux.plasma.inhibit import Plasma
+
+            return Plasma(bus, self._stage, self._folder, found.owner.connection)
+        if found.situation is Situation.STRANGER and found.owner:
+            from trayagg.desktops.linux.watch import Watch
+
+            return Watch(bus, self._stage, found.owner)
         return Front(bus, self._stage, self._folder, found.owner, found.expected)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from dbus_fast import Variant
 
 from trayagg.core.markup import escape
-from trayagg.core.notification import NORMAL, REPLY_ACTION, TOAST_HINT, Hint
+from trayagg.core.notification import DEFAULT_ACTION, NORMAL, REPLY_ACTION, TOAST_HINT, Hint
 from trayagg.core.toast import Toast
 from trayagg.desktops.linux.profile import Profile
 from trayagg.desktops.linux.protocol import ENTRY_HINT, ORIGIN_HINT, SHOWN_NAME_HINT
@@ -96,9 +96,9 @@ def notify_arguments(
         summary = summary.replace("<", "<\u2060").replace("&lt;", "&\u2060lt;")
     actions = [
         _text(part)
-        for action in content.actions
-        if action[0] != REPLY_ACTION or REPLY_ACTION in capabilities
-        for part in action
+        for key, label in content.actions
+        if key != REPLY_ACTION or REPLY_ACTION in capabilities
+        for part in (key, label or "Open" * (key == DEFAULT_ACTION))  # some draw it as a button
     ]
     texts = content.app_icon, summary, "\n".join(filter(None, lines))
     timeout = max(-1, min(content.timeout, (1 << 31) - 1))

@@ -11,11 +11,13 @@ from trayagg.desktops.linux import launch
 from trayagg.desktops.linux.bus import DRIVER, Bus, BusError, rule
 from trayagg.desktops.linux.known import DAEMONS
 from trayagg.desktops.linux.launch import Launch, Process
-from trayagg.desktops.linux.owning import Owning, in_front_of
+from trayagg.desktops.linux.owning import Owning
+from trayagg.desktops.linux.profile import Profile
 from trayagg.desktops.linux.protocol import ALLOW_REPLACEMENT, DO_NOT_QUEUE, NAME, REPLACE_EXISTING
 from trayagg.desktops.linux.stage import Stage
+from trayagg.desktops.linux.wording import ALONE, in_front_of
+from trayagg.desktops.linux.xfconf import MutedApps
 
-ALONE = "No notification server is running, so trayagg draws the toasts itself."
 MAX_STARTS, STARTS_WITHIN = 5, 30  # a daemon that needs more is left down for that many seconds
 JUST_STARTED = 5  # seconds
 TOPIC = "daemon"
@@ -34,6 +36,7 @@ class Front(Owning):
         self._starts: list[float] = []
         self._newcomer: tuple[Process, Launch] | None = None
         self._attention = asyncio.Event()
+        self._muted: MutedApps | None = None
         self._needed = False
         self._steady = asyncio.Event()
 
@@ -46,7 +49,7 @@ class Front(Owning):
         if self._process and not self._process.relayed:
             await launch.end(self.bus, self._process)
             self._process = None
-        await self.stay_while_owner()
+        await self.stay_while_owner_is(self.bus.name)
         self.stage.on_demand = self._demand
         self._needed = True
         while True:
@@ -79,7 +82,7 @@ class Front(Owning):
         if self._newcomer:
             (process, self.launch), self._newcomer = self._newcomer, None
             self._users_choice = self._needed = True
-            self.stage.unsettle(self.stage.mode, in_front_of(self.launch.profile))
+            self.stage.unsettle(self.stage.mode, in_front_of(self.launch.profile.name))
             await self.request(self._flags())
             for old in filter(None, (process, self._process)):
                 await launch.end(self.bus, old)
@@ -95,10 +98,11 @@ class Front(Owning):
     async def _bring_up(self, daemon: Launch) -> None:
         profile = daemon.profile
         while self._process or self._may_start():
-            self.stage.unsettle(self.stage.mode, in_front_of(profile))
+            self.stage.unsettle(self.stage.mode, in_front_of(profile.name))
             if process := self._process or await self._start(daemon):
                 self._process = None
                 with contextlib.suppress(BusError):
+                    await self._follow_muted_apps(profile)
                     await self.draw_through(process.connection, profile)
                     self._process = process
                     self.bus.when_gone(process.connection, self._on_daemon_gone)
@@ -108,6 +112,13 @@ class Front(Owning):
         text = f"{profile.name} keeps exiting, so trayagg draws the toasts itself."
         self.draw_alone(text)
         self.host.trouble(TOPIC, f"{text} Run {daemon.command[0]} in a terminal to see why.")
+
+    async def _follow_muted_apps(self, profile: Profile) -> None:
+        self.server.may_toast = None
+        if profile.muted_apps:
+            self._muted = self._muted or MutedApps(self.bus, *profile.muted_apps)
+            await self._muted.read()
+            self.server.may_toast = self._muted.allow
 
     def _may_start(self) -> bool:
         self._starts = [at for at in self._starts if time.monotonic() - at < STARTS_WITHIN]

@@ -3,6 +3,7 @@
 import asyncio
 
 from trayagg.desktops.linux.bus import Bus
+from trayagg.desktops.linux.protocol import NAME
 from trayagg.desktops.linux.stage import Stage
 
 
@@ -26,6 +27,14 @@ class Method:
 
     def set_quiet(self, quiet: bool) -> None:
         pass
+
+    async def stay_while_owner_is(self, connection: str) -> None:
+        def check(owner: str) -> None:
+            if owner != connection:
+                self.bus.close()
+
+        self.bus.watch(NAME, check)
+        check(await self.bus.owner(NAME))
 
     async def forever(self) -> None:
         await asyncio.Event().wait()

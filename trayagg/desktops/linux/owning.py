@@ -11,10 +11,7 @@ from trayagg.desktops.linux.profile import Profile
 from trayagg.desktops.linux.protocol import NAME
 from trayagg.desktops.linux.server import Server
 from trayagg.desktops.linux.stage import Stage
-
-
-def in_front_of(profile: Profile) -> str:
-    return f"trayagg receives the notifications, and {profile.name} draws its toasts."
+from trayagg.desktops.linux.wording import in_front_of
 
 
 class Owning(Method):
@@ -30,14 +27,6 @@ class Owning(Method):
     async def request(self, flags: int) -> None:
         await self.bus.call(DRIVER, "RequestName", "su", NAME, flags)
 
-    async def stay_while_owner(self) -> None:
-        def check(owner: str) -> None:
-            if owner != self.bus.name:
-                self.bus.close()
-
-        self.bus.watch(NAME, check)
-        check(await self.bus.owner(NAME))
-
     async def queue(self) -> list[str]:
         """Who else owns the name or waits for it."""
         owners = await self.bus.ask(DRIVER, "ListQueuedOwners", "s", NAME) or []
@@ -47,7 +36,7 @@ class Owning(Method):
         painter = self.painter = await Painter.of(self.bus, self.host, connection, profile)
         self.bus.when_gone(connection, self.bus.listen(self._repeat, sender=connection))
         self.server.borrow(painter.capabilities)
-        self.stage.settle(Mode.FRONT, in_front_of(profile), painter)
+        self.stage.settle(Mode.FRONT, in_front_of(profile.name), painter)
         return painter
 
     def draw_alone(self, description: str) -> None:

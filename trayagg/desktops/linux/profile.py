@@ -15,6 +15,7 @@ class Profile(Struct, frozen=True):
     needs: str = ""  # a variable without which it cannot draw
     name_flags: int = 0  # how it asks for the name, which tells who has tried and already left
     leaves_when_idle: bool = False
+    muted_apps: tuple[str, str] | None = None  # the xfconf channel and key that list them
 
     buttons: int = 2
     shows_app_name: bool = False

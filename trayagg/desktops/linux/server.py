@@ -13,6 +13,8 @@ from trayagg.core.toast import Closed, Hold
 from trayagg.desktops.base import Host
 from trayagg.desktops.linux import introspection
 from trayagg.desktops.linux.bus import Bus, BusError
+from trayagg.desktops.linux.causes import Causes
+from trayagg.desktops.linux.presence import Presence
 from trayagg.desktops.linux.protocol import (
     ENTRY_HINT,
     INTROSPECTABLE,
@@ -76,13 +78,13 @@ class Server:
     def __init__(self, bus: Bus, host: Host, daemon: Callable[[], Awaitable[str]]) -> None:
         """`daemon` gives the connection that answers the calls that are not ours, or ""."""
         self.may_toast: Callable[[Notification], bool] | None = None
-        self.listening: set[str] = set()  # connections that sent actions and are still there
+        self.listening = Presence(bus)  # connections that sent actions and are still there
         self._bus, self._host, self._daemon = bus, host, daemon
         self._capabilities = list(CAPABILITIES)
         self._live: dict[int, Caller] = {}
         self._invented: dict[int, dict[str, Caller]] = {}  # by the app's own number, then by app
         self._last_id = random.randrange(FIRST_ID, LAST_ID)  # apps remember an earlier run's ids
-        self._cookies: dict[int, Callable[[], object]] = {}
+        self._inhibitions = Causes(bus, host, Hold.INHIBITED)
         self._last_cookie = 0
         self._quiet = False
         self._methods: dict[tuple[str | None, str], Callable[..., None]] = {
@@ -93,7 +95,6 @@ class Server:
             ("UnInhibit", "u"): self._uninhibit,
         }
         bus.on_call = self._on_call
-        bus.at_close(self._end)
 
     def borrow(self, capabilities: Iterable[str]) -> None:
         self._capabilities = [*CAPABILITIES, *(name for name in capabilities if name in BORROWED)]
@@ -153,9 +154,8 @@ class Server:
             app, replaces
         )
         caller.connection = connection
-        if notification.actions and connection not in self.listening:
-            self.listening.add(connection)
-            self._bus.when_gone(connection, lambda: self.listening.discard(connection))
+        if notification.actions:
+            self.listening.follow(connection)
         toast = self.may_toast is None or self.may_toast(notification)
         self._host.receive(notification, caller, toast=toast)
         self._bus.reply_number(call, caller.id)
@@ -195,28 +195,13 @@ class Server:
         return {"Inhibited": Variant("b", self._quiet)}
 
     def _inhibit(self, call: Message, *_: object) -> None:
-        cookie = self._last_cookie = self._last_cookie + 1
-        waiting = self._bus.when_gone(call.sender or "", lambda: self._release(cookie))
-        self._cookies[cookie] = waiting.cancel
-        if len(self._cookies) == 1:
-            self._host.hold(Hold.INHIBITED, True)
-        self._bus.reply(call, "u", cookie)
+        self._last_cookie += 1
+        self._inhibitions.add(self._last_cookie, call.sender or "")
+        self._bus.reply(call, "u", self._last_cookie)
 
     def _uninhibit(self, call: Message, cookie: int) -> None:
-        self._release(cookie)
+        self._inhibitions.release(cookie)
         self._bus.reply(call)
-
-    def _release(self, cookie: int) -> None:
-        if stop_waiting := self._cookies.pop(cookie, None):
-            stop_waiting()
-            if not self._cookies:
-                self._host.hold(Hold.INHIBITED, False)
-
-    def _end(self) -> None:
-        self._live.clear()
-        self._invented.clear()
-        for cookie in list(self._cookies):
-            self._release(cookie)
 
     async def _forward(self, call: Message) -> None:
         """Let the daemon answer its control tool."""

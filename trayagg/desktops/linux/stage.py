@@ -34,14 +34,14 @@ class Stage:
         """Draw with this painter from now on, or through the host's fallback."""
         self._painter = painter
         self._settled.set()
-        self._announce(mode, description)
+        self.announce(mode, description)
 
     def unsettle(self, mode: Mode | None, description: str) -> None:
         """Keep toasts waiting, because a server is on its way."""
         self._settled.clear()
-        self._announce(mode, description)
+        self.announce(mode, description)
 
-    def _announce(self, mode: Mode | None, description: str) -> None:
+    def announce(self, mode: Mode | None, description: str) -> None:
         self.mode, self.description = mode, description
         if mode:
             self.receiving.set()
@@ -120,3 +120,29 @@ class Stage:
     async def _fall_back(self, toast: Toast) -> None:
         self._used_fallback = True
         await self.host.fallback.show(toast)
+
+
+class Staged:
+    """The side of a desktop that draws."""
+
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._stage = Stage(host)
+
+    @property
+    def mode(self) -> Mode | None:
+        return self._stage.mode
+
+    @property
+    def description(self) -> str:
+        return self._stage.description
+
+    @property
+    def traits(self) -> Traits:
+        return self._stage.traits
+
+    async def show(self, toast: Toast) -> None:
+        await self._stage.show(toast)
+
+    def hide(self, toast_id: int) -> None:
+        self._stage.hide(toast_id)

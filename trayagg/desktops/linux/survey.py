@@ -1,5 +1,7 @@
 """Finds out, without changing anything, which method suits the desktop."""
 
+import asyncio
+import contextlib
 import os
 from enum import Enum, auto
 
@@ -12,8 +14,7 @@ from trayagg.desktops.linux.launch import Launch, Process
 from trayagg.desktops.linux.profile import UNKNOWN, Profile
 from trayagg.desktops.linux.protocol import NAME
 
-GNOME_SHELL = "org.gnome.Shell"
-GNOME_PROXY = "org.gnome.Shell.Notifications"
+ACTIVATION_WAIT = 2  # seconds; a slower daemon is still met when it asks for the name
 # Sessions whose shell or panel serves notifications itself, in XDG_CURRENT_DESKTOP's words.
 SHELL_SESSIONS = {
     *("budgie", "cosmic", "deepin", "dde", "enlightenment", "gnome", "kde", "pantheon"),
@@ -47,7 +48,7 @@ async def survey(bus: Bus) -> Survey:
     owner = await launch.inspect(bus, connection)
     if owner.launch:
         return Survey(Situation.DAEMON, owner.launch.profile, owner)
-    if connection == await bus.owner(GNOME_PROXY):
+    if connection == await bus.owner(gnome.PROXY):
         return Survey(Situation.GNOME, gnome.PROFILE, owner)
     if owner.program == plasma.PROFILE.program or (
         not owner.program and await bus.owner("org.kde.plasmashell")
@@ -56,8 +57,15 @@ async def survey(bus: Bus) -> Survey:
     return Survey(Situation.STRANGER, UNKNOWN, owner)
 
 
+async def activate(bus: Bus) -> None:
+    """Have the bus start the daemon that an app's first notification would."""
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(ACTIVATION_WAIT):
+            await bus.ask(DRIVER, "StartServiceByName", "su", NAME, 0)
+
+
 async def _vacant(bus: Bus) -> Survey:
-    if await bus.owner(GNOME_SHELL) and await _activatable(bus, GNOME_PROXY):
+    if await bus.owner(gnome.SHELL) and await _activatable(bus, gnome.PROXY):
         return Survey(Situation.GNOME, gnome.PROFILE)
     if not any(map(os.environ.get, launch.DISPLAYS)):
         return Survey(Situation.NOTHING)

@@ -2,4 +2,7 @@
 
 from trayagg.desktops.linux.profile import Profile
 
-PROFILE = Profile("GNOME Shell", session="GNOME", buttons=3, visible_for=4)
+SHELL = "org.gnome.Shell"
+PROXY = "org.gnome.Shell.Notifications"  # a small program that owns the name for the shell
+
+PROFILE = Profile("GNOME Shell", buttons=3, visible_for=4)

@@ -5,7 +5,6 @@ from trayagg.desktops.linux.profile import Profile
 PROFILE = Profile(
     "Plasma",
     "plasmashell",
-    session="KDE",
     buttons=3,
     shows_app_name=True,
     visible_for=5,

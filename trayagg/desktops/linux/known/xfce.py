@@ -1,4 +1,4 @@
-"""Xfce's daemon."""
+"""Xfce's daemon draws the default action as a button too."""
 
 from trayagg.desktops.linux.profile import Profile
 from trayagg.desktops.linux.protocol import REPLACE_EXISTING
@@ -9,5 +9,6 @@ PROFILE = Profile(
     folders=("lib*/xfce4/notifyd", "lib/*/xfce4/notifyd"),
     session="XFCE",
     name_flags=REPLACE_EXISTING,
+    muted_apps=("xfce4-notifyd", "/applications/muted_applications"),
     buttons=3,
 )

@@ -1,0 +1,30 @@
+"""The causes of one hold. Each ends when it is released, or when its program leaves the bus."""
+
+from collections.abc import Callable, Hashable
+
+from trayagg.core.toast import Hold
+from trayagg.desktops.base import Host
+from trayagg.desktops.linux.bus import Bus
+
+
+class Causes:
+    def __init__(self, bus: Bus, host: Host, reason: Hold) -> None:
+        self._bus, self._host, self._reason = bus, host, reason
+        self._active: dict[Hashable, Callable[[], object]] = {}
+        bus.at_close(self.clear)
+
+    def add(self, key: Hashable, connection: str) -> None:
+        if key not in self._active:
+            self._active[key] = self._bus.when_gone(connection, lambda: self.release(key)).cancel
+            if len(self._active) == 1:
+                self._host.hold(self._reason, True)
+
+    def release(self, key: Hashable) -> None:
+        if stop_waiting := self._active.pop(key, None):
+            stop_waiting()
+            if not self._active:
+                self._host.hold(self._reason, False)
+
+    def clear(self) -> None:
+        for key in list(self._active):
+            self.release(key)

@@ -1,0 +1,48 @@
+"""Draws as any app does and receives nothing, for `trayagg demo`."""
+
+import asyncio
+import contextlib
+
+from trayagg.desktops.base import Host, Mode
+from trayagg.desktops.linux.bus import Bus, BusError, session_address
+from trayagg.desktops.linux.painter import Painter
+from trayagg.desktops.linux.stage import Staged
+from trayagg.desktops.linux.survey import Situation, activate, survey
+from trayagg.desktops.linux.wording import ALONE
+
+
+class GuestDesktop(Staged):
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._bus: Bus | None = None
+
+    async def start(self) -> None:
+        self._draw_alone()
+        with contextlib.suppress(BusError):
+            bus = self._bus = await Bus.open(session_address())
+            found = await survey(bus)
+            if found.situation in (Situation.ACTIVATABLE, Situation.DAEMON_EXPECTED):
+                await activate(bus)
+                found = await survey(bus)
+            if found.owner:
+                painter = await Painter.of(bus, self._host, found.owner.connection, found.profile)
+                self._stage.settle(
+                    Mode.WATCH, "The desktop's own server draws the toasts.", painter
+                )
+                bus.when_gone(painter.connection, self._draw_alone)
+                bus.at_close(self._draw_alone)
+
+    async def stop(self) -> None:
+        await self._stage.finish()
+        if self._bus:
+            self._bus.close()
+            await asyncio.sleep(0)  # lets its tasks end
+
+    async def resume(self) -> None:
+        """A guest never holds notifications back."""
+
+    def set_quiet(self, quiet: bool) -> None:
+        """No app asks a guest."""
+
+    def _draw_alone(self) -> None:
+        self._stage.settle(Mode.OWN, ALONE, None)
