@@ -2,84 +2,88 @@
 
 import functools
 import re
+from itertools import dropwhile
 
 from trayagg.core.markup import unescape
-from trayagg.core.notification import CRITICAL, DEFAULT_ACTION, Kind
+from trayagg.core.notification import CRITICAL, WRITTEN, Kind
 from trayagg.core.senders.clues import Clues, Finding
 from trayagg.core.senders.names import MAX_NAME, MAX_NAMES, Likeness, Names, tidy
 from trayagg.core.senders.templates import Template
 from trayagg.core.senders.vocabulary import Vocabulary, words_of
+from trayagg.core.text import fold
 
 _BOLD_NAME = re.compile(r"^<b>([^<\n]{1,80}?)(?::</b> ?|</b>(?:: |\n))", re.MULTILINE)
-_IRC_NAME = re.compile(r"<[@+%~&]?([^\s<>@]{1,32})> |\* ([^\s*]{1,32}) ")
-_CHANNEL = re.compile(r"#[^\W\d]\S*|##\S+")
+_IRC_NAME = re.compile(r"<[@+%~&]?([^\s<>@#]{1,32})> |\* ([^\s*]{1,32}) ")
+_CHANNEL = re.compile(r"(?<!\S)(?:#[^\W\d]\S*|##\S+)")
 _FIELD = re.compile(r"^[^\n:]{1,30}: ", re.MULTILINE)
-_IN_CHANNEL = [
+_AROUND_CHANNEL = [
     Template(source)
-    for source in (
-        "{actor} (#{place}, {space})",
-        "{actor} (#{place})",
-        "{actor} <in|on|@|-|–|—|·|•|→> #{place}",
-        "#{place}< -| –| —| ·| •|:> {actor}",
-    )
+    for source in ("{actor} (#{place}, {space})", "{actor} (#{place})", "#{place}: {actor}")
 ]
+_MARKS = frozenset("@-–—·•→>|")
 _IN_GROUP = [Template("{actor} ({place})"), Template("{actor} <in|@|→> {place}")]
 # Cues that make a title a notice rather than the name of a person or a group.
-_NOTICE = frozenset(
-    "notice failure done connection battery storage network volume brightness microphone toggle "
-    "track screenshot progress alarm incident pairing prompt critical message".split()
+NOTICE = frozenset(
+    (
+        *("notice", "failure", "done", "connection", "battery", "storage", "network", "volume"),
+        *("brightness", "microphone", "toggle", "track", "screenshot", "progress", "alarm"),
+        *("elapsed", "incident", "pairing", "prompt", "critical", "danger", "message", "update"),
+    )
 )
 
 
 class Chat:
     def __init__(self, vocabulary: Vocabulary, names: Names) -> None:
         self._vocabulary, self._likeness = vocabulary, names.likeness
-        self._split_title = functools.lru_cache(MAX_NAMES)(self._find_title_layout)
+        self._asides = vocabulary.lexicon("_aside")
+        self._in = vocabulary.phrases("_in")
+        self._title_layout = functools.lru_cache(MAX_NAMES)(self._find_title_layout)
         self._is_speaker = functools.lru_cache(MAX_NAMES)(self._judge_speaker)
 
     def read(self, clues: Clues) -> Finding:
         """A notification that is known to be chat."""
-        source, title = clues.source, clues.title
-        # A script that borrows an app's name need not lay things out as the app does.
-        names = "any" if source.script and source.profile.title == "actor" else source.profile.title
-        if title.blank and not self._is_service_account(clues):
+        title = clues.title.text
+        if clues.title.blank and not _is_service_account(clues):
             return self.finish(clues, {}, "a title that names nobody")
-        if names == "any" and not clues.notification.markup.startswith("<b>"):
-            fields, why = self._split_title(title.text)
-            if fields and ("#" in title.text or not self._speaker(clues, "")[0]):
-                return self.finish(clues, fields, why)
-        if names == "actor" and not title.text.startswith("#"):
-            return self.finish(clues, {"actor": title.text}, "the title is the actor")
-        return self.finish(clues, {"title": title.text}, "the title is the chat")
+        fields, why = self.split_title(clues, title)
+        # Where the body names its writer, "Admin (Makers Hall)" is the name of a group.
+        if fields and ("#" in title or not self._speaker(clues, "")[0]):
+            return self.finish(clues, fields, why)
+        if _title_names(clues) == "actor" and not title.startswith("#"):
+            return self.finish(clues, {"actor": title}, "the title is the actor")
+        return self.finish(clues, {"title": title}, "the title is the chat")
+
+    def split_title(self, clues: Clues, title: str) -> tuple[dict[str, str], str]:
+        """The actor and the place, if the title has both and the app may write it so."""
+        return self._title_layout(title) if _title_names(clues) == "any" else ({}, "")
 
     def guess(self, clues: Clues) -> Finding | None:
         """Chat from an app that does not say so, if the text has that shape."""
-        title, sent, source = clues.title, clues.notification, clues.source
+        title, source = clues.title, clues.source
         if title.blank or not clues.body:
             return None
-        fields, why = self._split_title(title.text)
+        fields, why = self.split_title(clues, title.text)
         if _CHANNEL.fullmatch(title.text) or fields.get("place", "").startswith("#"):
-            return self.read(clues)
-        clickable = not source.bare and any(key == DEFAULT_ACTION for key, _ in sent.actions)
+            found = self.read(clues)
+            return found if found.actor or not fields else None
+        clickable = "clickable" in clues.signs and not source.bare
         # A wrong guess must not hold back a warning, so a critical one needs a known name.
-        least = Likeness.KNOWN if sent.urgency == CRITICAL and not source.web else Likeness.CAPITALS
+        wary = clues.notification.urgency == CRITICAL and not source.web
         speaker, text = self._speaker(clues, title.text)
         if speaker:
+            least = Likeness.NICK if clickable else Likeness.CAPITALS
             likeness = self._likeness(speaker)
             if likeness < Likeness.KNOWN and (
-                likeness < (Likeness.NICK if clickable and least < Likeness.KNOWN else least)
-                or clues.cues & _NOTICE - self._cues(text) | title.cues & _NOTICE
-                or not text[:1].isalpha()
-                or len(_FIELD.findall(clues.body)) > 1
+                wary or likeness < least or self._is_report(clues, speaker, text)
             ):
                 return None
             fields, why = {"title": title.text}, "the title is the chat"
         else:
             if not fields:
                 fields, why = {"actor": title.text}, "the title is the actor"
-            if not clickable or " " not in fields["actor"]:
-                least = Likeness.KNOWN
-            if source.bare or title.cues & _NOTICE or self._likeness(fields["actor"]) < least:
+            full_name = clickable and not wary and " " in fields["actor"]
+            least = Likeness.CAPITALS if full_name else Likeness.KNOWN
+            if source.bare or title.cues & NOTICE or self._likeness(fields["actor"]) < least:
                 return None
         finding = self.finish(clues, fields, f"looks like chat; {why}")
         finding.guess = True
@@ -93,8 +97,8 @@ class Chat:
         text = fields.get("text") or clues.body
         if actor:
             actor = tidy(actor)
-            text = text.removeprefix(f"{actor}: ")
-        elif "text" not in fields or not fields["text"]:
+            text = text.removeprefix(f"{actor}: ").removeprefix(f"<{actor}> ")
+        elif not fields.get("text"):
             actor, text = self._speaker(clues, "#" if place else chat or "")
             if actor:
                 why = f"{why}; the body names the actor"
@@ -109,16 +113,17 @@ class Chat:
         thread = place or chat or (actor if kind is Kind.MESSAGE else None)
         if thread:
             space = fields.get("space")
-            thread = (
-                f"{clues.source.app}/{space}/{thread}" if space else f"{clues.source.app}/{thread}"
-            )
+            app = clues.source.app
+            thread = f"{app}/{space}/{thread}" if space else f"{app}/{thread}"
         return Finding(kind, why, text, actor or None, place or None, thread or None)
 
-    def _is_service_account(self, clues: Clues) -> bool:
-        """Telegram Desktop shows what the account "Telegram" writes."""
-        source = clues.source
-        named = source.name == clues.title.text != clues.notification.app_name
-        return named and not (source.web or source.mirrored or "message" in clues.cues)
+    def _is_report(self, clues: Clues, label: str, text: str) -> bool:
+        """As in "Backup" over "Photos: 1,204 files"."""
+        return bool(
+            NOTICE & (clues.title.cues | self._vocabulary.cues(words_of(label)))
+            or not text[:1].isalpha()
+            or _FIELD.search(text.partition("\n")[2])
+        )
 
     def _speaker(self, clues: Clues, chat: str) -> tuple[str | None, str]:
         """Who the body says wrote it, and what they wrote."""
@@ -150,7 +155,7 @@ class Chat:
         if "\n" in name or (likeness is Likeness.PHRASE and self._is_sentence(name)):
             return None
         if chat.startswith("#"):
-            fits = likeness > Likeness.NONE or name.isalnum()
+            fits = likeness > Likeness.NONE or (name.count(" ") < 3 and name[-1:].isalnum())
         elif (room := self._likeness(chat)) is Likeness.KNOWN:
             fits = likeness is Likeness.KNOWN or (likeness is Likeness.CAPITALS and " " in name)
         else:
@@ -162,16 +167,46 @@ class Chat:
     def _is_sentence(self, text: str) -> bool:
         return bool(self._vocabulary.sentence(text, words_of(text), ("sent",)))
 
-    def _cues(self, text: str) -> frozenset[str]:
-        return self._vocabulary.cues(words_of(text))
-
     def _find_title_layout(self, title: str) -> tuple[dict[str, str], str]:
-        for template in _IN_CHANNEL if "#" in title else ():
-            if (fields := template.match(title)) and _CHANNEL.match(fields["place"]):
-                return fields, f'layout "{template.source}"'
+        if "#" in title and (fields := self._find_channel(title)):
+            # What is left may be a sentence: "wibble mentioned you (#rust)".
+            rest = fields["actor"]
+            if sentence := self._vocabulary.sentence(rest, words_of(rest), WRITTEN):
+                rest = sentence.fields.get("actor", "")
+            is_name = self._likeness(rest) >= Likeness.PHRASE and rest.count(" ") < 3
+            return {**fields, "actor": rest if is_name else ""}, "a name and a #channel"
         for template in _IN_GROUP if " " in title else ():
-            if fields := template.match(title):
+            if (fields := template.match(title)) and not self._asides.covers(
+                words_of(fields["place"])  # "Ana (work)" and "Ben (work)" are no group
+            ):
                 least = Likeness.NICK if title.endswith(")") else Likeness.KNOWN
                 if self._likeness(fields["actor"]) >= least:
                     return fields, f'layout "{template.source}"'
         return {}, ""
+
+    def _find_channel(self, title: str) -> dict[str, str] | None:
+        for template in _AROUND_CHANNEL:
+            if (fields := template.match(title)) and _CHANNEL.match(fields["place"]):
+                return fields
+        if found := _CHANNEL.search(title):
+            # "zed in #gnome", "#gnome - zed", "#gnome içinde zed"
+            before, after = title[: found.start()].split(), title[found.end() :].split()
+            outwards = before[::-1] or after
+            rest = list(dropwhile(lambda word: word in _MARKS or fold(word) in self._in, outwards))
+            if len(rest) < len(outwards) and not (before and after):
+                actor = " ".join(rest[::-1] if before else rest)
+                return {"actor": actor, "place": found[0].rstrip(".:")}
+        return None
+
+
+def _title_names(clues: Clues) -> str:
+    """A script that borrows an app's name need not lay things out as the app does."""
+    source = clues.source
+    return "any" if source.script and source.profile.title == "actor" else source.profile.title
+
+
+def _is_service_account(clues: Clues) -> bool:
+    """Telegram Desktop shows what the account "Telegram" writes."""
+    source = clues.source
+    named = source.name == clues.title.text != clues.notification.app_name
+    return named and not (source.web or source.mirrored or "message" in clues.cues)

@@ -9,12 +9,12 @@ from trayagg.core.senders.counts import Counts
 from trayagg.core.senders.names import visible
 from trayagg.core.senders.profile import Layout
 from trayagg.core.senders.sources import Source
-from trayagg.core.senders.vocabulary import SENTENCES, Sentence, Vocabulary, words_of
+from trayagg.core.senders.vocabulary import Sentence, Vocabulary, words_of
 
 MAX_TITLES = 2048
 MAX_SIGNS = 256
 
-_IN_TITLES = frozenset(SENTENCES) - {"sent"}
+_IN_TITLES = frozenset(("missed", *Kind))
 _BUTTON_CUES = frozenset(("yes", "no", "answer", "reply", "snooze", "opt_out", "skip"))
 
 
@@ -48,6 +48,9 @@ class Finding(Struct, gc=False):
     place: str | None = None
     thread: str | None = None
     slot: str | None = None
+    actor_id: str | None = None
+    link: str | None = None
+    code: str | None = None
     guess: bool = False  # only the shape of the text says that a person wrote it
 
 
@@ -72,7 +75,11 @@ class Detective:
         title = self._title(source, summary)
         words = words_of(sent.body)
         cues = self._vocabulary.cues(words)
-        usual = named if named in (Kind.MESSAGE, Kind.MAIL) else source.kind or signed
+        usual = source.kind
+        if named in (Kind.MESSAGE, Kind.MAIL):
+            usual = named
+        elif signed and (usual in (None, Kind.STATUS) or hint("category")):
+            usual = signed
         cues = cues | title.cues if cues else title.cues
         return Clues(sent, source, usual, title, sent.body, words, cues, signs)
 
@@ -90,8 +97,11 @@ class Detective:
                 patterns = (each.source for each in (layout.summary, layout.body) if each)
                 why = f'layout "{visible(" / ".join(patterns))}"'
                 layouts.append((layout, {key: visible(fields[key]) for key in fields}, why))
-        sentence = None if blank else self._vocabulary.sentence(text, words, _IN_TITLES)
-        return Title(text, words, self._vocabulary.cues(words), blank, sentence, layouts)
+        sentence = (
+            None if blank or text[0] == "#" else self._vocabulary.sentence(text, words, _IN_TITLES)
+        )
+        cues = frozenset() if text.startswith("#") else self._vocabulary.cues(words)
+        return Title(text, words, cues, blank, sentence, layouts)
 
     def _study_signs(
         self, actions: tuple[Action, ...], *hints: object

@@ -12,9 +12,9 @@ _COUNTER = re.compile(r"^\(\d{1,4}\+?\) | [(\[](\d{1,3}\+?(?: [^()\[\]]{1,40})?)
 
 class Counts:
     def __init__(self, vocabulary: Vocabulary) -> None:
-        self._nouns = vocabulary.words("message")
-        self._new = vocabulary.words("_new")
-        self._words = vocabulary.words("message", "_new", "_filler")
+        self._nouns = vocabulary.phrases("message")
+        self._new = vocabulary.phrases("_new")
+        self._words = vocabulary.phrases("message", "_new", "_filler")
 
     def is_bare(self, words: list[str], source: Source) -> bool:
         """As in "You have 3 new messages"."""

@@ -19,10 +19,10 @@ _LIST_TAG = re.compile(r"\[[^\[\]]{1,80}+\] ")
 class Mail:
     def __init__(self, vocabulary: Vocabulary, names: Names, counts: Counts) -> None:
         self._likeness, self._counts = names.likeness, counts
-        self._prefixes = vocabulary.words("_reply_prefix")
-        self._from = vocabulary.words("_from")
-        self._subject = vocabulary.words("_subject")
-        self._no_subject = vocabulary.words("_no_subject")
+        self._prefixes = vocabulary.phrases("_reply_prefix")
+        self._from = vocabulary.phrases("_from")
+        self._subject = vocabulary.phrases("_subject")
+        self._no_subject = vocabulary.phrases("_no_subject")
 
     def read(self, clues: Clues) -> Finding:
         """A notification that is known to be mail."""
@@ -38,6 +38,8 @@ class Mail:
             return self.finish(clues, fields["actor"], subject, text, title.sentence.why)
         if title.blank or self._counts.is_for_account(title.text):
             actor, subject = self._split_line(first)
+            if not actor and rest and self._likeness(tidy(first)) >= Likeness.CAPITALS:
+                actor, (subject, _, rest) = first, rest.partition("\n")
             return self.finish(clues, actor, subject, rest, "the body names subject and sender")
         if self._likeness(tidy(first)) > max(self._likeness(tidy(title.text)), Likeness.CAPITALS):
             return self.finish(clues, first, title.text, rest, "subject over sender")
@@ -90,12 +92,14 @@ class Mail:
     def _split_line(self, line: str) -> tuple[str, str]:
         """`Subject from Name` or `Name: Subject`."""
         words = line.split(" ")
-        marks = [at for at in range(1, len(words) - 1) if fold(words[at]) in self._from]
-        splits = [(" ".join(words[at + 1 :]), " ".join(words[:at])) for at in marks[-3:]]
-        if splits:
-            # In "Fotos von Ana von Berg" the last mark is part of the name.
-            known = (each for each in splits if self._likeness(tidy(each[0])) is Likeness.KNOWN)
-            return max(known, key=lambda each: " from " not in each[0], default=splits[-1])
+        if marks := [at for at in range(1, len(words) - 1) if fold(words[at]) in self._from]:
+            at = marks[-1]
+            # In "Fotos von Tilo von Hagen" the last mark is part of the name.
+            surname = words[at + 1 :]
+            if marks[-2:-1] == [at - 2] and words[at] != "from" and len(surname) == 1:
+                is_given = self._likeness(surname[0]) is Likeness.KNOWN
+                at -= 2 * (words[at - 1][:1].isupper() and not is_given)
+            return " ".join(words[at + 1 :]), " ".join(words[:at])
         for mark in (": ", " - ", " – "):
             name, found, subject = line.partition(mark)
             if found and self._likeness(tidy(name)) >= Likeness.NICK:

@@ -3,6 +3,7 @@
 import functools
 import re
 from enum import IntEnum
+from itertools import takewhile
 
 from trayagg.core.senders.vocabulary import Vocabulary, words_of
 
@@ -15,9 +16,9 @@ _ASIDE = re.compile(r" [(\[|].*")
 _NOT_IN_A_NAME = re.compile(r'[?!=;"“”/\\{}<>]|\d:\d|^\d+$')
 _ADDRESS = re.compile(r" ?<[^<>@ ]++@[^<> ]++>$")
 # "and 3 others", "(& 3 others)", "und 3 weitere Personen", "и ещё 3"
-_AND_OTHERS = re.compile(
-    r" \(?(?:[&+]|[a-zи-ії]{1,4} )(?: ?[^\W\d]{2,7})? ?\d+(?: [^\W\d]+){0,2}\)?$"
-)
+_AND = r"(?:[&+] ?|(?:[a-z]{1,4}|[а-яі]{1,2}) )"
+_OTHERS = r"(?:(?:[^\W\d]{2,7} )?\d{1,7}(?: [^\W\d]{1,20}){1,2}|[a-zа-яё]{2,7} \d{1,7})"
+_AND_OTHERS = re.compile(rf" \(?{_AND}{_OTHERS}\)?(?=$| )")
 
 
 class Likeness(IntEnum):
@@ -37,16 +38,35 @@ def tidy(name: str) -> str:
     """An actor's name, without a mail address, quotes or a count of others."""
     if name.isalnum():
         return name
-    name = _AND_OTHERS.sub("", visible(name[: 4 * MAX_NAME]))
+    name = visible(name[: 4 * MAX_NAME])
+    if (others := _AND_OTHERS.search(name)) and others.end() == len(name):
+        name = name[: others.start()]
     name = _ADDRESS.sub("", name) or name.strip("<>")
     return name.strip('"“”').removeprefix("~").strip()
 
 
+def leading_name(text: str) -> str:
+    """The words up to the first one in lower case; failing that, the first word."""
+    first, *others = _AND_OTHERS.split(text)[0].split(" ")
+    return " ".join((first, *takewhile(lambda word: not word[:1].islower(), others)))
+
+
+def trailing_name(text: str) -> tuple[str, str]:
+    """What comes before the capitalised words or the number that a text ends in, and those."""
+    first, *others = tidy(text).rstrip(" .!…").split(" ")
+    name = list(takewhile(_may_be_in_name, reversed(others)))[::-1]
+    return " ".join((first, *others[: len(others) - len(name)])), " ".join(name)
+
+
+def _may_be_in_name(word: str) -> bool:
+    return not word[:1].islower() and not word.endswith((":", "-", "–"))
+
+
 class Names:
     def __init__(self, vocabulary: Vocabulary) -> None:
-        self._given = vocabulary.words("_name")
-        self._labels = vocabulary.words("_label", "_filler")
-        self._particles = vocabulary.words("_particle")
+        self._given = vocabulary.phrases("_name")
+        self._labels = vocabulary.phrases("_label", "_filler", "code", "one_time", "call")
+        self._particles = vocabulary.phrases("_particle")
         self.likeness = functools.lru_cache(MAX_NAMES)(self._judge)
 
     def _judge(self, text: str) -> Likeness:

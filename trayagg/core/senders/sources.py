@@ -8,7 +8,7 @@ from typing import Protocol
 from msgspec import Struct
 from msgspec.structs import replace
 
-from trayagg.core.markup import decode, escape
+from trayagg.core.markup import decode, escape, unescape
 from trayagg.core.notification import Kind, Notification
 from trayagg.core.senders.profile import Profile, Profiles, squash
 from trayagg.core.senders.vocabulary import Vocabulary, words_of
@@ -68,7 +68,7 @@ class Source(Struct, frozen=True, eq=False):
 class Sources:
     def __init__(self, profiles: Profiles, vocabulary: Vocabulary, find_entry: FindEntry) -> None:
         self._profiles, self._vocabulary, self._find_entry = profiles, vocabulary, find_entry
-        self._common_names = vocabulary.words("_common_app")
+        self._common_names = vocabulary.phrases("_common_app")
         remember = functools.lru_cache(MAX_APPS)
         self._program = remember(self._find_program)
         self._site = remember(self._find_site)
@@ -104,7 +104,7 @@ class Sources:
         if event not in (None, "notification") or squash(sent.summary) in mirror.own_names:
             return mirror, sent
         if name := sent.hints.get("x-kde-display-appname"):
-            return self._phone_app(mirror, str(name)), sent
+            return self._phone_app(mirror, unescape(str(name))), sent
         # The title is the phone's app, and the body starts with that app's own title.
         title, colon, body = sent.body.partition(": ")
         if not (event or colon or self._profiles.named([sent.summary])):

@@ -12,15 +12,14 @@ from msgspec import Struct
 from trayagg.core.senders.templates import PIECES, Template
 from trayagg.core.text import fold
 
-SENTENCES = ("call", "missed", "like", "repost", "follow", "mention", "reply", "message", "mail")
-SENTENCES += ("sent",)
-MAX_SENTENCE_WORDS = 24
+OPENING_WORDS = 24  # sentences and stems are looked for only this far into a text
+STEM = 4  # the fewest letters beside a `*`
 
 _WORD = re.compile(r"[^\W_]+")
 _ASCII_WORDS = "".join(each.lower() if each.isalnum() else " " for each in map(chr, range(128)))
-_NOT_WORD = re.compile(r"[^\w,\n=]+")
+_NOT_WORD = re.compile(r"[^\w,\n=* ]+")
 _HOLE = re.compile(r"\{\w*\}")
-_NO_CUES: frozenset[str] = frozenset()
+_NONE: frozenset[str] = frozenset()
 
 
 def words_of(text: str) -> list[str]:
@@ -28,20 +27,37 @@ def words_of(text: str) -> list[str]:
 
 
 class Sentence(Struct, frozen=True, gc=False):
-    about: str  # one of SENTENCES
+    about: str  # "like", "call" and so on
     fields: dict[str, str]
     why: str
 
 
+class Lexicon:
+    """Every word that occurs in some phrases, to tell whether a text says anything besides."""
+
+    def __init__(self, phrases: Iterable[str]) -> None:
+        self._words = set(" ".join(phrases).split())
+        self._starts = tuple(word[:-1] for word in self._words if word[-1] == "*")
+        self._ends = tuple(word[1:] for word in self._words if word[0] == "*")
+
+    def __contains__(self, word: str) -> bool:
+        return word in self._words or word.startswith(self._starts) or word.endswith(self._ends)
+
+    def covers(self, words: Iterable[str]) -> bool:
+        return all(word in self or word.isdigit() for word in words)
+
+
 class Vocabulary:
     def __init__(self) -> None:
+        self._by_cue: dict[str, set[str]] = {}
         self._phrases: dict[str, list[tuple[str, str]]] = {}  # by longest word: phrase, cue
-        self._words: dict[str, set[str]] = {}  # by cue
+        self._starts: dict[str, list[tuple[str, str]]] = {}  # by first letters: start, cue
+        self._ends: dict[str, list[tuple[str, str]]] = {}  # by last letters: end, cue
         self._sentences: dict[str, list[tuple[int, str, Template]]] = {}  # by a word they need
         self._count = 0
 
     def learn(self, text: str) -> None:
-        """Take lines of `cue = word, a phrase` and `about = {actor} did this`."""
+        """Take lines of `cue = word, a phrase, start*, *end` and `about = {actor} did this`."""
         lines = [line for line in text.splitlines() if "=" in line and not line.startswith("#")]
         for line in lines:
             if "{" in line:
@@ -51,20 +67,22 @@ class Vocabulary:
         folded = _NOT_WORD.sub(" ", fold("\n".join(line for line in lines if "{" not in line)))
         for line in folded.splitlines():
             cue, _, phrases = line.partition("=")
-            self._learn_cue(cue.strip(), filter(None, map(str.strip, phrases.split(","))))
+            self._learn_cue(cue.strip(), set(map(str.strip, phrases.split(","))))
 
-    def _learn_cue(self, cue: str, phrases: Iterable[str]) -> None:
-        words = self._words.setdefault(cue, set())
-        alone = ("", cue)
-        for phrase in phrases:
-            words.add(phrase)
-            if cue[0] == "_":  # only ever asked for by name, and too common to look out for
-                continue
+    def _learn_cue(self, cue: str, phrases: set[str]) -> None:
+        known = self._by_cue.setdefault(cue, set())
+        # A cue that starts with "_" is only ever asked for, being too common to look out for.
+        for phrase in () if cue[0] == "_" else phrases - known:
             if " " in phrase:
                 key = max(phrase.split(), key=len)
                 self._phrases.setdefault(key, []).append((f" {phrase} ", cue))
+            elif phrase[-1] == "*":
+                self._starts.setdefault(phrase[:STEM], []).append((phrase[:-1], cue))
+            elif phrase[0] == "*":
+                self._ends.setdefault(phrase[-STEM:], []).append((phrase[1:], cue))
             else:
-                self._phrases.setdefault(phrase, []).append(alone)
+                self._phrases.setdefault(phrase, []).append(("", cue))
+        known |= phrases
 
     def _learn_sentence(self, about: str, source: str) -> None:
         self._count += 1
@@ -72,19 +90,30 @@ class Vocabulary:
         for key in _keys(source):
             self._sentences.setdefault(key, []).append(entry)
 
-    def words(self, *cues: str) -> frozenset[str]:
+    def phrases(self, *cues: str) -> frozenset[str]:
         """Every word and phrase of these cues, folded."""
-        return _NO_CUES.union(*(self._words.get(cue, ()) for cue in cues))
+        return _NONE.union(*(self._by_cue[cue] for cue in cues))
+
+    def lexicon(self, *cues: str) -> Lexicon:
+        return Lexicon(self.phrases(*cues))
 
     def cues(self, words: list[str]) -> frozenset[str]:
-        if not (keys := self._phrases.keys() & words):
-            return _NO_CUES
-        text = f" {' '.join(words)} "
-        return frozenset([cue for key in keys for each, cue in self._phrases[key] if each in text])
+        found: list[str] = []
+        if keys := self._phrases.keys() & words:
+            text = f" {' '.join(words)} "
+            found = [cue for key in keys for phrase, cue in self._phrases[key] if phrase in text]
+        starts, ends = self._starts, self._ends
+        for word in words[:OPENING_WORDS]:
+            if len(word) > STEM:
+                if word[:STEM] in starts:
+                    found += [cue for start, cue in starts[word[:STEM]] if word.startswith(start)]
+                if word[-STEM:] in ends:
+                    found += [cue for end, cue in ends[word[-STEM:]] if word.endswith(end)]
+        return frozenset(found) if found else _NONE
 
     def sentence(self, text: str, words: list[str], among: Container[str]) -> Sentence | None:
         """The first sentence, in the order learnt, that the text is."""
-        if keys := self._sentences.keys() & words[:MAX_SENTENCE_WORDS]:
+        if keys := self._sentences.keys() & words[:OPENING_WORDS]:
             for _, about, template in sorted({e for key in keys for e in self._sentences[key]}):
                 if about in among and (fields := template.match(text)) is not None:
                     return Sentence(about, fields, f'sentence "{template.source}"')
@@ -97,11 +126,8 @@ def _keys(source: str) -> list[str]:
     shortest = 0
     for piece in PIECES.split(fold(source)):
         if len(piece) > shortest and piece[0] not in "{#":
-            choices = piece[1:-1].split("|") if piece[0] == "<" else (piece,)
-            keys = [
-                max(_WORD.findall(_HOLE.sub(" ", choice)), key=len, default="")
-                for choice in choices
-            ]
+            choices = _HOLE.sub(" ", piece[1:-1]).split("|") if piece[0] == "<" else (piece,)
+            keys = [max(_WORD.findall(choice), key=len, default="") for choice in choices]
             if (length := min(map(len, keys))) > shortest:
                 best, shortest = keys, length
     return best

@@ -1,0 +1,85 @@
+"""Alarms, reminders of events, and incident pages."""
+
+import re
+
+from trayagg.core.notification import CRITICAL, Kind
+from trayagg.core.senders.clues import Clues
+from trayagg.core.senders.vocabulary import Vocabulary, words_of
+
+BRIEF_TITLE = 3  # words
+OPENING = 200  # characters
+
+_CLOCK = r"\d{1,2}(?:[:.h]\d\d|(?=\s?[ap]m))(?:\s?[ap]\.?m\.?|\sUhr)?"
+_RANGE = rf"(?:{_CLOCK}|\d{{1,2}})\s?[-–—]\s?{_CLOCK}(?![\d%])"
+_TIMES = re.compile(_RANGE, re.IGNORECASE)
+# At the start of the body, or after no more than a date.
+_OPENING_TIMES = re.compile(rf"(?:[^\n:]{{0,32}}\b20\d\d\b[^\n:\d]{{1,6}})?{_RANGE}", re.IGNORECASE)
+_OPENING_TIME = re.compile(r"\d{1,2}:\d\d(?!\d)")
+
+
+class Alarms:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._soon = vocabulary.lexicon("starting", "_within", "_minutes", "_time", "_filler")
+        self._within, self._minutes = vocabulary.phrases("_within"), vocabulary.phrases("_minutes")
+        self._alarms = vocabulary.lexicon("alarm")
+
+    def reason(self, clues: Clues) -> str | None:
+        """Why a program's notice is an alarm, if it is one."""
+        title, cues = clues.title, clues.cues
+        if "over" in title.cues or ("over" in cues and not cues.isdisjoint(("incident", "alarm"))):
+            return None
+        if "incident" in cues and (
+            "firing" in cues
+            or clues.notification.urgency == CRITICAL
+            or ("incident" in title.cues and clues.source.script)
+        ):
+            return "words for an incident"
+        if why := self.event(clues):
+            return why
+        if "invitation" in cues:
+            return None
+        if clues.usual is Kind.ALARM:
+            aside = (
+                "update" in title.cues or cues >= {"sync", "failure"} or cues >= {"sync", "done"}
+            )
+            return None if aside else "the app sends reminders or pages"
+        if "elapsed" in cues or self._opens_with_alarm(clues):
+            return "words for an alarm"
+        if "meeting" in cues and (
+            self._is_soon(clues, title.words + clues.words) or _TIMES.search(clues.body, 0, OPENING)
+        ):
+            return "an event is about to start"
+        return None
+
+    def event(self, clues: Clues) -> str | None:
+        """The evidence that is strong enough even where the app mostly sends mail."""
+        signs, body = clues.signs, clues.body
+        if "snooze" in signs and "reply" not in signs and "update" not in clues.cues:
+            return "it can be snoozed"
+        if "alarm" in signs:
+            return "its hints say that it is an alarm"
+        if "alarm" in clues.title.cues and len(clues.title.words) <= BRIEF_TITLE:
+            return "words for an alarm"
+        stays = clues.notification.timeout == 0
+        if _OPENING_TIMES.match(body) or (stays and _OPENING_TIME.match(body)):
+            return "the time of an event"
+        if len(clues.words) > 1 and self._soon.covers(clues.words[:2]):
+            words = words_of(body.partition("\n")[0])
+            if self._soon.covers(words) and self._is_soon(clues, words):
+                return "an event is about to start"
+        return None
+
+    def _opens_with_alarm(self, clues: Clues) -> bool:
+        """As in "Reminder: take the bins out"."""
+        if "alarm" not in clues.cues:
+            return False
+        label, colon, _ = (clues.body if clues.title.blank else clues.title.text).partition(":")
+        words = words_of(label)
+        brief = clues.title.blank or (bool(colon) and len(words) <= BRIEF_TITLE)
+        return brief and any(word in self._alarms for word in words[:BRIEF_TITLE])
+
+    def _is_soon(self, clues: Clues, words: list[str]) -> bool:
+        return "starting" in clues.cues or any(
+            count.isdigit() and before in self._within and after in self._minutes
+            for before, count, after in zip(words, words[1:], words[2:], strict=False)
+        )

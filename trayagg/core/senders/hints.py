@@ -1,0 +1,58 @@
+"""The x-trayagg hints, with which a sender names things outright."""
+
+from trayagg.core import notification as names
+from trayagg.core.notification import Hint, Kind
+from trayagg.core.senders.chat import NOTICE
+from trayagg.core.senders.clues import Clues, Finding
+from trayagg.core.senders.names import visible
+from trayagg.core.senders.threads import issue_thread, named_thread, quote
+from trayagg.core.text import cut, safe_link
+
+MAX_NAME = 256
+
+ALL = frozenset(
+    (
+        *(names.THREAD_HINT, names.PLACE_HINT, names.KIND_HINT, names.LINK_HINT),
+        *(names.ACTOR_HINT, names.ACTOR_ID_HINT),
+    )
+)
+_KINDS = {kind.value: kind for kind in Kind}
+
+
+def named_kind(hints: dict[str, Hint]) -> Kind | None:
+    return _KINDS.get(_text(hints, names.KIND_HINT).lower())
+
+
+def obey(found: Finding, clues: Clues) -> None:
+    """Put what the hints say in place of what was found."""
+    hints, title = clues.notification.hints, clues.title
+    actor, place = (cut(_text(hints, n), MAX_NAME) for n in (names.ACTOR_HINT, names.PLACE_HINT))
+    thread = _text(hints, names.THREAD_HINT)
+    found.actor_id = _text(hints, names.ACTOR_ID_HINT) or None
+    found.link = safe_link(_text(hints, names.LINK_HINT))
+    if actor:
+        if found.actor != actor and found.kind is Kind.MESSAGE:
+            found.text = clues.body.removeprefix(f"{actor}: ")
+        found.actor = actor
+    elif place and found.actor == title.text and (place == title.text or title.cues & NOTICE):
+        found.actor = None
+    found.place = place or found.place
+    if thread:
+        found.thread = named_thread(thread)
+    elif issue := issue_thread(found.link or ""):
+        found.thread = issue
+    elif place:
+        found.thread = f"{clues.source.app}/{place}"
+    if kind := named_kind(hints):
+        found.kind = kind
+    elif found.kind is Kind.STATUS and (actor or thread):
+        found.kind = Kind.OTHER
+    if found.kind is Kind.FEEDBACK:
+        found.slot = found.slot or quote(thread or title.text) or "feedback"
+    elif found.kind not in (Kind.STATUS, Kind.WARNING):
+        found.slot = None
+    found.why = f"{found.why}; x-trayagg hints"
+
+
+def _text(hints: dict[str, Hint], name: str) -> str:
+    return visible(str(hints[name])) if name in hints else ""
