@@ -33,6 +33,8 @@ MIGRATIONS = (
     CREATE TABLE actors (
         grp INTEGER, first_id INTEGER, actor TEXT NOT NULL, name TEXT NOT NULL,
         PRIMARY KEY (grp, first_id), UNIQUE (grp, actor)) WITHOUT ROWID;
+    -- The apps of a group besides the one that began it.
+    CREATE TABLE guests (app TEXT, grp INTEGER, PRIMARY KEY (app, grp)) WITHOUT ROWID;
     CREATE TABLE pictures (grp INTEGER, path TEXT, PRIMARY KEY (grp, path)) WITHOUT ROWID;
     -- Deleted groups whose rows are still to be removed.
     CREATE TABLE erased (grp INTEGER PRIMARY KEY);

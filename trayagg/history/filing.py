@@ -104,9 +104,12 @@ def _join_group(db: sqlite3.Connection, members: list[Item], duplicates: set[int
         ],
     ).rowcount
     count = sum(item.id not in duplicates for item in members)
-    db.execute(
+    ((app,),) = db.execute(
         "INSERT INTO groups VALUES (?1, ?2, ?3, max(?4, 1), ?5, ?6, ?7, NULL) ON CONFLICT DO"
-        " UPDATE SET count = count + ?4, people = people + ?5, last_id = ?6, last_at = ?7",
+        " UPDATE SET count = count + ?4, people = people + ?5, last_id = ?6, last_at = ?7"
+        " RETURNING app",
         (group, key, first.meaning.app, count, max(people, 0), last.id, last.at),
     )
+    if guests := {(item.meaning.app, group) for item in members if item.meaning.app != app}:
+        db.executemany("INSERT OR IGNORE INTO guests VALUES (?, ?)", guests)
     return group

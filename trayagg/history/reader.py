@@ -165,7 +165,12 @@ class History:
             return _VIEWS[query.view], []
         wanted = query.app.strip().casefold()
         ids = [app.id for app in self.apps() if wanted in (app.id, app.name.casefold())]
-        return f"{_VIEWS[query.view]} AND {table}.app IN ({','.join('?' * len(ids))})", [*ids]
+        apps = f"app IN ({','.join('?' * len(ids))})"
+        # Asked first, because the longer condition is slower, and few apps need it.
+        if table == "g" and self._column(f"SELECT 1 FROM guests WHERE {apps} LIMIT 1", *ids):
+            guest = f"g.id IN (SELECT grp FROM guests WHERE {apps})"
+            return f"{_VIEWS[query.view]} AND (g.{apps} OR {guest})", [*ids, *ids]
+        return f"{_VIEWS[query.view]} AND {table}.{apps}", [*ids]
 
     def _record_filter(self, query: Query) -> tuple[str, str, list[object]]:
         condition, values = self._filter(query, "n")

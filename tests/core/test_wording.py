@@ -1,0 +1,105 @@
+import pytest
+
+from tests.support.timeline import item
+from trayagg.core.compose import COPY_CODE, MUTE, SNOOZE, compose
+from trayagg.core.notification import CRITICAL, NORMAL, Kind
+from trayagg.core.toast import Traits
+
+ROOMY = Traits(buttons=4, reply=True)
+
+
+def toast(*arrivals, now=0, traits=ROOMY, digest=False):
+    """Each arrival is a body, or a body with details."""
+    pairs = [each if isinstance(each, tuple) else (each, {}) for each in arrivals]
+    items = [item(number, 0, body, **more) for number, (body, more) in enumerate(pairs, 1)]
+    return compose(1, items, now, traits, digest=digest).content
+
+
+def reactions(kind, names):
+    return [(f"{name}: My post", {"kind": kind, "thread": "post"}) for name in names]
+
+
+@pytest.mark.parametrize(
+    ("names", "summary"),
+    [
+        ("Ana Ben", "Ana and Ben in #general"),
+        ("Ana Ben Cy Ana", "Ana, Ben and Cy in #general"),
+        ("Ana Ben Cy Di", "Ana, Ben and 2 others in #general"),
+        ("Ana Ben Cy Di Ed Ben", "Ana, Ben and 3 others in #general"),
+        ("Ana Ana", "Ana: 2 messages in #general"),
+    ],
+)
+def test_a_thread_says_who_and_where(names, summary):
+    assert toast(*(f"{name}: hi" for name in names.split())).summary == summary
+
+
+def test_a_direct_message_shows_the_latest_lines_without_repeating_the_name():
+    content = toast(*((f"Ana: line {n}", {"thread": "Ana"}) for n in range(1, 13)))
+    assert content.summary == "Ana: 12 messages"
+    assert content.body == "line 9\nline 10\nline 11\nline 12"
+
+
+@pytest.mark.parametrize(
+    ("kind", "names", "summary"),
+    [
+        (Kind.LIKE, ["Alex", *map(str, range(499))], "Alex and 499 others liked your post"),
+        (Kind.LIKE, ["Alex", "Bo", "Alex"], "Alex and Bo liked your post"),
+        (Kind.LIKE, ["Alex", "Alex"], "Alex liked your post"),
+        (Kind.REPOST, ["Alex", "Bo", "Cy"], "Alex and 2 others reposted your post"),
+        (Kind.FOLLOW, ["Alex", "Bo"], "Alex and Bo followed you"),
+    ],
+)
+def test_reactions_count_people(kind, names, summary):
+    content = toast(*reactions(kind, names))
+    assert (content.summary, content.body) == (summary, "My post")
+
+
+def test_namesakes_with_their_own_ids_are_two_people():
+    likes = [("Alex: post", {"kind": Kind.LIKE, "actor_id": who}) for who in "ab"]
+    assert toast(*likes).summary == "Alex and Alex liked your post"
+
+
+def test_several_threads_get_a_line_each_newest_first():
+    content = toast(
+        *((f"Ana: hi {n}", {"app": "Slack", "thread": f"#{n // 2}"}) for n in range(12))
+    )
+    assert content.summary == "Slack: 12 messages in 6 conversations"
+    assert content.body.split("\n")[::4] == ["#5 (2): Ana: hi 11", "and 2 more"]
+
+
+def test_several_apps_are_a_toast_of_trayaggs_own_without_a_mute_button():
+    content = toast(("Ana: hi", {"app": "A"}), ("Ben: yo", {"app": "B"}), ("Cy: ho", {"app": "B"}))
+    assert (content.app_name, content.summary) == ("trayagg", "3 notifications from 2 apps")
+    assert content.body == "B: Ben and Cy in #general\nA: #general: Ana: hi"
+    assert list(dict(content.actions)) == ["default", SNOOZE]
+
+
+def test_only_right_to_left_names_are_isolated():
+    assert toast("דנה: hi", "Ben: hi").summary == "\u2068דנה\u2069 and Ben in #general"
+
+
+def test_one_notification_is_the_original_with_its_buttons_before_ours():
+    actions = (("default", "View"), ("yes", "Yes"), ("no", "No"))
+    original = ("Ana: hi", {"actions": actions, "app_icon": "face", "urgency": CRITICAL})
+    content = toast(original, traits=Traits(buttons=3))
+    assert (content.summary, content.body, content.app_icon) == ("#general", "Ana: hi", "face")
+    assert content.actions == (*actions, (SNOOZE, "Snooze"))
+    assert content.urgency == NORMAL
+
+
+def test_the_reply_box_is_offered_only_where_the_desktop_has_one():
+    chat = [("Ana: hi", {"actions": (("inline-reply", ""),)})] * 2
+    assert list(dict(toast(*chat).actions)) == ["default", "inline-reply", SNOOZE, MUTE]
+    assert list(dict(toast(*chat, traits=Traits()).actions)) == ["default"]
+
+
+def test_a_code_can_be_copied_but_not_muted():
+    content = toast(("Your code is 123456", {"kind": Kind.CODE, "code": "123456"}))
+    assert content.actions == ((COPY_CODE, "Copy code"),)
+
+
+@pytest.mark.parametrize(
+    ("now", "body"), [(61, "hi"), (300, "hi\n5 minutes ago"), (3600, "hi\n1 hour ago")]
+)
+def test_a_toast_that_was_held_long_says_how_old_it_is(now, body):
+    assert toast("hi", now=now).body == body
