@@ -20,6 +20,7 @@ class Site:
     def __init__(self, answer=None, certificate=None):
         self.requests = []
         self.override = answer  # answers first, unless it returns None
+        self.lock = threading.RLock()  # held for a change that must be seen whole
         site = self
 
         class Handler(BaseHTTPRequestHandler):
@@ -27,7 +28,9 @@ class Site:
                 url = urlsplit(self.path)
                 query = dict(parse_qsl(url.query))
                 request = SimpleNamespace(path=url.path, query=query, headers=self.headers)
-                reply = (site.override and site.override(request)) or site.answer(request)
+                reply = site.override and site.override(request)
+                with site.lock:
+                    reply = reply or site.answer(request)
                 request.status, headers, body = reply
                 site.requests.append(request)
                 if isinstance(body, list | dict):
@@ -74,31 +77,32 @@ class GitHub(Site):
 
     def update(self, number, *, comment=None, by="ben", step=1, unread=True, reason="subscribed"):
         """Activity on the pull request `octo/app#number`. Its web pages are never fetched."""
-        self.now += step
-        page = f"https://github.com/octo/app/pull/{number}"
-        subject = self.threads.get(number, {}).get("subject") or {
-            "title": f"Change {number}",
-            "type": "PullRequest",
-            "url": f"{self.url}/repos/octo/app/pulls/{number}",
-            "latest_comment_url": None,
-        }
-        if comment:
-            path = f"/repos/octo/app/issues/comments/{len(self.comments)}"
-            subject["latest_comment_url"] = self.url + path
-            self.comments[path] = {
-                "user": {"login": by},
-                "body": comment,
-                "created_at": _iso(self.now),
-                "html_url": f"{page}#issuecomment-{len(self.comments)}",
+        with self.lock:
+            self.now += step
+            page = f"https://github.com/octo/app/pull/{number}"
+            subject = self.threads.get(number, {}).get("subject") or {
+                "title": f"Change {number}",
+                "type": "PullRequest",
+                "url": f"{self.url}/repos/octo/app/pulls/{number}",
+                "latest_comment_url": None,
             }
-        self.threads[number] = {
-            "id": str(number),
-            "unread": unread,
-            "reason": reason,
-            "updated_at": _iso(self.now),
-            "subject": subject,
-            "repository": {"full_name": "octo/app", "html_url": "https://github.com/octo/app"},
-        }
+            if comment:
+                path = f"/repos/octo/app/issues/comments/{len(self.comments)}"
+                subject["latest_comment_url"] = self.url + path
+                self.comments[path] = {
+                    "user": {"login": by},
+                    "body": comment,
+                    "created_at": _iso(self.now),
+                    "html_url": f"{page}#issuecomment-{len(self.comments)}",
+                }
+            self.threads[number] = {
+                "id": str(number),
+                "unread": unread,
+                "reason": reason,
+                "updated_at": _iso(self.now),
+                "subject": subject,
+                "repository": {"full_name": "octo/app", "html_url": "https://github.com/octo/app"},
+            }
 
     def answer(self, request):
         if request.headers["Authorization"] != f"Bearer {TOKEN}":

@@ -39,6 +39,10 @@ class NoSecret(AccountError):
     longest_wait = MINUTE
 
 
+class CommandFailed(NoSecret):
+    longest_wait = HOUR  # each run may ask for a passphrase
+
+
 class Offline(AccountError):
     """Nothing answered, which is no failure unless other servers do."""
 

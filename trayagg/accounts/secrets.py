@@ -14,7 +14,7 @@ import threading
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from trayagg.accounts.errors import NoSecret
+from trayagg.accounts.errors import CommandFailed, NoSecret
 from trayagg.accounts.worker import Worker
 from trayagg.core.account import Account
 from trayagg.core.check import Check
@@ -149,7 +149,9 @@ async def _run(command: tuple[str, ...]) -> str:
             creationflags=NO_WINDOW,
         )
     except (OSError, ValueError):
-        raise NoSecret("secret_command cannot be started.", "Check the program's name.") from None
+        raise CommandFailed(
+            "secret_command cannot be started.", "Check the program's name."
+        ) from None
     try:
         async with asyncio.timeout(COMMAND_TIMEOUT):
             output, _ = await process.communicate()
@@ -161,12 +163,12 @@ async def _run(command: tuple[str, ...]) -> str:
                 os.killpg(process.pid, signal.SIGKILL)
         await process.wait()
         if isinstance(error, TimeoutError):
-            raise NoSecret("secret_command did not finish.", remedy) from None
+            raise CommandFailed("secret_command did not finish.", remedy) from None
         raise
     if process.returncode:
-        raise NoSecret(f"secret_command failed with status {process.returncode}.", remedy)
+        raise CommandFailed(f"secret_command failed with status {process.returncode}.", remedy)
     if not (secret := first_line(output)):
-        raise NoSecret("secret_command printed nothing.", remedy)
+        raise CommandFailed("secret_command printed nothing.", remedy)
     return secret
 
 

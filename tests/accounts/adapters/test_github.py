@@ -50,10 +50,9 @@ def test_a_burst_comes_once_and_in_order_though_polls_are_cut_short(github, poll
     polling.start(account("github", github.url))
     polling.sink.fail_every_other_write()
     numbers = range(130)
-    github.override = lambda _: (304, {}, b"")
-    for number in numbers:
-        github.update(number, step=int(number % 45 == 0))
-    github.override = None
+    with github.lock:
+        for number in numbers:
+            github.update(number, step=int(number % 45 == 0))
     polling.toasted(130)
     polling.settle()
     assert places(polling.sink.toasted) == [f"octo/app#{n}" for n in numbers]

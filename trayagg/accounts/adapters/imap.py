@@ -52,8 +52,10 @@ def _watch(client: Any, session: Session, cursor: Cursor | None) -> Iterator[Pag
         backlog = [] if cursor else _unread(client, account.name, newest)
         cursor = Cursor(validity, max(newest, default=0))
         yield Page(backlog, encode(cursor), backlog=True)
+    busy = True
     while True:
         while uids := _after(client, cursor.uid):
+            busy = True
             for batch in batches(uids):
                 cursor = Cursor(validity, batch[-1])
                 yield Page(_unread(client, account.name, batch), encode(cursor))
@@ -61,8 +63,10 @@ def _watch(client: Any, session: Session, cursor: Cursor | None) -> Iterator[Pag
         if not client.has_capability("IDLE"):
             return
         client.idle()
-        client.idle_check(min(account.period, LONGEST_IDLE))
+        # Mail that comes just as IDLE starts may go unnoticed, and mail often follows mail.
+        client.idle_check(min(account.period, 1 if busy else LONGEST_IDLE))
         client.idle_done()
+        busy = False
 
 
 def _after(client: Any, uid: int) -> list[int]:
