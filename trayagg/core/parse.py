@@ -24,7 +24,7 @@ MAX_TIMEOUT = 2**31 - 1
 _PIXELS_HINTS = ("image-data", "image_data", "icon_data")
 _IMAGE_HINTS = ("image-path", "image_path")
 _OWN_FIELDS = frozenset(("urgency", *_PIXELS_HINTS, *_IMAGE_HINTS))
-_FILE_URI = re.compile(r"file:(?://(?:localhost)?)?(?:/(?=[a-z]:/)|(?=/))", re.IGNORECASE)
+_FILE_URI = re.compile(r"file:(?://(?:localhost)?)?(?:/(?=[a-z]:/)|(?=/(?!/)))", re.IGNORECASE)
 _PATH_OR_THEME_NAME = re.compile(r"/|[A-Za-z]:[/\\]|[^/\\:]++$")
 
 

@@ -15,6 +15,7 @@ _SENTENCES = ("call", "missed")
 class Calls:
     def __init__(self, vocabulary: Vocabulary, names: Names) -> None:
         self._vocabulary, self._likeness = vocabulary, names.likeness
+        self._now = vocabulary.phrases("_now")
         self._lexicon = vocabulary.lexicon(
             *CUES, "incoming", "missed", "medium", "_filler", "_from"
         )
@@ -40,7 +41,9 @@ class Calls:
             kind, why = Kind.CALL, "its hints say that it rings"
         elif answerable and ("answer" in signs or "call" in signs | clues.cues):
             kind, why = Kind.CALL, "buttons to answer a call"
-        elif "incoming" in heard or ("calling" in in_body and not (chat and len(clues.words) < 2)):
+        elif "incoming" in heard or (
+            "calling" in in_body and not (chat and self._is_chatty(clues))
+        ):
             kind, why = Kind.CALL, "words for an incoming call"
         elif insistent and "medium" in heard:
             kind, why = Kind.CALL, "a call that stays on screen"
@@ -70,6 +73,10 @@ class Calls:
         elif any(word.isdigit() for word in words):
             name = trailing_name(line)[1]
         return cues, name
+
+    def _is_chatty(self, clues: Clues) -> bool:
+        """As in "calling" or "Calling you now"."""
+        return len(clues.words) < 2 or not self._now.isdisjoint(clues.words)
 
     def _sentence(self, clues: Clues, line: str) -> Sentence | None:
         title = clues.title

@@ -13,7 +13,7 @@ from trayagg.core.senders.vocabulary import Vocabulary, words_of
 from trayagg.core.text import fold
 
 _BOLD_NAME = re.compile(r"^<b>([^<\n]{1,80}?)(?::</b> ?|</b>(?:: |\n))", re.MULTILINE)
-_IRC_NAME = re.compile(r"<[@+%~&]?([^\s<>@#]{1,32})> |\* ([^\s*]{1,32}) ")
+_IRC_NAME = re.compile(r"<[@+%~&]?([^\s<>@#/]{1,32})> |\* ([^\s*]{1,32}) ")
 _CHANNEL = re.compile(r"(?<!\S)(?:#[^\W\d]\S*|##\S+)")
 _FIELD = re.compile(r"^[^\n:]{1,30}: ", re.MULTILINE)
 _AROUND_CHANNEL = [
@@ -81,7 +81,8 @@ class Chat:
         else:
             if not fields:
                 fields, why = {"actor": title.text}, "the title is the actor"
-            full_name = clickable and not wary and " " in fields["actor"]
+            headline = source.web and " in " in title.text  # "Heavy Rain in Berlin"
+            full_name = clickable and not (wary or headline) and " " in fields["actor"]
             least = Likeness.CAPITALS if full_name else Likeness.KNOWN
             if source.bare or title.cues & NOTICE or self._likeness(fields["actor"]) < least:
                 return None
@@ -135,15 +136,18 @@ class Chat:
                 return tidy(name), body.rpartition(f"{name}\n")[2]
             if self._likeness(name) or f"{name}\n" in body:
                 return tidy(name), body.partition(name)[2].lstrip(": \n")
+        if body.startswith(("<", "* ")) and (found := _IRC_NAME.match(body)):
+            if found[1]:
+                return found[1], body[found.end() :]
+            if chat.startswith("#"):
+                return found[2], body
         name, colon, text = body.partition(": ")
         if colon and len(name) <= MAX_NAME and (actor := self._is_speaker(name, chat)):
             return actor, text
-        if body.startswith(("<", "* ")) and (found := _IRC_NAME.match(body)):
-            if found[1] or chat.startswith("#"):
-                return found[1] or found[2], body[found.end() :] if found[1] else body
-        elif sentence := self._vocabulary.sentence(body, clues.words, ("sent",)):
+        if sentence := self._vocabulary.sentence(body, clues.words, ("sent",)):
             actor = sentence.fields["actor"]
-            if self._likeness(actor) >= Likeness.NICK:
+            # "Juno sent a photo" under "Juno Kask" is no group.
+            if self._likeness(actor) >= Likeness.NICK and not chat.startswith(f"{actor} "):
                 return tidy(actor).removeprefix("@"), sentence.fields["text"] or body
         return None, body
 
@@ -179,7 +183,9 @@ class Chat:
             if (fields := template.match(title)) and not self._asides.covers(
                 words_of(fields["place"])  # "Ana (work)" and "Ben (work)" are no group
             ):
-                least = Likeness.NICK if title.endswith(")") else Likeness.KNOWN
+                least = Likeness.CAPITALS if " " in fields["actor"] else Likeness.KNOWN
+                if title.endswith(")"):
+                    least = Likeness.NICK
                 if self._likeness(fields["actor"]) >= least:
                     return fields, f'layout "{template.source}"'
         return {}, ""
@@ -200,9 +206,11 @@ class Chat:
 
 
 def _title_names(clues: Clues) -> str:
-    """A script that borrows an app's name need not lay things out as the app does."""
-    source = clues.source
-    return "any" if source.script and source.profile.title == "actor" else source.profile.title
+    """Neither a phone's app nor a script that borrows a name lays things out as the app does."""
+    source, names = clues.source, clues.source.profile.title
+    if source.mirrored:
+        return "any" if "#" in clues.title.text else "chat"
+    return "any" if source.script and names == "actor" else names
 
 
 def _is_service_account(clues: Clues) -> bool:

@@ -15,7 +15,7 @@ MAX_TITLES = 2048
 MAX_SIGNS = 256
 
 _IN_TITLES = frozenset(("missed", *Kind))
-_BUTTON_CUES = frozenset(("yes", "no", "answer", "reply", "snooze", "opt_out", "skip"))
+_BUTTON_CUES = frozenset(("yes", "no", "answer", "reply", "snooze", "opt_out", "next", "play"))
 
 
 class Title(Struct, frozen=True, gc=False):
@@ -118,7 +118,7 @@ class Detective:
                 signs |= cues & {"reply"}
             elif key != "settings":
                 signs |= cues | {"buttons"}
-        if "skip" in signs:
+        if signs >= {"next", "play"}:
             signs.add("track")
         if "mail" in signs:
             return frozenset(signs), Kind.MAIL

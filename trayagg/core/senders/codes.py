@@ -12,7 +12,7 @@ MAX_CANDIDATES = 12
 NEAR = 60  # characters
 BRIEF_WORDS = 6
 
-CUES = frozenset(("code", "one_time", "pairing", "signing_in"))
+CUES = frozenset(("code", "one_time", "pairing", "signing_in", "secrecy"))
 
 # Not part of a longer word, number, sum, date, address or link.
 _CANDIDATE = re.compile(
@@ -52,7 +52,8 @@ class Codes:
         introduced = follows_noun or after_colon or last in self._is
         if (opens or after_colon or "use" in self._cues([last])) and after:
             introduced |= after[0] in self._is or self._is_noun(*after[:2]) or "use" in near
-        if last in self._numbered and not (after_colon and self._is_noun(*before[-4:])):
+        # "on" is also Finnish for "is".
+        if last in self._numbered and not (introduced and self._is_noun(*before[-3:])):
             return 0
         if "not_code" in near and "one_time" not in near:
             return 0
@@ -72,7 +73,8 @@ class Codes:
             curt = six and ("use" in near or len(before) + len(after) <= BRIEF_WORDS)
             fits = (introduced and (yours or curt)) or ("secrecy" in cues and (introduced or six))
         else:
-            fits = six and ("one_time" in cues or near >= {"signing_in", "use"})
+            told = "use" in near and ("signing_in" in near or "secrecy" in cues)
+            fits = six and (told or "one_time" in cues)
         return 1 + 2 * introduced + 2 * six + named + follows_noun if fits else 0
 
     def _is_noun(self, *words: str) -> bool:

@@ -59,6 +59,8 @@ class Mail:
         if not (actor and subject) and (clues.usual is not Kind.MAIL or not (actor or subject)):
             return None
         title = clues.title
+        if title.blank and not subject:
+            actor, _, subject = actor.partition(" - ")
         if not title.blank and not self._counts.is_for_account(title.text):
             named = title.sentence.fields.get("actor", "") if title.sentence else title.text
             actor, subject = actor or named, subject or ("" if title.sentence else named)

@@ -58,7 +58,7 @@ class Notices:
             if not web:
                 return "marked critical"
             # A page that only wants to stay on screen is sent as critical.
-            if not cues.isdisjoint(("failure", "critical")) and "over" not in cues:
+            if not cues.isdisjoint(("failure", "critical", "danger")) and "over" not in cues:
                 return "marked critical, with words for a failure"
         dire = "danger" in cues | clues.signs or (
             "critical" in cues and not cues.isdisjoint(("battery", "storage", "heat"))

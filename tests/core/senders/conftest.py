@@ -1,0 +1,31 @@
+import pytest
+
+from trayagg import profiles
+from trayagg.core.parse import parse_notification
+from trayagg.entries import Entry
+
+ENTRIES = {
+    "org.example.Natter": Entry("Natter", "natter-icon", None, ("Network", "InstantMessaging")),
+    "chromium": Entry("Chromium Web Browser", "chromium", None),
+}
+
+
+@pytest.fixture(scope="session")
+def reader(tmp_path_factory):
+    """The built-in profiles, whatever is installed on this machine."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(profiles, "find_entry", ENTRIES.get)
+        return profiles.load_reader(tmp_path_factory.mktemp("config"))[0]
+
+
+@pytest.fixture(scope="session")
+def read(reader):
+    """`app` is a name, as a script gives it. With `entry`, it is a real app that takes clicks."""
+
+    def read(app, summary, body="", *, entry=None, actions=(), timeout=-1, **named):
+        hints = {name.replace("_", "-"): value for name, value in named.items()}
+        if entry:
+            hints["desktop-entry"], actions = entry, ["default", "", *actions]
+        return reader.read(parse_notification(app, "", summary, body, actions, hints, timeout))[1]
+
+    return read
