@@ -161,7 +161,9 @@ class Reader:
                 return self._social.react(clues, kind, {**fields, "text": text or clues.body}, why)
             if kind in WRITTEN:
                 found = self._chat.finish(clues, fields, why, kind)
-                return (None if found.place else self._call(clues)) or found
+                # In a group, only the app's own sentence about the actor can be a call.
+                may_ring = not found.place or clues.body.startswith(found.actor or "\n")
+                return (self._call(clues) if may_ring else None) or found
             place = fields.get("place") or fields.get("subject")
             path = "/".join(filter(None, (fields.get("space"), place)))
             thread = f"{clues.source.app}/{quote(path)}" if place else None

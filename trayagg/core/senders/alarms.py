@@ -19,6 +19,7 @@ _OPENING_TIME = re.compile(r"\d{1,2}:\d\d(?!\d)")
 
 class Alarms:
     def __init__(self, vocabulary: Vocabulary) -> None:
+        self._cues = vocabulary.cues
         self._soon = vocabulary.lexicon("starting", "_within", "_minutes", "_time", "_filler")
         self._within, self._minutes = vocabulary.phrases("_within"), vocabulary.phrases("_minutes")
         self._alarms = vocabulary.lexicon("alarm")
@@ -26,6 +27,8 @@ class Alarms:
     def reason(self, clues: Clues) -> str | None:
         """Why a program's notice is an alarm, if it is one."""
         title, cues = clues.title, clues.cues
+        if clues.usual is Kind.ALARM and _OPENING_TIMES.match(clues.body):
+            return "the time of an event"  # which may be called anything
         if "over" in title.cues or ("over" in cues and not cues.isdisjoint(("incident", "alarm"))):
             return None
         if "incident" in cues and (
@@ -58,7 +61,7 @@ class Alarms:
             return "it can be snoozed"
         if "alarm" in signs:
             return "its hints say that it is an alarm"
-        if "alarm" in clues.title.cues and len(clues.title.words) <= BRIEF_TITLE:
+        if "alarm" in clues.title.cues and self._alarms.covers(clues.title.words):
             return "words for an alarm"
         stays = clues.notification.timeout == 0
         if _OPENING_TIMES.match(body) or (stays and _OPENING_TIME.match(body)):
@@ -70,13 +73,14 @@ class Alarms:
         return None
 
     def _opens_with_alarm(self, clues: Clues) -> bool:
-        """As in "Reminder: take the bins out"."""
-        if "alarm" not in clues.cues:
+        """As in "Tea timer" or "Reminder: take the bins out"."""
+        title = clues.title
+        if "alarm" not in clues.cues or "update" in title.cues:
             return False
-        label, colon, _ = (clues.body if clues.title.blank else clues.title.text).partition(":")
-        words = words_of(label)
-        brief = clues.title.blank or (bool(colon) and len(words) <= BRIEF_TITLE)
-        return brief and any(word in self._alarms for word in words[:BRIEF_TITLE])
+        words = words_of((clues.body if title.blank else title.text).partition(":")[0])
+        if len(words) > BRIEF_TITLE:
+            words = words[:1] if title.blank else []
+        return "alarm" in self._cues(words)
 
     def _is_soon(self, clues: Clues, words: list[str]) -> bool:
         return "starting" in clues.cues or any(

@@ -7,7 +7,8 @@ from trayagg.core.senders.vocabulary import Sentence, Vocabulary, words_of
 
 MAX_WORDS = 9  # in a line that announces a call
 
-CUES = frozenset(("call", "calling"))
+_WORDS = ("call", "calling")
+CUES = frozenset((*_WORDS, "call_sentence"))
 SIGNS = frozenset(("ringing", "missed", "answer", "call"))
 _SENTENCES = ("call", "missed")
 
@@ -17,7 +18,7 @@ class Calls:
         self._vocabulary, self._likeness = vocabulary, names.likeness
         self._now = vocabulary.phrases("_now")
         self._lexicon = vocabulary.lexicon(
-            *CUES, "incoming", "missed", "medium", "_filler", "_from"
+            *_WORDS, "incoming", "missed", "medium", "_filler", "_from"
         )
 
     def read(self, clues: Clues) -> Finding | None:
@@ -54,12 +55,12 @@ class Calls:
         if not actor:
             other = ("" if in_body else line) if in_title or title.blank else title.text
             actor = other if self._likeness(other) else ""
-        return Finding(kind, why, clues.body, tidy(actor) or None)
+        return Finding(kind, why, clues.body, tidy(actor).removeprefix("@") or None)
 
     def _announcement(self, line: str, *, loose: bool) -> tuple[frozenset[str], str]:
         """The cues of a line that speaks of a call and of nothing else, and the name it ends in."""
         words, name = words_of(line), ""
-        if len(words) > MAX_WORDS or (cues := self._vocabulary.cues(words)).isdisjoint(CUES):
+        if len(words) > MAX_WORDS or (cues := self._vocabulary.cues(words)).isdisjoint(_WORDS):
             return frozenset(), ""
         if not self._lexicon.covers(words):
             # A program may use words that are not listed. In chat, those make it somebody's text.
@@ -91,7 +92,7 @@ class Calls:
         actor, title = sentence.fields.get("actor", ""), clues.title
         if chat and sentence.fields["text"]:
             return False
-        if actor == title.text or title.blank or "incoming" in clues.cues:
+        if actor == title.text or actor.startswith("@") or title.blank or "incoming" in clues.cues:
             return True
         likeness = self._likeness(actor)
         if not chat:

@@ -7,13 +7,13 @@ from itertools import dropwhile
 from trayagg.core.markup import unescape
 from trayagg.core.notification import CRITICAL, WRITTEN, Kind
 from trayagg.core.senders.clues import Clues, Finding
-from trayagg.core.senders.names import MAX_NAME, MAX_NAMES, Likeness, Names, tidy
+from trayagg.core.senders.names import MAX_NAME, MAX_NAMES, Likeness, Names, leading_name, tidy
 from trayagg.core.senders.templates import Template
 from trayagg.core.senders.vocabulary import Vocabulary, words_of
 from trayagg.core.text import fold
 
 _BOLD_NAME = re.compile(r"^<b>([^<\n]{1,80}?)(?::</b> ?|</b>(?:: |\n))", re.MULTILINE)
-_IRC_NAME = re.compile(r"<[@+%~&]?([^\s<>@#/]{1,32})> |\* ([^\s*]{1,32}) ")
+_IRC_NAME = re.compile(r"<[@+%~&]?([^\s<>@#/]{1,32})> |\* [^\s*]{1,32} ")
 _CHANNEL = re.compile(r"(?<!\S)(?:#[^\W\d]\S*|##\S+)")
 _FIELD = re.compile(r"^[^\n:]{1,30}: ", re.MULTILINE)
 _AROUND_CHANNEL = [
@@ -139,8 +139,9 @@ class Chat:
         if body.startswith(("<", "* ")) and (found := _IRC_NAME.match(body)):
             if found[1]:
                 return found[1], body[found.end() :]
-            if chat.startswith("#"):
-                return found[2], body
+            name = leading_name(body[2 : MAX_NAME + 2])
+            if chat.startswith("#") or " " in name or self._likeness(name) is Likeness.KNOWN:
+                return name, body
         name, colon, text = body.partition(": ")
         if colon and len(name) <= MAX_NAME and (actor := self._is_speaker(name, chat)):
             return actor, text

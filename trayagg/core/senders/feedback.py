@@ -44,8 +44,8 @@ class Feedback:
         if from_player or "track" in clues.signs or "track" in title.cues:
             # A song may be called anything, so the body counts only under the app's own name.
             own = not source.own_names.isdisjoint(title.words)
-            trouble = not (cues if own else title.cues).isdisjoint(("failure", "update"))
-            if trouble or sent.urgency == CRITICAL:
+            said = cues if own else title.cues
+            if "failure" in said or said >= {"update", "notice"} or sent.urgency == CRITICAL:
                 return None
             return "screenshot" if "screenshot" in cues else "track"
         if source.web or source.mirrored or not cues.isdisjoint(("failure", "battery", "critical")):

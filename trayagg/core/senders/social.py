@@ -11,7 +11,7 @@ from trayagg.core.text import fold
 MAX_NAME_WORDS = 4
 MAX_WORDS = 14
 
-_SENTENCES = frozenset(("like", "repost", "follow", "mention", "reply", "message"))
+_SENTENCES = frozenset(("like", "repost", "follow", "mention", "reply", "message", "other"))
 _DEEDS = {"liked": "like", "reposted": "repost", "followed": "follow", "mentioned": "mention"}
 _QUOTES = '"“”„«» \xa0'
 

@@ -89,6 +89,8 @@ class Vocabulary:
         entry = self._count, about, Template(source, sentence=True)
         for key in _keys(source):
             self._sentences.setdefault(key, []).append(entry)
+            if about == "call":  # so that chat need not be tried against these sentences
+                self._learn_cue("call_sentence", {key})
 
     def phrases(self, *cues: str) -> frozenset[str]:
         """Every word and phrase of these cues, folded."""
