@@ -21,14 +21,14 @@ def made_up_words(rng, count):
     return ["".join(rng.choices(syllables, k=rng.randint(2, 4))) for _ in range(count)]
 
 
-def conversations(count, seed=1):
+def conversations(count, days=DAYS, seed=1):
     """Bursts in threads, with words that are as unevenly common as real ones."""
     rng = random.Random(seed)
     words = COMMON.split() + made_up_words(rng, 30_000)
     weights = list(itertools.accumulate(1 / rank for rank in range(1, len(words) + 1)))
     people = [word.title() for word in made_up_words(rng, 400)]
     threads = [(rng.choice(APPS), f"#{word}") for word in made_up_words(rng, 2000)]
-    start, number = time.time() - DAYS * 86400, 0
+    start, number = time.time() - days * 86400, 0
     while True:
         app, place = rng.choice(threads)
         for _ in range(rng.randint(1, 12)):
@@ -39,7 +39,7 @@ def conversations(count, seed=1):
             thread = f"{app.lower()}/{place}"
             yield Item(
                 number,
-                start + number * DAYS * 86400 / count,
+                start + number * days * 86400 / count,
                 Notification(app, "", place, f"{actor}: {text}", actions=(("default", "Open"),)),
                 Meaning(
                     app.lower(),
@@ -53,11 +53,11 @@ def conversations(count, seed=1):
             )
 
 
-def fill(path, count):
+def fill(path, count, days=DAYS):
     """All but the newest few hundred groups are read."""
     path.parent.mkdir(parents=True, exist_ok=True)
     store = Store(database.open_to_write(path, patience=1))
-    items = conversations(count)
+    items = conversations(count, days)
     while batch := list(itertools.islice(items, BATCH)):
         store.db.execute("UPDATE groups SET read_at = last_at WHERE read_at IS NULL")
         with database.transaction(store.db):

@@ -33,6 +33,7 @@ class Replica:
     def start_service(self) -> None:
         """At the user's own wish, which forgives earlier crashes."""
         self._starts.unlink(missing_ok=True)
+        self._paths.pid.touch(mode=0o600)
         self._revive()
 
     def events(self) -> Iterator[Event]:
@@ -50,7 +51,7 @@ class Replica:
             except NotRunning:
                 pass
             time.sleep(_GRACE if met else _LOOK_AGAIN)
-            if self._paths.pid.exists():  # only quitting removes it
+            if self._is_wanted():
                 self._revive()
             elif met:
                 return
@@ -58,11 +59,14 @@ class Replica:
     def _revive(self) -> None:
         # The others wait their turn here, and then find a service that answers.
         with locked(self._paths.runtime_folder / "revival.lock", _START_PATIENCE):
-            while not self._answers():
+            while not self._answers() and self._is_wanted():
                 if self._is_alive():
                     self._end_hung()
                 self._count_start()
                 self._start()
+
+    def _is_wanted(self) -> bool:
+        return self._paths.pid.exists()  # only quitting removes it
 
     def _answers(self) -> bool:
         for _ in range(_PINGS):

@@ -28,13 +28,13 @@ TRAYAGG = (sys.executable, "-m", "trayagg")
 
 
 class App:
-    def __init__(self, env=None):
+    def __init__(self, env=None, echo=True):
         # Short, because a socket's path is limited to about 100 bytes.
         self.root = Path(tempfile.mkdtemp(prefix="app"))
         self.env = dict(env or self._without_desktop(), TRAYAGG_TEST_RUN=str(self.root))
         with mock.patch.dict(os.environ, self.env, clear=True):
             self.paths = Paths.of_user()
-        self._processes = []
+        self._processes, self._echo = [], echo
 
     def _without_desktop(self):
         (self.root / "run").mkdir(mode=0o700)
@@ -54,7 +54,8 @@ class App:
         self.kill()
         for process in self._processes:
             process.wait()
-        print(self.output())  # pytest shows it when the test has failed
+        if self._echo:
+            print(self.output())  # pytest shows it when the test has failed
         shutil.rmtree(self.root, ignore_errors=True)
 
     def configure(self, text):

@@ -10,13 +10,16 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from trayagg.commands import Status
 from trayagg.core.codes import Codes
+from trayagg.core.effects import State
 from trayagg.core.engine import Engine
 from trayagg.core.errors import TrayaggError
 from trayagg.core.notification import DEFAULT_ACTION, Notification
 from trayagg.core.spelling import HOUR
-from trayagg.core.toast import Closed, Hold
+from trayagg.core.toast import Closed, Hold, Toast
 from trayagg.desktops.base import Desktop, Mode, Sender
 from trayagg.history.rows import View
 from trayagg.paths import Paths
@@ -24,7 +27,7 @@ from trayagg.profiles import load_reader
 from trayagg.service.fallback import Fallback
 from trayagg.service.followers import Followers
 from trayagg.service.housekeeping import tidy
-from trayagg.service.intake import Intake
+from trayagg.service.intake import FAULT_CAUSE, Intake
 from trayagg.service.keeper import Keeper
 from trayagg.service.learner import Learner
 from trayagg.service.preferences import Preferences
@@ -37,6 +40,11 @@ if TYPE_CHECKING:
     from trayagg.accounts.poller import Poller
 
 log = logging.getLogger(__name__)
+_FAULT = (
+    "After an error in trayagg, some notifications were shown as they came."
+    " Please report it, with the log that `trayagg doctor` names."
+)
+_MOST_FALLEN = 5
 _LAST_TOAST = 3.0  # seconds that quitting waits for it to be drawn
 
 
@@ -55,7 +63,7 @@ class Hub:
         self.fallback = Fallback(self.followers, self.toast_closed, tray_expected=tray_expected)
         self.desktop = desktop(self)
         self.presenter = Presenter(
-            self.engine, self.desktop, self.keeper, self.senders, self.followers.changed
+            self.engine, self.desktop, self.keeper, self.senders, self.followers.changed, self.fault
         )
         self.reader, problems = load_reader(paths.config_folder)
         self.troubles.report("profiles", " ".join(problems) or None)
@@ -98,6 +106,19 @@ class Hub:
             self._tidied = now
             keep_read = self.preferences.settings.privacy.keep_read
             self.keeper.chore(partial(tidy, paths=self.paths, keep_read=keep_read))
+
+    def fault(self) -> None:
+        """After an unforeseen error. What the engine may have let fall is shown as it came."""
+        log.exception("An event could not be handled")
+        self.troubles.mention("fault", _FAULT)
+        pending = self.keeper.ask(lambda store: [item for item, _ in store.pending()]) or []
+        if fallen := [item for item in pending if not self.engine.find(item.id)]:
+            for item in fallen[-_MOST_FALLEN:]:
+                content = replace(item.notification, actions=())
+                self.presenter.draw(Toast(self.engine.board.new_id(), content))
+            ids = [item.id for item in fallen]
+            self.keeper.write(lambda store: store.move(ids, State.SHOWN, FAULT_CAUSE, None))
+            self.senders.gone(ids, Closed.EXPIRED)
 
     def end(self, *, replicas_too: bool = False) -> None:
         if not self.ended.done():
@@ -185,7 +206,7 @@ class Hub:
         except TrayaggError as error:
             self._tell(str(error))
         except Exception:
-            log.exception("An event could not be handled")
+            self.fault()
         self.presenter.rearm()
 
     def _configure(self) -> None:

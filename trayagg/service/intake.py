@@ -1,7 +1,6 @@
 """Takes notifications in: understands, places and stores each before its sender is answered."""
 
 import asyncio
-import logging
 import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -19,12 +18,8 @@ from trayagg.service.pictures import has_pictures, keep_pictures
 if TYPE_CHECKING:
     from trayagg.service.hub import Hub
 
-log = logging.getLogger(__name__)
 _SETTINGS_AGE = 0.25  # seconds for which a flood need not look at config.toml again
-_FAULT = (
-    "An error in trayagg kept it from holding a notification, so it was shown at once."
-    " Please report it, with the log that `trayagg doctor` names."
-)
+FAULT_CAUSE = "after an error in trayagg"
 
 
 class Intake:
@@ -40,10 +35,9 @@ class Intake:
             else:
                 self._take(notification, sender, toast=toast)
         except Exception:
-            log.exception("A notification could not be taken in")
-            hub.troubles.mention("fault", _FAULT)
+            hub.fault()
             item = self._unread(notification)
-            hub.keeper.owe(Verdict(without_numbers(item), State.SHOWN, "an error in trayagg"))
+            hub.keeper.owe(Verdict(without_numbers(item), State.SHOWN, FAULT_CAUSE))
             if toast:
                 self._pass_through(item, sender)
         hub.presenter.rearm()

@@ -5,7 +5,7 @@ import traceback
 from typing import Any
 
 
-class _WithoutValues(logging.Formatter):
+class WithoutValues(logging.Formatter):
     """An exception's own message may quote a notification, so only its type and place stay."""
 
     def formatException(self, ei: Any) -> str:
@@ -14,7 +14,7 @@ class _WithoutValues(logging.Formatter):
 
 def start_logging() -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(_WithoutValues("%(asctime)s trayagg: %(message)s"))
+    handler.setFormatter(WithoutValues("%(asctime)s trayagg: %(message)s"))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
 
 

@@ -7,7 +7,7 @@ import os
 import signal
 import sys
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 from trayagg.commands import HEARTBEAT
 from trayagg.desktops import native_desktop
@@ -27,6 +27,8 @@ def run(paths: Paths, *, tray_expected: bool) -> bool:
     """Serve until told to stop. False if another service is already doing so."""
     os.umask(0o077)
     make_private(paths.runtime_folder)
+    with suppress(OSError):  # it may be missing, or managed by something else
+        paths.config_folder.chmod(0o700)
     start_logging()
     with locked(paths.lock, _PROBE) as got:
         if got:

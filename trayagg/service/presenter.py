@@ -31,9 +31,11 @@ class Presenter:
         keeper: Keeper,
         senders: Senders,
         changed: Callable[[], None],
+        failed: Callable[[], None],
     ) -> None:
         self._engine, self._desktop = engine, desktop
         self._keeper, self._senders, self._changed = keeper, senders, changed
+        self._failed = failed
         self._loop = asyncio.get_running_loop()
         self._timer: asyncio.Handle | None = None
         self._timer_at = math.inf
@@ -56,7 +58,11 @@ class Presenter:
     def tick(self) -> None:
         self._engine.board.traits = self._desktop.traits
         self._timer_at = math.inf
-        effects = self._engine.advance(time.time())
+        try:
+            effects = self._engine.advance(time.time())
+        except Exception:
+            self._failed()
+            return
         for effect in effects:
             self._apply(effect)
         self._set_timer(self._engine.deadline)

@@ -1,0 +1,164 @@
+import csv
+import io
+import json
+import subprocess
+
+import pytest
+
+from tests.support.app import App
+from tests.support.waiting import wait_for
+
+CHAT = {"app_name": "Chat", "summary": "#general", "body": "Ana: hi"}
+
+
+@pytest.fixture
+def app():
+    with App() as app:
+        yield app
+
+
+@pytest.fixture
+def running(app):
+    app.start()
+    return app
+
+
+def recording(app, *lines):
+    file = app.root / "recording.jsonl"
+    file.write_text(
+        "\n".join(each if isinstance(each, str) else json.dumps(each) for each in lines)
+    )
+    return file
+
+
+@pytest.mark.parametrize("command", ["status", "flush", "quit", "read --all", "send hi"])
+def test_commands_fail_when_nothing_runs(app, command):
+    done = app.run(*command.split(), check=False)
+    assert (done.returncode, done.stdout, "not running" in done.stderr) == (1, "", True)
+
+
+def test_a_bad_config_is_refused_at_the_start(app):
+    app.configure('[timing]\nwindow = "soon"')
+    done = app.run("run", "--no-tray", check=False)
+    assert done.returncode == 1
+    assert f"{app.paths.config}: timing.window: expected a duration" in done.stderr
+
+
+def test_a_bad_edit_keeps_the_last_good_settings_and_says_so(running):
+    running.configure('[[rule]]\naction = "silent"')
+    assert running.status()["troubles"] == {}
+    running.configure('[[rule]]\nacton = "now"')
+    assert 'did you mean "action"' in running.run("status").stdout
+    running.run("send", "Hello")
+    assert running.json("history", "--items")[0]["outcome"] == "silent, rule 1"
+    running.configure("")
+    assert running.status()["troubles"] == {}
+
+
+def test_the_history_reads_the_same_while_running_and_after_a_kill(running):
+    running.run(
+        "send", "Plans", "<b>1 & 2</b>", "--app", "Team Chat", "--thread", "t", "--actor", "Ana"
+    )
+    running.run("send", "Other")
+    groups = running.json("history", "--app", "team CHAT", "--unread", "--search", "PLAN")
+    assert [(each["summary"], each["actors"]) for each in groups] == [("Plans", ["Ana"])]
+    items = running.json("history", "--items")
+    assert items[1]["body"] == "<b>1 & 2</b>"
+    running.kill()
+    assert running.json("history", "--items") == items
+    assert len(running.json("history", "--limit", 1)) == 1
+
+
+def test_others_text_cannot_drive_a_terminal_or_a_spreadsheet(running):
+    nasty = "\x1b]0;owned\x07\x9b2J\rhidden\u202e"
+    running.ask("send", notification={"app_name": nasty, "summary": f"=1+1{nasty}", "body": nasty})
+    running.run("flush")
+    commands = (["history"], ["history", "--items"], ["stats"])
+    printed = "".join(running.run(*each).stdout for each in commands) + running.output()
+    assert "hidden" in printed
+    assert not set(printed) & set("\x1b\x07\x9b\u202e")
+    (row,) = csv.DictReader(io.StringIO(running.run("export", "--format", "CSV").stdout))
+    assert row["summary"].startswith("'=1+1")
+
+
+def test_reading_a_waiting_group_spares_its_toast_and_an_unknown_id_is_named(running):
+    running.run("send", "Hello")
+    running.run("read", running.json("history")[0]["id"])
+    assert (running.status()["waiting"], running.status()["unread"]) == (0, 0)
+    assert "there is no group 99" in running.run("read", 99, check=False).stderr
+    assert "expected a duration" in running.run("pause", "a while", check=False).stderr
+
+
+def test_status_streams_changes(running):
+    watcher = running.spawn("status", "--watch", "--json", stdout=subprocess.PIPE)
+    assert json.loads(watcher.stdout.readline())["class"] == "idle"
+    running.run("pause", "1h")
+    assert json.loads(watcher.stdout.readline())["quiet"]
+    running.run("quit")
+    watcher.communicate(timeout=30)
+    assert watcher.returncode == 0
+
+
+def test_stats_and_preview(running):
+    for _ in range(3):
+        running.ask("send", notification=CHAT)
+    running.run("flush")
+    wait_for(lambda: running.json("stats")[0]["toasts"])
+    assert [(row["app"], row["notifications"], row["toasts"]) for row in running.json("stats")] == [
+        ("chat", 3, 1)
+    ]
+    answer = running.run("preview", "--window", "0", "--activity", "0").stdout
+    assert answer == "3 notifications: 3 toasts in place of 1; typical wait 0 s\n"
+    assert [row["preset"] for row in running.json("preview")] == ["classic", "quick", "calm"]
+
+
+def test_replay_follows_the_settings_and_numbers_the_files_lines(app):
+    app.configure("[timing]\nwindow = 30")
+    file = recording(app, "\ufeff" + json.dumps(CHAT | {"at": 5}), "", CHAT | {"at": "1", "x": 1})
+    assert app.json("replay", file) == [
+        {"at": 31, "summary": "Ana: 2 messages in #general", "body": "hi\nhi", "lines": [1, 3]}
+    ]
+    assert not app.paths.data_folder.exists()
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("{oops", "expected one JSON object"),
+        ("[1]", "expected one JSON object"),
+        (CHAT, '"at" in Unix seconds, but it is missing'),
+        (CHAT | {"at": 1.8e12}, '"at" in Unix seconds, not'),
+    ],
+)
+def test_a_bad_line_of_a_recording_is_named(app, line, said):
+    done = app.run("replay", recording(app, {"at": 0}, line), check=False)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "recording.jsonl, line 2: " in done.stderr
+    assert said in done.stderr
+
+
+def test_explain_reads_standard_input(app):
+    (told,) = app.json("explain", "-", input=json.dumps(CHAT))
+    assert (told["app"], told["actor"], told["kind"], told["now"]) == (
+        "chat",
+        "Ana",
+        "message",
+        False,
+    )
+    assert told["thread"]
+    assert told["why"]
+
+
+def test_the_demo_needs_no_desktop(app):
+    lines = app.run("demo").stdout.splitlines()
+    assert lines[-1] == "513 notifications, 3 toasts"
+    assert any("Ana, Ben and 3 others in #general" in line for line in lines)
+
+
+def test_doctor_gives_the_remedy(app):
+    app.configure("[timing]\nwindw = 1")
+    checks = {check["name"]: check for check in app.json("doctor", check=False)}
+    assert checks["history"]["ok"]
+    assert not checks["settings"]["ok"]
+    assert checks["settings"]["remedy"]
+    assert "keyring" in checks

@@ -1,0 +1,126 @@
+"""The service in this process, for the faults that cannot be caused from outside."""
+
+import asyncio
+import logging
+import tempfile
+import time
+from pathlib import Path
+
+import pytest
+
+from trayagg import commands
+from trayagg.core.notification import Notification
+from trayagg.core.toast import Traits
+from trayagg.desktops.base import Mode
+from trayagg.history.rows import Query
+from trayagg.paths import Paths, make_private
+from trayagg.service.logs import WithoutValues
+from trayagg.service.main import serving
+
+CHAT = Notification("Chat", "", "#general", "Ana: the door code is 4821")
+
+
+class Desktop:
+    traits, description = Traits(), ""
+
+    def __init__(self, mode=Mode.OWN):
+        self.mode, self.shown = mode, []
+
+    async def show(self, toast):
+        self.shown.append(toast.content)
+
+    async def start(self):
+        pass
+
+    stop = start
+
+    def hide(self, _):
+        pass
+
+    set_quiet = hide
+
+
+@pytest.fixture
+def paths():
+    with tempfile.TemporaryDirectory() as folder:
+        paths = Paths.inside(Path(folder))
+        make_private(paths.runtime_folder)
+        yield paths
+
+
+def serve(paths, scene, desktop=None):
+    async def play():
+        async with serving(paths, lambda _: desktop or Desktop()) as hub:
+            await scene(hub)
+
+    asyncio.run(play())
+
+
+async def drawn(hub):
+    hub.presenter.tick()
+    await hub.presenter.drain(30)
+    await hub.keeper.settle()
+    return hub.desktop.shown
+
+
+def test_an_error_in_the_core_passes_the_notification_and_is_told_once(paths, monkeypatch, caplog):
+    def fail(item, **_):
+        raise ValueError(item.notification.body)
+
+    async def scene(hub):
+        with monkeypatch.context() as patch:
+            patch.setattr(hub.engine, "receive", fail)
+            hub.receive(CHAT)
+            hub.receive(CHAT)
+        summaries = sorted(each.summary for each in await drawn(hub))
+        assert summaries == ["#general", "#general", "trayagg needs your attention"]
+        hub.receive(Notification("Chat", "", "#general", "Ana: fine again"))
+        assert hub.status().waiting == 1
+        records = hub.keeper.ask(lambda store: list(store.records(Query())), filed=True)
+        assert records[-1].item.notification.body == "Ana: the door code is ••••"
+
+    serve(paths, scene)
+    logged = [
+        WithoutValues().format(logging.makeLogRecord(r.__dict__ | {"exc_text": None}))
+        for r in caplog.records
+    ]
+    assert any("ValueError" in line for line in logged)
+    assert not any("door" in line for line in logged)
+
+
+def test_an_error_in_a_timer_strands_nothing(paths, monkeypatch):
+    monkeypatch.setattr("trayagg.core.wording.describe", lambda *_, **__: 1 / 0)
+
+    async def scene(hub):
+        for text in ("Ana: one", "Ana: two"):
+            hub.receive(Notification("Chat", "", "#general", text))
+        later = time.time() + 999
+        monkeypatch.setattr("time.time", lambda: later)
+        assert [each.body for each in await drawn(hub)][1:] == ["Ana: one", "Ana: two"]
+        assert list(hub.keeper.ask(lambda store: store.pending())) == []
+
+    serve(paths, scene)
+
+
+@pytest.mark.parametrize(("silenced", "waiting"), [("false", 0), ("true", 1)])
+def test_a_polled_desktop_toasts_only_once_its_banners_are_silenced(paths, silenced, waiting):
+    make_private(paths.config_folder)
+    paths.config.write_text(f"[general]\nbanners_silenced = {silenced}")
+
+    async def scene(hub):
+        assert hub.deliver("desktop:Windows", [Notification("Mail", "", "Hello")], "[1]")
+        assert (hub.status().waiting, hub.cursor("desktop:Windows")) == (waiting, "[1]")
+
+    serve(paths, scene, Desktop(Mode.POLL))
+
+
+def test_without_unix_sockets_a_command_needs_the_key(paths, monkeypatch):
+    monkeypatch.setattr(commands, "UNIX_SOCKETS", False)
+
+    async def scene(_):
+        assert (await asyncio.to_thread(commands.status, paths)).mode == "own"
+        paths.socket.write_text(f"{paths.socket.read_text().split()[0]} guessed")
+        with pytest.raises(commands.NotRunning):
+            await asyncio.to_thread(commands.status, paths)
+
+    serve(paths, scene)
