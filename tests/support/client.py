@@ -50,11 +50,14 @@ class Connection:
             raise DBusError(reply.error_name, str(reply.body))
         return unpack_variants(reply.body)
 
-    def emit(self, path, interface, member, signature="", *body):
+    def send(self, message):
         async def send():
-            await self.bus.send(Message.new_signal(path, interface, member, signature, list(body)))
+            await self.bus.send(message)
 
         self._await(send())
+
+    def emit(self, path, interface, member, signature="", *body):
+        self.send(Message.new_signal(path, interface, member, signature, list(body)))
 
     def own(self, name, flags=0):
         return self.call("RequestName", "su", name, flags, **DRIVER)[0]

@@ -39,6 +39,7 @@ SERVICES = (
     "org.kde.ActivityManager",
     "org.kde.kglobalaccel",
     "org.kde.kded5",
+    "org.kde.kscreen",
 )
 BUS_CONFIG = """<busconfig><type>session</type><listen>unix:path={socket}</listen>{services}
 <limit name="max_replies_per_connection">50000</limit>
@@ -192,6 +193,23 @@ class Desktop:
             return boxes and boxes == self.popups() and boxes[0]
 
         return wait_for(at_rest, "a popup")
+
+    def stays_empty(self, seconds=0.4):
+        """Look for longer than a popup takes to appear."""
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline:
+            assert self.popups() == []
+            time.sleep(0.03)
+
+    def dismiss_popups(self):
+        """With the close button in the corner, as on GNOME, Plasma and the built-in popup."""
+
+        def none_left():
+            for _, top, right, _ in (boxes := self.popups())[:1]:
+                self.click(right - 16, top + 14)
+            return not boxes
+
+        wait_for(none_left, "the popups to go")
 
     def click(self, x, y):
         screen.click(self.env, x, y)

@@ -13,7 +13,7 @@ from trayagg.desktops.linux import GuestDesktop, diagnose
 from trayagg.desktops.linux import desktop as linux
 
 
-def stranger(desktop):
+def stranger(desktop, flags=1):
     """A server that trayagg does not know, and that would even let itself be replaced."""
     server, ids = desktop.connect(), itertools.count(1)
     server.drawn = []
@@ -29,7 +29,7 @@ def stranger(desktop):
         return Message.new_method_return(call)
 
     server.bus.add_message_handler(answer)
-    server.own(NAME, 1)
+    server.own(NAME, flags)
     return server
 
 
@@ -67,6 +67,11 @@ def test_an_unknown_server_that_comes_later_is_handed_the_name(desktop, host):
     server = stranger(desktop)
     wait_for(lambda: host.desktop.mode is Mode.WATCH)
     assert server.owner() == server.name
+
+
+def test_the_user_hears_of_an_unknown_server_that_gave_up(desktop, host):
+    stranger(desktop, flags=4)
+    assert "quit trayagg" in wait_for(lambda: host.troubles)["daemon"]
 
 
 @pytest.mark.parametrize("desktop", ["dunst"], indirect=True)

@@ -29,6 +29,7 @@ class LinuxDesktop(Staged):
         self._folder = runtime_folder
         self._task: asyncio.Task[None] | None = None
         self._method: Method | None = None
+        self._front: Front | None = None  # its daemon is started again on a new bus
         self._quiet = False
 
     async def start(self) -> None:
@@ -98,9 +99,11 @@ class LinuxDesktop(Staged):
         restarting = before.situation in (Situation.PLASMA, Situation.STRANGER)
         if restarting or found.situation is Situation.SHELL_COMING:
             self._stage.unsettle(None, WAITING)
-            with contextlib.suppress(TimeoutError):
+            try:
                 async with asyncio.timeout(SHELL_WAIT):
                     await bus.until(NAME, owned=True)
+            except TimeoutError:
+                await activate(bus)
         elif found.situation is Situation.ACTIVATABLE:
             await activate(bus)
         else:
@@ -121,7 +124,9 @@ class LinuxDesktop(Staged):
             from trayagg.desktops.linux.watch import Watch
 
             return Watch(bus, self._stage, found.owner)
-        return Front(bus, self._stage, self._folder, found.owner, found.expected)
+        expected = (self._front and self._front.launch) or found.expected
+        self._front = Front(bus, self._stage, self._folder, found.owner, expected)
+        return self._front
 
 
 async def _reconnect(address: str) -> Bus | None:

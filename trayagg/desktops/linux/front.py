@@ -5,17 +5,15 @@ import contextlib
 import time
 from pathlib import Path
 
-from dbus_fast import Message
-
 from trayagg.desktops.linux import launch
-from trayagg.desktops.linux.bus import DRIVER, Bus, BusError, rule
-from trayagg.desktops.linux.known import DAEMONS
+from trayagg.desktops.linux.bus import Bus, BusError
 from trayagg.desktops.linux.launch import Launch, Process
+from trayagg.desktops.linux.newcomers import Newcomers
 from trayagg.desktops.linux.owning import Owning
-from trayagg.desktops.linux.profile import Profile
-from trayagg.desktops.linux.protocol import ALLOW_REPLACEMENT, DO_NOT_QUEUE, NAME, REPLACE_EXISTING
+from trayagg.desktops.linux.profile import UNKNOWN, Profile
+from trayagg.desktops.linux.protocol import ALLOW_REPLACEMENT, DO_NOT_QUEUE, REPLACE_EXISTING
 from trayagg.desktops.linux.stage import Stage
-from trayagg.desktops.linux.wording import ALONE, in_front_of
+from trayagg.desktops.linux.wording import ALONE, in_front_of, turned_away
 from trayagg.desktops.linux.xfconf import MutedApps
 
 MAX_STARTS, STARTS_WITHIN = 5, 30  # a daemon that needs more is left down for that many seconds
@@ -41,9 +39,11 @@ class Front(Owning):
         self._steady = asyncio.Event()
 
     async def run(self) -> None:
-        requests = rule(type="method_call", member="RequestName", arg0=NAME)
+        self.bus.at_close(lambda: self.host.trouble(TOPIC, None))
+        newcomers = Newcomers(self.bus, self._greet)
+        self.server.before_identifying = newcomers.met  # dunst asks who we are, and then exits
         with contextlib.suppress(BusError):
-            await self.bus.monitor(self._on_request, requests)
+            await newcomers.start()
         # With no daemon, a shell that starts late may take the name from us.
         await self.request(REPLACE_EXISTING if self._process else self._flags() | DO_NOT_QUEUE)
         if self._process and not self._process.relayed:
@@ -82,6 +82,7 @@ class Front(Owning):
         if self._newcomer:
             (process, self.launch), self._newcomer = self._newcomer, None
             self._users_choice = self._needed = True
+            self._starts.clear()
             self.stage.unsettle(self.stage.mode, in_front_of(self.launch.profile.name))
             await self.request(self._flags())
             for old in filter(None, (process, self._process)):
@@ -138,25 +139,24 @@ class Front(Owning):
             self._process = None
             self._attention.set()
 
-    def _on_request(self, call: Message) -> None:
-        if call.member == "RequestName" and call.sender != self.bus.name:
-            self.bus.spawn(self._meet(call.sender or "", call.body[1]))
-
-    async def _meet(self, connection: str, flags: int) -> None:
-        """Someone has asked for the name. A daemon gives up at once, so start it for them."""
-        process = await launch.inspect(self.bus, connection)
-        if process.relayed:
+    async def _greet(self, process: Process, flags: int, guess: Launch | None) -> None:
+        """A daemon that finds the name taken gives up, so start it again behind the relay."""
+        # A relayed daemon that failed has asked with the flag that only allows replacement.
+        if (
+            guess
+            and self.launch
+            and (flags == ALLOW_REPLACEMENT or guess.profile is self.launch.profile)
+        ):
             return
-        daemon = process.launch
-        if not (daemon or process.program or self.launch):  # gone already
-            likely = (launch.installed(known) for known in DAEMONS if known.name_flags == flags)
-            daemon = next(filter(None, likely), None)
-        if daemon and self._gives_way_to(daemon):
-            self._newcomer = process, daemon
-            self._attention.set()
-        elif not (daemon or self.launch) and connection in await self.queue():
-            self.server.close_all()
-            await self.bus.call(DRIVER, "ReleaseName", "s", NAME)
+        if daemon := process.launch or guess:
+            if self._gives_way_to(daemon):
+                self._newcomer = process, daemon
+                self._attention.set()
+        elif not self.launch:
+            if process.connection in await self.queue():
+                await super().leave()
+            else:
+                self.host.trouble(TOPIC, turned_away(process.program or UNKNOWN.name))
 
     def _gives_way_to(self, daemon: Launch) -> bool:
         """Yes when the user restarts or swaps their daemon, but not for a supervisor's retry."""

@@ -9,7 +9,6 @@ from dbus_fast import Message
 
 from trayagg.core.notification import CRITICAL, Notification
 from trayagg.core.toast import Hold
-from trayagg.desktops.base import Mode
 from trayagg.desktops.linux.applications import Applications
 from trayagg.desktops.linux.bus import DRIVER, PATIENCE, Bus, BusError, Remote
 from trayagg.desktops.linux.known.gnome import PROFILE, PROXY, SHELL
@@ -34,6 +33,7 @@ for (const id of all.get_strv("application-children")) {{
 print(JSON.stringify([all.get_boolean("show-banners"), off, quiet]));
 """
 MAX_NAMED = 20
+STARTING_PAUSES = (0.2,) * 10 + (1.0,) * 60
 
 
 def _setting_id(notification: Notification) -> str:
@@ -82,16 +82,19 @@ class Gnome(Owning):
     async def _draw_through_proxy(self) -> None:
         if await self.daemon() == (await self.bus.owner(PROXY) or None):
             return
-        await self._start_proxy()
-        if proxy := await self.bus.owner(PROXY):
+        self.stage.unsettle(self.stage.mode, "GNOME Shell is restarting.")
+        # A shell that is starting takes its name some time before it answers, and gives no sign.
+        for pause in STARTING_PAUSES:
+            if not await self.bus.owner(SHELL):
+                break
+            await self._start_proxy()
             with contextlib.suppress(BusError):
-                await self.draw_through(proxy, PROFILE)
+                await self.draw_through(await self.bus.owner(PROXY) or PROXY, PROFILE)
                 self._describe()
                 return
+            await asyncio.sleep(pause)
         if self.stage.mode is None or await self.bus.owner(SHELL):
             self.draw_alone(ALONE)
-        else:
-            self.stage.unsettle(Mode.FRONT, "GNOME Shell is restarting.")
 
     def _follow_settings(self) -> None:
         reread = on_demand(self.bus, self._read_settings)

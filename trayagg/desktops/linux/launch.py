@@ -69,13 +69,14 @@ async def inspect(bus: Bus, connection: str) -> Process:
         working_folder = str((folder / "cwd").readlink())
     except OSError:
         return Process(connection)
+    if not environment:  # it is just exiting
+        return Process(connection)
     if relayed := relay.MARK in command[:-3]:
         command = command[command.index(relay.MARK) + 3 :]
     program = _program(command[0])
     profile = next((daemon for daemon in DAEMONS if daemon.program == program), None)
-    # A process that is just exiting has no environment left to read.
     launch = Launch(profile, command, environment, working_folder) if profile else None
-    return Process(connection, pid, program, launch if environment else None, relayed)
+    return Process(connection, pid, program, launch, relayed)
 
 
 def installed(profile: Profile) -> Launch | None:

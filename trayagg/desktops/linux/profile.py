@@ -13,7 +13,7 @@ class Profile(Struct, frozen=True):
     folders: tuple[str, ...] = ()  # patterns under /usr for where that is, if not on PATH
     session: str = ""  # the XDG_CURRENT_DESKTOP that it belongs to
     needs: str = ""  # a variable without which it cannot draw
-    name_flags: int = 0  # how it asks for the name, which tells who has tried and already left
+    name_flags: int | None = None  # how it asks for the name, if it may exit before it is seen
     leaves_when_idle: bool = False
     muted_apps: tuple[str, str] | None = None  # the xfconf channel and key that list them
 

@@ -78,6 +78,7 @@ class Server:
     def __init__(self, bus: Bus, host: Host, daemon: Callable[[], Awaitable[str]]) -> None:
         """`daemon` gives the connection that answers the calls that are not ours, or ""."""
         self.may_toast: Callable[[Notification], bool] | None = None
+        self.before_identifying: Callable[[str], Awaitable[None]] | None = None
         self.listening = Presence(bus)  # connections that sent actions and are still there
         self._bus, self._host, self._daemon = bus, host, daemon
         self._capabilities = list(CAPABILITIES)
@@ -87,10 +88,10 @@ class Server:
         self._inhibitions = Causes(bus, host, Hold.INHIBITED)
         self._last_cookie = 0
         self._quiet = False
-        self._methods: dict[tuple[str | None, str], Callable[..., None]] = {
+        self._methods: dict[tuple[str | None, str], Callable[..., object]] = {
             ("CloseNotification", "u"): self._close,
             ("GetCapabilities", ""): lambda call: bus.reply(call, "as", self._capabilities),
-            ("GetServerInformation", ""): self._identify,
+            ("GetServerInformation", ""): lambda call: bus.spawn(self._identify(call)),
             ("Inhibit", "ssa{sv}"): self._inhibit,
             ("UnInhibit", "u"): self._uninhibit,
         }
@@ -188,7 +189,9 @@ class Server:
         ]
         return meant[-1] if meant else None
 
-    def _identify(self, call: Message) -> None:
+    async def _identify(self, call: Message) -> None:
+        if self.before_identifying:
+            await self.before_identifying(call.sender or "")
         self._bus.reply(call, "ssss", "trayagg", "trayagg", __version__, "1.2")
 
     def _properties(self) -> dict[str, Variant]:

@@ -3,11 +3,11 @@
 import asyncio
 import json
 import logging
-import subprocess
 from collections.abc import Awaitable, Callable
+from subprocess import DEVNULL, PIPE
 from typing import Any
 
-from trayagg.desktops.linux.bus import Bus
+from trayagg.desktops.linux.bus import PATIENCE, Bus
 from trayagg.desktops.linux.relay import own_environment
 
 log = logging.getLogger(__name__)
@@ -16,17 +16,18 @@ log = logging.getLogger(__name__)
 async def read_json(*command: str) -> Any:
     """What the program prints, or None if it is missing or fails."""
     try:
-        printed = await asyncio.to_thread(
-            subprocess.check_output,
-            command,
-            stdin=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            env=own_environment(),
-            timeout=10,
+        program = await asyncio.create_subprocess_exec(
+            *command, stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL, env=own_environment()
         )
-        return json.loads(printed)
-    except (OSError, subprocess.SubprocessError, ValueError) as error:
-        log.warning("%s gave no answer: %s", command[0], type(error).__name__)
+        try:
+            async with asyncio.timeout(PATIENCE):
+                return json.loads((await program.communicate())[0])
+        finally:
+            if program.returncode is None:
+                program.kill()
+                await program.wait()
+    except (OSError, ValueError) as error:
+        log.info("%s gave no answer: %s", command[0], type(error).__name__)
         return None
 
 

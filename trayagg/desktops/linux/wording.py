@@ -30,3 +30,10 @@ def beside(program: str) -> str:
         f"Notifications go to {program}, which trayagg cannot stand in front of. They pop up as "
         "before, and trayagg only keeps the history."
     )
+
+
+def turned_away(program: str) -> str:
+    return (
+        f"Another notification server ({program}) tried to start while trayagg was running. "
+        "To use it, quit trayagg, start that server, and start trayagg again."
+    )

@@ -1,13 +1,11 @@
 """LXQt's daemon turns more than two actions into a drop-down list."""
 
 from trayagg.desktops.linux.profile import Profile
-from trayagg.desktops.linux.protocol import DO_NOT_QUEUE
 
 PROFILE = Profile(
     "lxqt-notificationd",
     "lxqt-notificationd",
     session="LXQt",
-    name_flags=DO_NOT_QUEUE,
     buttons=2,
     shows_app_name=True,
     rich_summary=True,

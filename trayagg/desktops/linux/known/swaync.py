@@ -2,4 +2,6 @@
 
 from trayagg.desktops.linux.profile import Profile
 
-PROFILE = Profile("swaync", "swaync", needs="WAYLAND_DISPLAY", buttons=3, visible_for=10)
+PROFILE = Profile(
+    "swaync", "swaync", needs="WAYLAND_DISPLAY", name_flags=0, buttons=3, visible_for=10
+)
