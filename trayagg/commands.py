@@ -13,6 +13,8 @@ import msgspec
 from msgspec import Struct
 
 from trayagg.core.errors import TrayaggError
+from trayagg.files import replacing as replacing
+from trayagg.paths import RESOURCES as RESOURCES
 from trayagg.paths import Paths as Paths
 
 HEARTBEAT = 5.0

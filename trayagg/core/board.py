@@ -1,7 +1,8 @@
 """The toasts that are on screen, and what each stands for."""
 
+from array import array
 from collections import deque
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from itertools import count
 
 from msgspec import Struct
@@ -23,7 +24,7 @@ class Posted(Struct):
 
     id: int
     since: float
-    ids: set[int]
+    ids: Collection[int]
     newest: Item
     items: list[Item]  # empty when they are too many to keep
     one_topic: bool
@@ -101,7 +102,9 @@ class Board:
         """Take items out of their toasts, and a toast down with its last. Returns those found."""
         found: list[int] = []
         for posted in list(self._posted.values()):
-            if not (leaving := ids & posted.ids):
+            if not posted.items and len(ids) < len(posted.ids):
+                continue  # it cannot be reworded, and not all of it is leaving
+            if not (leaving := ids.intersection(posted.ids)):
                 continue
             found += leaving
             if len(leaving) == len(posted.ids):
@@ -155,10 +158,14 @@ class Board:
         state = State.SHOWN if len(items) == 1 else State.COMBINED
         self._effects.append(Show(toast, news, state, interrupts))
         kept = items if len(items) <= _MOST_TO_REWORD else []
+        if not kept:
+            older = [item.id for item in items[:-_MOST_TO_REWORD]]
+            self._effects.append(Gone(older, Closed.UNDEFINED))
         posted = self._posted[toast_id] = Posted(
             toast_id,
             since,
-            {item.id for item in items},
+            # A flood's many small objects would each keep a page of memory from being freed.
+            {item.id for item in items} if kept else array("q", (item.id for item in items)),
             newest,
             kept,
             wording.one_topic(items),

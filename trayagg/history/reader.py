@@ -127,6 +127,10 @@ class History:
         sql = "SELECT 1 FROM groups WHERE read_at IS NULL AND last_id > ? LIMIT ?"
         return len(self._column(sql, item_id, most))
 
+    def last_filed(self) -> int:
+        """The id of the newest notification that has ever been in a group."""
+        return int(self._column("SELECT value FROM notes WHERE key = 'filed'")[0])
+
     def days(self, since: str) -> list[Day]:
         rows = self.db.execute("SELECT * FROM days WHERE day >= ? ORDER BY day, app", (since,))
         return [Day(*row) for row in rows]

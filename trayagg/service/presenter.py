@@ -1,6 +1,7 @@
 """Runs the engine's one timer and carries out its effects."""
 
 import asyncio
+import gc
 import math
 import time
 from collections.abc import Callable, Mapping
@@ -18,7 +19,7 @@ from trayagg.paths import ICON
 from trayagg.service.keeper import Keeper
 from trayagg.service.senders import Senders
 
-_MOST_NOTICES = 20
+_MOST_NOTICES, _A_FLOOD = 20, 1000
 
 Buttons = Mapping[str, Callable[[], object]]  # by label, or the default action for a click
 
@@ -121,6 +122,9 @@ class Presenter:
         # A snooze or a rule may have taken some of them back in the meantime.
         if ids := [item.id for item in show.items if not self._engine.backlog.get(item.id)]:
             self._keeper.write(lambda store: store.move(ids, state, None, None))
+        if len(show.items) > _A_FLOOD:
+            # This empties Python's free lists, which would keep the flood's memory in use.
+            self._loop.call_later(1, gc.collect)
         if show.interrupts:
             self._keeper.ask(lambda store: store.count_toast(show.items, now))
 

@@ -2,7 +2,8 @@
 
 from collections import OrderedDict
 from collections.abc import Iterable
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from trayagg.core.notification import URGENT, Item
 from trayagg.core.spelling import DAY
@@ -12,7 +13,7 @@ from trayagg.desktops.base import Sender
 MOST_LINGERING, LINGER_SECONDS = 10_000, DAY
 
 
-class _Live(NamedTuple):
+class _Live(Struct, gc=False):
     sender: Sender
     at: float
     lingers: bool  # it has actions that are still of use once its toast has expired
