@@ -1,0 +1,1 @@
+"""The tray, the built-in popup and the windows. The only place that imports Qt."""

@@ -1,0 +1,27 @@
+"""Runs the tray's process."""
+
+import signal
+import sys
+
+from trayagg.commands import Paths
+from trayagg.ui.feed import Events, Feed
+
+
+def run_tray(paths: Paths, events: Events, *, page: str | None, standby: bool) -> int:
+    feed = Feed(events)
+    feed.start(start_service=not standby)  # the service comes up while Qt loads
+    signal.set_wakeup_fd(feed.bell.fileno(), warn_on_full_buffer=False)
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if number := getattr(signal, name, None):
+            signal.signal(number, lambda *_: feed.post({"event": "signal"}))
+
+    from trayagg.ui.program import Program, make_application
+
+    application = make_application()
+    program = Program(paths, feed, standby=standby)
+    program.ended.connect(application.exit)
+    if page:
+        program.show(page)
+    # Painting takes the interpreter's lock many times, and must not wait 5 ms for each.
+    sys.setswitchinterval(0.0002)
+    return application.exec()

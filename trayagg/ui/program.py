@@ -1,0 +1,151 @@
+"""Wires the tray, the popups and the windows to the service."""
+
+import os
+import sys
+import time
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import msgspec
+from PySide6.QtCore import QObject, QSocketNotifier, QTimer, Signal
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from trayagg.commands import Event, Paths
+from trayagg.core.toast import Toast
+from trayagg.ui import clipboard
+from trayagg.ui.background import ignore
+from trayagg.ui.badge import ICON
+from trayagg.ui.feed import Feed
+from trayagg.ui.link import Link
+from trayagg.ui.tray import Tray
+
+if TYPE_CHECKING:
+    from trayagg.ui.messages import TrayMessages
+    from trayagg.ui.popups import Popups
+    from trayagg.ui.windows import Windows
+
+_QUIT_PATIENCE_MS = 10_000
+_LAST_TOAST = 3.0  # seconds for which the toast of a quitting service is worth staying
+
+
+def make_application() -> QApplication:
+    QApplication.setApplicationName("trayagg")
+    QApplication.setDesktopFileName("trayagg")
+    application = QApplication(["trayagg"])
+    application.setQuitOnLastWindowClosed(False)
+    application.setWindowIcon(QIcon(str(ICON)))
+    return application
+
+
+class Program(QObject):
+    """The popups and the windows are loaded when first needed, to keep the tray light."""
+
+    ended = Signal()
+
+    def __init__(self, paths: Paths, feed: Feed, *, standby: bool) -> None:
+        super().__init__()
+        self._feed, self._standby = feed, standby
+        self._greeted = self._quitting = False
+        self._last_toast = -_LAST_TOAST
+        self.link = link = Link(paths)
+        self.tray = Tray(link)
+        self.tray.copy_wanted.connect(self._copy)
+        link.show_wanted.connect(self.show)
+        link.group_wanted.connect(lambda group: self.windows.show_group(group))
+        link.start_wanted.connect(self._start_again)
+        link.quit_wanted.connect(self._quit)
+        link.status_changed.connect(self._status_changed)
+        notifier = QSocketNotifier(feed.ear.fileno(), QSocketNotifier.Type.Read, self)
+        notifier.activated.connect(self._listen)
+
+    @cached_property
+    def windows(self) -> "Windows":
+        from trayagg.ui.windows import Windows
+
+        return Windows(self.link)
+
+    @cached_property
+    def toasts(self) -> "Popups | TrayMessages":
+        from trayagg.ui.messages import TrayMessages
+        from trayagg.ui.popups import Popups
+
+        native = sys.platform in ("win32", "darwin")
+        return TrayMessages(self.link, self.tray) if native else Popups(self.link)
+
+    def show(self, page: str, token: str | None = None) -> None:
+        if token:
+            os.environ["XDG_ACTIVATION_TOKEN"] = token  # Qt uses it once, and removes it
+        self.windows.show(page)
+
+    def _listen(self) -> None:
+        for event in self._feed.take():
+            try:
+                self._hear(event)
+            except Exception:  # a fault in a window must not strand the events behind it
+                sys.excepthook(*sys.exc_info())
+
+    def _hear(self, event: Event) -> None:
+        match event["event"]:
+            case "toast":
+                self._last_toast = time.monotonic()
+                self.toasts.show_toast(msgspec.convert(event["toast"], Toast))
+            case "hide":
+                self.toasts.hide_toast(event["id"])
+            case "show":
+                self.show(event["page"], event.get("token"))
+            case "copy":
+                self._copy(event["text"])
+            case "signal":
+                self._close(self._exit) if self._standby else self._quit()
+            case "ended":
+                self._end()
+            case _:
+                self.link.hear(event)
+
+    def _copy(self, text: str) -> None:
+        if clipboard.can_copy():
+            clipboard.copy(text)
+        else:
+            self.show("history")  # its banner has the code, and a click there can copy
+
+    def _status_changed(self) -> None:
+        if self._quitting:
+            self._quit()
+        elif self.link.down:
+            self.show("history")  # there is no service to toast it, and there may be no tray
+        elif self.link.status and not self._greeted:
+            self._greeted = True
+            self.link.ask("welcome", lambda first: first and self.show("welcome"), ignore)
+
+    def _start_again(self) -> None:
+        if self.link.down:
+            self.link.down = ""
+            self.link.status_changed.emit()
+            self._feed.start(start_service=True)
+
+    def _quit(self) -> None:
+        """A service that is still starting is told once it answers."""
+        if not self._quitting:
+            self._quitting = True
+            QTimer.singleShot(_QUIT_PATIENCE_MS, self, self._exit)
+        if self.link.down:
+            self._end()
+        elif self.link.status:
+            self._close(lambda: self.link.ask("quit", failed=ignore))
+
+    def _end(self) -> None:
+        self.tray.icon.hide()
+        rest = max(self._last_toast + _LAST_TOAST - time.monotonic(), 0)
+        self._close(lambda: QTimer.singleShot(int(rest * 1000), self, self._exit))
+
+    def _close(self, then: Callable[[], object]) -> None:
+        """Close the windows, and go on once what they had left to send has been sent."""
+        if "windows" in vars(self):
+            self.windows.close()
+        self.link.ask("ping", lambda _: then(), lambda _: then(), timeout=1)
+
+    def _exit(self) -> None:
+        self.link.memory.save()
+        self.ended.emit()

@@ -1,0 +1,183 @@
+"""The icon in the panel, with its tooltip and its menu."""
+
+import sys
+import time
+from functools import partial
+
+import msgspec
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QMenu, QSystemTrayIcon
+
+from trayagg.core.codes import Code
+from trayagg.core.text import cut
+from trayagg.history.reader import History
+from trayagg.history.rows import Group, Query, View
+from trayagg.ui import words
+from trayagg.ui.background import ignore
+from trayagg.ui.badge import MOST_COUNTED, Look, tray_icon
+from trayagg.ui.link import Link
+from trayagg.ui.menus import add_entry, add_pauses, literal
+
+_GROUPS, _CODES = 5, 3
+_ENTRY_LENGTH = 56
+_GATHER_MS = 300  # each change costs the panel several calls
+_WATCHER = "org.kde.StatusNotifierWatcher"
+
+
+class Tray(QObject):
+    copy_wanted = Signal(str)
+    message_clicked = Signal()
+
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self._link = link
+        self._lookup = link.lookup(self)
+        self._groups: list[Group] = []
+        self._codes: list[Code] = []
+        self._new = 0
+        self._drawn: object = None
+        self._listed: object = None
+        self.menu = QMenu()
+        self._pauses = QMenu("Pause", self.menu)
+        add_pauses(self._pauses, link)
+        self._soon = QTimer(self, singleShot=True, interval=_GATHER_MS)
+        self._soon.timeout.connect(lambda: self._lookup.when_free(self._look_up))
+        self._lookup.failed.connect(self._update)
+        for news in (link.status_changed, link.history_changed, link.looked):
+            news.connect(self._changed)
+        self._make_icon()
+        if sys.platform == "linux" and not QSystemTrayIcon.isSystemTrayAvailable():
+            self._await_panel()
+
+    @property
+    def look(self) -> Look:
+        status = self._link.status
+        if not status:
+            return Look.TROUBLE if self._link.down else Look.IDLE
+        states = {
+            Look.TROUBLE: status.troubles,
+            Look.PAUSED: status.quiet,
+            Look.NEW: self._new,
+            Look.WAITING: status.waiting,
+        }
+        return next((look for look, on in states.items() if on), Look.IDLE)
+
+    @property
+    def words(self) -> str:
+        if not (status := self._link.status):
+            return "Stopped" if self._link.down else "Starting"
+        new = f"{self._new} new" if self._new <= MOST_COUNTED else f"over {MOST_COUNTED} new"
+        parts = (
+            status.troubles and "Needs your attention",
+            words.holding(status, time.time()),
+            self._new and new,
+            status.unread > self._new and f"{status.unread:,} unread",
+            status.waiting and f"{status.waiting:,} waiting",
+            status.snoozed and f"{status.snoozed:,} snoozed",
+        )
+        return " · ".join(str(part) for part in parts if part) or "Nothing new"
+
+    def _make_icon(self) -> None:
+        self.icon = QSystemTrayIcon(self)
+        self.icon.activated.connect(self._activated)
+        self.icon.messageClicked.connect(self.message_clicked)
+        self._drawn = self._listed = None
+        self._update()
+        self.icon.setContextMenu(self.menu)
+        self.icon.show()
+
+    def _await_panel(self) -> None:
+        """On X11, Qt settles for the older kind of tray if it finds no panel at first."""
+        from PySide6.QtDBus import QDBusConnection, QDBusServiceWatcher
+
+        mode = QDBusServiceWatcher.WatchModeFlag.WatchForRegistration
+        self._watcher = QDBusServiceWatcher(_WATCHER, QDBusConnection.sessionBus(), mode, self)
+        self._watcher.serviceRegistered.connect(self._panel_came)
+
+    def _panel_came(self) -> None:
+        self._watcher.deleteLater()  # Qt follows restarts by itself
+        self.icon.hide()
+        self.icon.deleteLater()
+        self._make_icon()
+
+    def _activated(self, reason: QSystemTrayIcon.ActivationReason) -> None:
+        # On macOS each click opens the menu. GNOME's extension passes on only a double click.
+        if reason in (reason.Trigger, reason.DoubleClick) and sys.platform != "darwin":
+            self._link.show_wanted.emit("history")
+
+    def _changed(self) -> None:
+        if not self._soon.isActive():
+            self._soon.start()
+
+    def _look_up(self) -> None:
+        looked = self._link.memory.looked
+
+        def question(history: History) -> tuple[list[Group], int]:
+            groups = list(history.groups(Query(View.UNREAD, limit=_GROUPS)))
+            # A history that was replaced counts from 1 again.
+            since = looked if looked <= history.last_filed() else 0
+            return groups, history.count_unread_after(since, MOST_COUNTED + 1)
+
+        self._lookup.ask(question, self._found)
+        if self._link.status and self._link.status.codes:
+            self._link.ask("codes", self._found_codes, ignore)
+        else:
+            self._codes = []
+
+    def _found(self, answer: tuple[list[Group], int]) -> None:
+        self._groups, self._new = answer
+        self._update()
+
+    def _found_codes(self, codes: object) -> None:
+        self._codes = msgspec.convert(codes, list[Code])[:_CODES]
+        self._update()
+
+    def _update(self) -> None:
+        if (drawn := (self.look, self._new)) != self._drawn:
+            self._drawn = drawn
+            self.icon.setIcon(tray_icon(*drawn))
+        if (tip := f"trayagg: {self.words}") != self.icon.toolTip():
+            self.icon.setToolTip(tip)
+        if (listed := (self._link.status, tip, self._groups, self._codes)) != self._listed:
+            self._listed = listed
+            self._fill_menu()
+
+    def _fill_menu(self) -> None:
+        menu, link, status = self.menu, self._link, self._link.status
+        history = partial(link.show_wanted.emit, "history")
+        menu.clear()
+        add_entry(menu, self.words)
+        if link.down:
+            add_entry(menu, "Start again", link.start_wanted.emit)
+        for trouble in status.troubles.values() if status else ():
+            add_entry(menu, self._label(f"⚠ {trouble}"), history)
+        menu.addSeparator()
+        for code in self._codes:
+            text = self._label(f"Copy {code.code} from {code.source}")
+            add_entry(menu, text, partial(self.copy_wanted.emit, code.code))
+        for group in self._groups:
+            app = group.newest.meaning.app_name
+            text = self._label(group.summary if app == group.summary else f"{app}: {group.summary}")
+            add_entry(menu, text, partial(link.group_wanted.emit, group.id))
+        if self._groups and status:
+            add_entry(menu, "Mark all read", partial(link.ask, "read_all"))
+        menu.addSeparator()
+        if status:
+            flush = partial(link.ask, "flush") if status.waiting else None
+            add_entry(menu, "Show waiting now", flush)
+            if status.paused:
+                add_entry(menu, "Resume", partial(link.ask, "resume"))
+            menu.addMenu(self._pauses)
+            if status.mode == "watch":
+                add_entry(menu, "Combine notifications again", partial(link.ask, "resume_desktop"))
+            menu.addSeparator()
+        add_entry(menu, "History", history)
+        add_entry(menu, "Settings", partial(link.show_wanted.emit, "settings"))
+        add_entry(menu, "Quit", link.quit_wanted.emit)
+
+    def _label(self, text: str) -> str:
+        short = " ".join(cut(text, _ENTRY_LENGTH).split())
+        if sys.platform == "linux" and self.icon.geometry().isEmpty():
+            # The panel draws it. There _ marks the shortcut, and Qt turns only the first & into _.
+            return short.replace("_", "__").replace("&", "&&", 1)
+        return literal(short)
