@@ -24,6 +24,7 @@ def matches(rule, what=MESSAGE):
         ({"thread": "slack/#general"}, True),
         ({"thread": "gen"}, False),
         ({"actor": "ána ruiz"}, True),
+        ({"actor": "A\u0301na Ruiz"}, True),
         ({"actor": "u1"}, True),
         ({"actor": "Ána"}, False),
         ({"text": "STRASSE is"}, True),

@@ -1,7 +1,9 @@
 """The command line. Each command's module is loaded only when it is called."""
 
 import importlib
+import io
 import sqlite3
+import sys
 from typing import Any
 
 import click
@@ -58,6 +60,8 @@ def main(context: click.Context) -> None:
 
     Without a command, it runs in the tray.
     """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # others' emoji, in a terminal without them
     if context.invoked_subcommand is None:
         from trayagg.cli.running import run
 

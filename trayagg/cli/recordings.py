@@ -49,7 +49,7 @@ def replay(file: TextIO, as_json: bool) -> None:
             lines = sorted(arrivals[item.id - 1][1] for item in show.items)
             print_json({"at": at, "summary": summary, "body": body, "lines": lines})
         else:
-            heading = f"{datetime.datetime.fromtimestamp(at):%Y-%m-%d %H:%M:%S}  {summary}"
+            heading = f"{datetime.datetime.fromtimestamp(at):%Y-%m-%d %H:%M:%S} {summary}"
             click.echo("\n    ".join(map(printable, [heading, *body.splitlines()])))
     if not as_json:
         click.echo(f"{counted(len(arrivals), 'notification')}, {counted(toasts, 'toast')}")

@@ -1,6 +1,7 @@
 """Which rule decides about a notification. Mute and snooze use the same matcher."""
 
 import dataclasses
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -33,7 +34,7 @@ class Matcher(Generic[T]):
     def __init__(self, rules: Iterable[tuple[Rule, T]]) -> None:
         self._by_kind: dict[Kind, list[tuple[frozenset[Fact], str, T]]] = {k: [] for k in Kind}
         for rule, value in rules:
-            entry = (_conditions(rule), (rule.text or "").casefold(), value)
+            entry = (_conditions(rule), _caseless(rule.text or ""), value)
             for kind in (rule.kind,) if rule.kind else set(Kind) - URGENT:
                 self._by_kind[kind].append(entry)
 
@@ -41,7 +42,7 @@ class Matcher(Generic[T]):
         if not (candidates := self._by_kind[item.meaning.kind]):
             return None
         facts = _facts(item)
-        text = f"{item.notification.summary}\n{item.notification.body}".casefold()
+        text = _caseless(f"{item.notification.summary}\n{item.notification.body}")
         for conditions, part, value in candidates:
             if conditions <= facts and part in text:
                 return value
@@ -95,8 +96,12 @@ def _route(rule: Rule, lane: int, inherited: Timing, cause: str) -> Route:
     return Route(treatment, timing, lane if own_timing else 0, rule.history, cause)
 
 
+def _caseless(text: str) -> str:
+    return unicodedata.normalize("NFC", text.casefold())
+
+
 def _fact(field: str, value: str) -> Fact:
-    return field, value.casefold().lstrip("#@")
+    return field, _caseless(value).lstrip("#@")
 
 
 def _conditions(rule: Rule) -> frozenset[Fact]:
