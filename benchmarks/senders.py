@@ -24,6 +24,7 @@ ARGUMENTS = ("app_name", "app_icon", "summary", "body", "actions", "hints", "exp
 HOSTILE = (
     *("a", " ", "(", "(a) ", "a (", "#a, (", "a: ", "a\n", "é", "\u0301", "1", "1 ", "1:1 - "),
     *("<", "<b>", "<b ", "<b>a</b>\n", '<a href="', "&", "&amp;", "&#1", "\x1b[", "a.", "@", "/"),
+    *(":a:", f"{':a:' * 40} liked message from ", f"{'(a)' * 30} (#a, "),
     *("Re: ", "[a] ", "a from ", "a in ", "a liked your ", "a hat deinen ", "a mentioned you in "),
     *(
         "new message from a in ",

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from benchmarks.senders import APPS, HOSTILE, new_reader
 from trayagg.core.notification import Kind
-from trayagg.core.parse import parse_notification
+from trayagg.core.parse import MAX_BODY, parse_notification
 from trayagg.core.text import clean, strip_isolates
 
 
@@ -185,3 +185,11 @@ def test_any_text_is_read_the_same_whatever_came_before(readers, name, summary, 
     assert (meaning.code or "") in f"{shown.summary}\n{shown.body}"
     for text in (shown.summary, shown.body, meaning.text, meaning.actor or "", meaning.app_name):
         assert strip_isolates(clean(text)) == text
+
+
+@pytest.mark.parametrize("hints", APPS, ids=lambda hints: hints["desktop-entry"])
+def test_hostile_text_is_read_to_the_end(reader, hints):
+    """A pattern that backtracks without bound would never return. The benchmark has the times."""
+    for piece in HOSTILE:
+        text = piece * (MAX_BODY // len(piece))
+        assert reader.read(parse_notification("", "", text, text, ["default", ""], hints))[1].why

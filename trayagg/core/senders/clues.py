@@ -11,8 +11,9 @@ from trayagg.core.senders.profile import Layout
 from trayagg.core.senders.sources import Source
 from trayagg.core.senders.vocabulary import Sentence, Vocabulary, words_of
 
-MAX_TITLES = 2048
-MAX_SIGNS = 256
+MAX_TITLES = 1024
+MAX_SIGNS = 64
+LONG_TITLE = 160  # characters; remembering longer ones would cost too much memory
 
 _IN_TITLES = frozenset(("missed", *Kind))
 _BUTTON_CUES = frozenset(("yes", "no", "answer", "reply", "snooze", "opt_out", "next", "play"))
@@ -72,7 +73,7 @@ class Detective:
             hint("x-kde-eventId"),
             None if "/" in icon else icon,
         )
-        title = self._title(source, summary)
+        title = (self._title if len(summary) < LONG_TITLE else self._study_title)(source, summary)
         words = words_of(sent.body)
         cues = self._vocabulary.cues(words)
         usual = source.kind

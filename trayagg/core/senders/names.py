@@ -8,7 +8,7 @@ from itertools import takewhile
 from trayagg.core.senders.vocabulary import Vocabulary, words_of
 
 MAX_NAME = 64
-MAX_NAMES = 4096
+MAX_NAMES = 1024
 
 _INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u061c\u2060-\u2069]")
 _PHONE_NUMBER = re.compile(r"\+?\(?\d[\d ()./-]{5,20}\d")

@@ -77,5 +77,5 @@ class Template:
         if hole == _ON_A_LINE and "(" in self.source:
             hole = _BALANCED
         elif hole == _ON_A_LINE and self._sentence:
-            hole = r"(?::\w{1,32}:|[^\n:]|:(?!\ )){1,100}?"  # ": " starts what somebody wrote
+            hole = r"(?>:\w{1,32}:|[^\n:]|:(?!\ )){1,100}?"  # ": " starts what somebody wrote
         return f"(?P<{name}>{re.escape(mark)}{hole})"
