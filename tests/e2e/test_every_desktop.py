@@ -25,6 +25,14 @@ def start(desktop, app):
     return process
 
 
+def skip_the_welcome(app):
+    """The tray would show it at its first start, among the popups that are counted."""
+    service = app.start()
+    app.ask("welcome")
+    app.run("quit")
+    service.wait(30)
+
+
 def hold_a_burst(desktop, app, client):
     """Return the id of the newest."""
     for person in PEOPLE:
@@ -56,6 +64,8 @@ def is_as_before(desktop, client, summary):
 def test_the_whole_promise(kind, first):
     with Desktop(kind, server=first == "desktop") as desktop, App(desktop.env) as app:
         app.configure('[timing]\nwindow = "1h"\n')
+        if kind == "bare":
+            skip_the_welcome(app)
         if first == "desktop" or kind == "bare":
             service = start(desktop, app)
         else:

@@ -59,9 +59,9 @@ def inhibited(desktop):
 
 def test_a_held_original_keeps_its_actions_until_it_is_closed(desktop, host):
     client = desktop.client()
-    number = client.notify("Ana", actions=OPEN, timeout=1)
-    _, sender, toast = wait_for(lambda: host.find("Ana"))
-    assert toast
+    number = client.notify("Ana", actions=[*OPEN, "inline-reply", "Reply"], timeout=1)
+    notification, sender, toast = wait_for(lambda: host.find("Ana"))
+    assert (notification.actions, toast) == ((("default", "Open"),), True)
     assert host.do(sender.invoke, "default", None)
     host.do(sender.close, Closed.DISMISSED)
     wait_for(lambda: client.heard("NotificationClosed", number))

@@ -29,7 +29,7 @@ KINDS = {
     "swaync": Kind("swaync", "sway-notification-center sway grim", wayland=True),
     "xfce": Kind(
         f"/usr/lib/{sysconfig.get_config_var('MULTIARCH')}/xfce4/notifyd/xfce4-notifyd",
-        "xfce4-notifyd",
+        "xfce4-notifyd xfconf",
     ),
     "mate": Kind(
         "/usr/lib/mate-notification-daemon/mate-notification-daemon", "mate-notification-daemon"
@@ -43,7 +43,7 @@ KINDS = {
     ),
     "plasma": Kind(
         "plasmashell",
-        "plasma-workspace plasma-desktop kwin-x11 libgl1-mesa-dri",
+        "plasma-workspace plasma-desktop kwin-x11 libkf5screen-bin libgl1-mesa-dri",
         session="KDE",
         rows=range(HEIGHT - 50),
     ),

@@ -37,6 +37,13 @@ def test_a_screen_saver_holds_until_it_ends_or_dies(desktop, maker):
         wait_for(lambda: not host.holds)
 
 
+def test_quitting_does_not_end_a_hold(desktop):
+    serve(desktop.connect(), "org.gnome.ScreenSaver", GetActive=("b", [True]))
+    with hosting(desktop) as host:
+        wait_for(lambda: host.holds)
+    assert host.holds == {Hold.LOCKED}
+
+
 def test_loginds_hint_holds(desktop):
     path, session = "/org/freedesktop/login1/session/c1", "org.freedesktop.login1.Session"
     logind = Connection(desktop.env["DBUS_SYSTEM_BUS_ADDRESS"])

@@ -66,7 +66,13 @@ def test_the_daemon_queues_and_believes_that_it_owns_the_name():
 
 @pytest.mark.parametrize("other", [request(NAME + "2"), request("a.b"), request(to="a.b")])
 def test_other_requests_pass_unchanged(other):
-    assert through(relay.Rewriter(None).to_bus, ASKED + other) == ASKED + other
+    assert through(relay.Rewriter(print).to_bus, ASKED + other) == ASKED + other
+
+
+def test_a_program_that_the_daemon_started_is_left_alone():
+    rewriter = relay.Rewriter(None)
+    assert through(rewriter.to_bus, ASKED + request()) == ASKED + request()
+    assert through(rewriter.to_client, AGREED + answer(2) + lost()) == AGREED + answer(2) + lost()
 
 
 def test_a_big_endian_request_is_understood():
@@ -76,7 +82,7 @@ def test_a_big_endian_request_is_understood():
     fields = (b"\3\1s\0" + text(b"RequestName")).ljust(24, b"\0") + b"\6\1s\0" + text(relay.DRIVER)
     body = text(relay.NAME).ljust(36, b"\0")
     head = b"B\1\0\1" + struct.pack(">III", 40, 7, len(fields)) + fields.ljust(56, b"\0")
-    passed = through(relay.Rewriter(None).to_bus, ASKED + head + body + b"\0\0\0\4")
+    passed = through(relay.Rewriter(print).to_bus, ASKED + head + body + b"\0\0\0\4")
     assert passed == ASKED + head + body + b"\0\0\0\1"
 
 
@@ -103,7 +109,7 @@ def test_a_descriptor_arrives_with_its_own_message(tmp_path):
         socket.send_fds(client, [second], [file.fileno()])
         client.shutdown(socket.SHUT_WR)
         pump = threading.Thread(
-            target=relay.pump, args=[source, target, relay.Rewriter(None).to_bus]
+            target=relay.pump, args=[source, target, relay.Rewriter(print).to_bus]
         )
         pump.start()
         pump.join()

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Hashable
 
 from trayagg.core.toast import Hold
-from trayagg.desktops.base import Host
 from trayagg.desktops.linux.bus import Bus
+from trayagg.desktops.linux.stage import Stage
 
 
 class Causes:
-    def __init__(self, bus: Bus, host: Host, reason: Hold) -> None:
-        self._bus, self._host, self._reason = bus, host, reason
+    def __init__(self, bus: Bus, stage: Stage, reason: Hold) -> None:
+        self._bus, self._stage, self._reason = bus, stage, reason
         self._active: dict[Hashable, Callable[[], object]] = {}
         bus.at_close(self.clear)
 
@@ -17,13 +17,13 @@ class Causes:
         if key not in self._active:
             self._active[key] = self._bus.when_gone(connection, lambda: self.release(key)).cancel
             if len(self._active) == 1:
-                self._host.hold(self._reason, True)
+                self._stage.hold(self._reason, True)
 
     def release(self, key: Hashable) -> None:
         if stop_waiting := self._active.pop(key, None):
             stop_waiting()
             if not self._active:
-                self._host.hold(self._reason, False)
+                self._stage.hold(self._reason, False)
 
     def clear(self) -> None:
         for key in list(self._active):

@@ -76,8 +76,8 @@ class LinuxDesktop(Staged):
         self._host.desktop_ended()
 
     async def _serve(self, bus: Bus) -> None:
-        bus.spawn(follow_lock(bus, self._host))
-        bus.spawn(follow_sharing(bus, self._host))
+        bus.spawn(follow_lock(bus, self._stage))
+        bus.spawn(follow_sharing(bus, self._stage))
         found = Survey(Situation.NOTHING)
         while True:
             found = await self._wait_for_server(bus, found)

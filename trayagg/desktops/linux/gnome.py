@@ -104,12 +104,12 @@ class Gnome(Owning):
                 reread()
 
         self.bus.listen(on_change, interface="ca.desrt.dconf.Writer", arg0path=SETTINGS)
-        self.bus.at_close(lambda: self.host.hold(Hold.DO_NOT_DISTURB, False))
+        self.bus.at_close(lambda: self.stage.hold(Hold.DO_NOT_DISTURB, False))
 
     async def _read_settings(self) -> None:
         if found := await read_json("gjs", "-c", READ_SETTINGS):
             banners, self._off, self._without_banners = found[0], set(found[1]), set(found[2])
-            self.host.hold(Hold.DO_NOT_DISTURB, not banners)
+            self.stage.hold(Hold.DO_NOT_DISTURB, not banners)
 
     def _may_toast(self, notification: Notification) -> bool:
         if not (self._off or self._without_banners):

@@ -7,10 +7,10 @@ import os
 from dbus_fast import Message
 
 from trayagg.core.toast import Hold
-from trayagg.desktops.base import Host
 from trayagg.desktops.linux.bus import DRIVER, Bus, BusError, Remote
 from trayagg.desktops.linux.causes import Causes
 from trayagg.desktops.linux.protocol import PROPERTIES
+from trayagg.desktops.linux.stage import Stage
 
 SAVERS = [
     Remote(f"org.{maker}.ScreenSaver", f"/org/{maker}/ScreenSaver", f"org.{maker}.ScreenSaver")
@@ -23,8 +23,8 @@ LOGIND = Remote(
 SESSION = "org.freedesktop.login1.Session"
 
 
-async def follow_lock(bus: Bus, host: Host) -> None:
-    causes = Causes(bus, host, Hold.LOCKED)
+async def follow_lock(bus: Bus, stage: Stage) -> None:
+    causes = Causes(bus, stage, Hold.LOCKED)
 
     def note(key: str, connection: str, locked: object) -> None:
         if locked is True:

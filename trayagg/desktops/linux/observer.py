@@ -4,8 +4,9 @@ from collections import Counter
 from typing import Any
 
 from dbus_fast import Message, MessageType
+from msgspec.structs import replace
 
-from trayagg.core.notification import TOAST_HINT, Notification
+from trayagg.core.notification import REPLY_ACTION, TOAST_HINT, Notification
 from trayagg.core.toast import Closed
 from trayagg.desktops.base import Host
 from trayagg.desktops.linux.bus import Bus, Remote, rule
@@ -79,6 +80,9 @@ class Observer:
         if TOAST_HINT in arguments[6]:
             return
         notification = read_notify(arguments)
+        if REPLY_ACTION in arguments[5]:  # a reply box would take text that cannot be delivered
+            actions = tuple(action for action in notification.actions if action[0] != REPLY_ACTION)
+            notification = replace(notification, actions=actions)
         original = self.live.setdefault(number, Original(self, number))
         original.connection, original.held = connection, self.holds(notification)
         self.host.receive(notification, original, toast=original.held)

@@ -17,7 +17,7 @@ from trayagg.desktops.linux.wording import in_front_of
 class Owning(Method):
     def __init__(self, bus: Bus, stage: Stage) -> None:
         super().__init__(bus, stage)
-        self.server = Server(bus, self.host, self.daemon)
+        self.server = Server(bus, stage, self.daemon)
         self.painter: Painter | None = None
 
     async def daemon(self) -> str:

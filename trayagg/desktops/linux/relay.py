@@ -94,7 +94,8 @@ def _split(message: bytes) -> tuple[dict[int, bytes], bytes]:
 class Rewriter:
     """The three changes made to one connection. Everything else passes as it is."""
 
-    def __init__(self, on_queued: Callable[[], None]) -> None:
+    def __init__(self, on_queued: Callable[[], None] | None) -> None:
+        """Without `on_queued`, the connection is not the daemon's, and nothing is changed."""
         self._on_queued = on_queued
         self._requests: set[int] = set()
 
@@ -113,7 +114,7 @@ class Rewriter:
             start = b""
 
     def _outgoing(self, message: bytes) -> bytes:
-        if message[1] == CALL and b"RequestName" in message:
+        if self._on_queued and message[1] == CALL and b"RequestName" in message:
             fields, body = _split(message)
             asks = (fields.get(DESTINATION), fields.get(MEMBER)) == (DRIVER, b"RequestName")
             if asks and body[4:-4].rstrip(b"\0") == NAME:
@@ -122,7 +123,7 @@ class Rewriter:
         return message
 
     def _incoming(self, message: bytes) -> bytes:
-        if not (self._requests or b"NameLost" in message):
+        if not (self._on_queued and (self._requests or b"NameLost" in message)):
             return message
         fields, body = _split(message)
         if fields.get(SENDER) != DRIVER:
@@ -185,22 +186,25 @@ class Relay:
             threading.Thread(target=self._serve, args=[client], daemon=False).start()
 
     def _serve(self, client: socket.socket) -> None:
-        is_daemon = threading.Event()
+        has_queued = threading.Event()
 
         def on_queued() -> None:
-            is_daemon.set()
+            has_queued.set()
             if not self.queued.is_set():
                 self.queued.set()
                 with contextlib.suppress(OSError):
                     os.write(sys.stdout.fileno(), b"queued\n")
 
-        rewriter = Rewriter(on_queued)
+        peer, _, _ = struct.unpack(
+            "3i", client.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12)
+        )
+        rewriter = Rewriter(on_queued if peer == self._daemon.pid else None)
         with client, contextlib.suppress(OSError), connect(self._bus) as bus:
             back = threading.Thread(target=pump, args=[bus, client, rewriter.to_client])
             back.start()
             pump(client, bus, rewriter.to_bus)
             back.join()
-        if is_daemon.is_set():  # some would linger, of no use without their connection
+        if has_queued.is_set():  # some would linger, of no use without their connection
             self._daemon.terminate()
 
 

@@ -10,7 +10,6 @@ from trayagg import __version__
 from trayagg.core.notification import REPLY_ACTION, Notification
 from trayagg.core.parse import parse_notification
 from trayagg.core.toast import Closed, Hold
-from trayagg.desktops.base import Host
 from trayagg.desktops.linux import introspection
 from trayagg.desktops.linux.bus import Bus, BusError
 from trayagg.desktops.linux.causes import Causes
@@ -25,6 +24,7 @@ from trayagg.desktops.linux.protocol import (
     PROPERTIES,
     SHOWN_NAME_HINT,
 )
+from trayagg.desktops.linux.stage import Stage
 
 # Far above the daemon's ids, whose signals some apps also see, and still fit for a signed integer.
 FIRST_ID, LAST_ID = 1 << 30, (1 << 31) - 1
@@ -75,17 +75,17 @@ class Caller:
 
 
 class Server:
-    def __init__(self, bus: Bus, host: Host, daemon: Callable[[], Awaitable[str]]) -> None:
+    def __init__(self, bus: Bus, stage: Stage, daemon: Callable[[], Awaitable[str]]) -> None:
         """`daemon` gives the connection that answers the calls that are not ours, or ""."""
         self.may_toast: Callable[[Notification], bool] | None = None
         self.before_identifying: Callable[[str], Awaitable[None]] | None = None
         self.listening = Presence(bus)  # connections that sent actions and are still there
-        self._bus, self._host, self._daemon = bus, host, daemon
+        self._bus, self._host, self._daemon = bus, stage.host, daemon
         self._capabilities = list(CAPABILITIES)
         self._live: dict[int, Caller] = {}
         self._invented: dict[int, dict[str, Caller]] = {}  # by the app's own number, then by app
         self._last_id = random.randrange(FIRST_ID, LAST_ID)  # apps remember an earlier run's ids
-        self._inhibitions = Causes(bus, host, Hold.INHIBITED)
+        self._inhibitions = Causes(bus, stage, Hold.INHIBITED)
         self._last_cookie = 0
         self._quiet = False
         self._methods: dict[tuple[str | None, str], Callable[..., object]] = {

@@ -4,10 +4,10 @@ from dbus_fast import Message
 from dbus_fast.introspection import Node
 
 from trayagg.core.toast import Hold
-from trayagg.desktops.base import Host
 from trayagg.desktops.linux.bus import Bus, Remote, rule
 from trayagg.desktops.linux.causes import Causes
 from trayagg.desktops.linux.protocol import INTROSPECTABLE
+from trayagg.desktops.linux.stage import Stage
 
 BACKEND = "org.freedesktop.impl.portal"
 REQUEST = "org.freedesktop.portal.Request"
@@ -22,8 +22,8 @@ RULES = (
 )
 
 
-async def follow_sharing(bus: Bus, host: Host) -> None:
-    causes = Causes(bus, host, Hold.SHARING)
+async def follow_sharing(bus: Bus, stage: Stage) -> None:
+    causes = Causes(bus, stage, Hold.SHARING)
     asked: dict[str | None, tuple[str, str]] = {}  # the session and its backend, by request
 
     def see(message: Message) -> None:

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable
 
-from trayagg.core.toast import Toast
+from trayagg.core.toast import Hold, Toast
 from trayagg.desktops.base import Host, Mode, Traits
 from trayagg.desktops.linux.bus import TIMEOUT, BusError
 from trayagg.desktops.linux.painter import Painter
@@ -26,7 +26,7 @@ class Stage:
         self.on_demand: Callable[[], object] | None = None  # called when a server is missed
         self._painter: Painter | None = None
         self._settled = asyncio.Event()
-        self._used_fallback = False
+        self._used_fallback = self._finishing = False
         self._wanted: dict[int, Toast | None] = {}  # the newest state of each; None is hidden
         self._drawing: dict[int, asyncio.Task[None]] = {}
 
@@ -47,6 +47,10 @@ class Stage:
             self.receiving.set()
         self.host.desktop_changed()
 
+    def hold(self, reason: Hold, active: bool) -> None:
+        if not self._finishing:  # quitting ends our watch on the locked screen, not the lock
+            self.host.hold(reason, active)
+
     @property
     def traits(self) -> Traits:
         return (self._painter or self.host.fallback).traits
@@ -65,6 +69,7 @@ class Stage:
 
     async def finish(self) -> None:
         """Draw what is queued, on the fallback if no server takes it in time."""
+        self._finishing = True
         await asyncio.sleep(0)  # a task that was just made to call `show` joins the queue
         if self._drawing:
             await asyncio.wait(self._drawing.values(), timeout=STOP_WAIT)

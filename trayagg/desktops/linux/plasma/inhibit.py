@@ -44,7 +44,7 @@ class Plasma(Method):
     def __init__(self, bus: Bus, stage: Stage, folder: Path, connection: str) -> None:
         super().__init__(bus, stage)
         self._shell = Remote(connection, PATH, NAME)
-        self._originals = Originals(bus, self.host, connection, self._decide, self._on_taken)
+        self._originals = Originals(bus, stage, connection, self._decide, self._on_taken)
         self._portal = Applications(
             bus, self.host, Remote(connection, *PORTAL), lambda n, _: self._decide(n), folder
         )
@@ -142,10 +142,10 @@ class Plasma(Method):
         flag, by_default = self._settings.flag, self._version >= FULL_SCREEN_SINCE
         mirrored = self._screens.mirrored and flag("DoNotDisturb", "WhenScreensMirrored", True)
         full = self._screens.full and flag("DoNotDisturb", "WhenFullscreen", by_default)
-        self.host.hold(Hold.DO_NOT_DISTURB, left > 0 or mirrored or full)
+        self.stage.hold(Hold.DO_NOT_DISTURB, left > 0 or mirrored or full)
 
     def _end(self) -> None:
         if self._timer:
             self._timer.cancel()
-        self.host.hold(Hold.DO_NOT_DISTURB, False)
+        self.stage.hold(Hold.DO_NOT_DISTURB, False)
         self.host.trouble(TOPIC, None)

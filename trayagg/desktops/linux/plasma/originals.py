@@ -7,13 +7,13 @@ from dbus_fast import Message, Variant
 
 from trayagg.core.notification import Notification
 from trayagg.core.toast import Hold
-from trayagg.desktops.base import Host
 from trayagg.desktops.linux.bus import Bus, rule
 from trayagg.desktops.linux.causes import Causes
 from trayagg.desktops.linux.observer import Observer, Original
 from trayagg.desktops.linux.plasma.settings import HELD, SERVICE_HINT
 from trayagg.desktops.linux.presence import Presence
 from trayagg.desktops.linux.protocol import NOTIFY
+from trayagg.desktops.linux.stage import Stage
 
 WATCHER = "org.kde.NotificationWatcher"
 
@@ -22,13 +22,13 @@ class Originals(Observer):
     def __init__(
         self,
         bus: Bus,
-        host: Host,
+        stage: Stage,
         connection: str,
         decide: Callable[[Notification], bool],
         on_taken: Callable[[Original, Notification], None],
     ) -> None:
-        super().__init__(bus, host, connection)
-        self.inhibitions = Causes(bus, host, Hold.INHIBITED)
+        super().__init__(bus, stage.host, connection)
+        self.inhibitions = Causes(bus, stage, Hold.INHIBITED)
         self._manager = self.server._replace(interface="org.kde.NotificationManager")
         self._decide, self._on_taken = decide, on_taken
         self._listening = Presence(bus)

@@ -29,7 +29,8 @@ class Settings:
         folders = (os.environ.get("XDG_CONFIG_DIRS") or "/etc/xdg").split(":")
         for file in (*(Path(folder, FILE) for folder in reversed(folders)), _users_file()):
             with contextlib.suppress(OSError, configparser.Error):
-                self._values.read_string("[]]\n" + file.read_text("utf-8-sig", "replace"))
+                text = file.read_text("utf-8-sig", "replace").replace("[$i]", "")  # "locked"
+                self._values.read_string(f"[<default>]\n{text}")
 
     def flag(self, group: str, key: str, default: bool) -> bool:
         value = self._values.get(group, key, fallback=None)
