@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from trayagg.core.markup import decode, escape, unescape
 from trayagg.core.notification import Kind, Notification
+from trayagg.core.senders.names import visible
 from trayagg.core.senders.profile import Profile, Profiles, squash
 from trayagg.core.senders.vocabulary import Vocabulary, words_of
 from trayagg.core.text import cut, safe_link
@@ -120,7 +121,8 @@ class Sources:
         return source, replace(sent, summary=title, body=body.strip(), markup=markup)
 
     def _find_program(self, name: str, hint: object) -> Source:
-        entry = cut(hint, 256).removesuffix(".desktop") if isinstance(hint, str) else ""
+        name = visible(name)
+        entry = visible(cut(hint, 256)).removesuffix(".desktop") if isinstance(hint, str) else ""
         if "/" in entry:
             entry = entry.rpartition("/")[2]
         elif not entry and "/" in name and name.startswith("/"):
@@ -165,7 +167,7 @@ class Sources:
         return replace(source, icon=browser.icon, entry=browser.entry, link=link, web=True)
 
     def _find_phone_app(self, mirror: Source, name: str) -> Source:
-        name = cut(name, MAX_ID)
+        name = cut(visible(name), MAX_ID) or mirror.name
         known = self._profiles.named([name])
         source = self._describe(known or _make_id(name) or mirror.app, name, known, ())
         return replace(source, icon=mirror.icon, entry=mirror.entry, mirrored=True)
