@@ -12,7 +12,7 @@ from trayagg.core.notification import Item
 from trayagg.core.wording import NAMED
 from trayagg.history.database import PENDING_ROWS, open_to_read
 from trayagg.history.rows import App, Day, Group, Query, Record, View, unpack
-from trayagg.history.search import ID_BITS, Search
+from trayagg.history.search import ID_BITS, Search, span
 
 AMONG = "(SELECT value FROM json_each(?))"
 _PENDING = f"FROM notifications INDEXED BY notifications_pending WHERE {PENDING_ROWS}"
@@ -83,6 +83,16 @@ class History:
         """Newest first."""
         sql = f"{_RECORDS} WHERE grp = ? AND id < ? ORDER BY id DESC LIMIT ?"
         return list(self._records(sql, group_id, before, limit))
+
+    def records_matching(self, group_id: int, text: str, limit: int) -> list[Record]:
+        """Those of one group that a search finds, newest first."""
+        search = Search(self.db, text)
+        found = (
+            f"SELECT rowid & {2**ID_BITS - 1} FROM search WHERE {search.condition}"
+            " AND rowid BETWEEN ? AND ? ORDER BY rowid DESC LIMIT ?"
+        )
+        sql = f"{_RECORDS} WHERE id IN ({found}) ORDER BY id DESC"
+        return list(self._records(sql, *search.values, *span(group_id), limit))
 
     def item(self, item_id: int) -> Item | None:
         return next(iter(self.items([item_id])), None)
