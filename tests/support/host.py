@@ -40,7 +40,7 @@ class FakeHost:
         self.loop = asyncio.new_event_loop()
         self.desktop = None
 
-    def receive(self, notification, sender=None, *, toast=True):
+    def receive(self, notification, sender=None, *, toast=True, answer=None):
         self.received.append(Received(notification, sender, toast))
 
     def withdraw(self, sender):
@@ -88,6 +88,11 @@ class FakeHost:
         return next(found, None)
 
 
+async def _let_tasks_end():
+    if tasks := asyncio.all_tasks() - {asyncio.current_task()}:
+        await asyncio.wait(tasks, timeout=10)
+
+
 @contextmanager
 def hosting(desktop, make=None, wait=True):
     """Run `make(host)`, by default a LinuxDesktop, in this process as if on `desktop`."""
@@ -103,6 +108,7 @@ def hosting(desktop, make=None, wait=True):
             yield host
         finally:
             host.do(host.desktop.stop)
+            host.do(_let_tasks_end)
             host.loop.call_soon_threadsafe(host.loop.stop)
             thread.join()
             host.loop.close()

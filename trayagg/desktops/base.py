@@ -1,5 +1,6 @@
 """What the service and a desktop know of each other."""
 
+from collections.abc import Callable
 from enum import StrEnum
 from typing import Protocol
 
@@ -51,10 +52,16 @@ class Host(Protocol):
         """Draws where no server does: through the tray if there is one, else on the terminal."""
 
     def receive(
-        self, notification: Notification, sender: Sender | None = None, *, toast: bool = True
+        self,
+        notification: Notification,
+        sender: Sender | None = None,
+        *,
+        toast: bool = True,
+        answer: Callable[[], object] | None = None,
     ) -> None:
         """Take a notification in. It is stored on return, so the app may be answered.
 
+        `answer` may be called once it is stored, so that the app need not wait for the rest.
         A live `sender` that comes again replaces its earlier notification. `toast` is false for
         one that the desktop shows itself, or whose app the user has switched off there.
         """

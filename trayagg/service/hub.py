@@ -58,7 +58,9 @@ class Hub:
         self.troubles = Troubles(self._tell, self.followers.changed)
         self.preferences = Preferences(paths.config, self.troubles, self._configure)
         self.engine = Engine(self.preferences.settings, time.time())
-        self.keeper = Keeper(paths, self.troubles, self.followers.history_changed)
+        self.keeper = Keeper(
+            paths, self.troubles, self.followers.history_changed, self._show_clusters
+        )
         self.senders, self.codes = Senders(), Codes()
         self.fallback = Fallback(self.followers, self.toast_closed, tray_expected=tray_expected)
         self.desktop = desktop(self)
@@ -85,9 +87,7 @@ class Hub:
     async def stop(self) -> None:
         if self.poller:
             await self.poller.stop()
-        with self._reacting():
-            self.engine.close(time.time())
-            self.presenter.tick()
+        self._show_clusters()
         await self.presenter.drain(_LAST_TOAST)
         self.senders.close_all()
         await self.desktop.stop()
@@ -148,9 +148,14 @@ class Hub:
     # What a desktop calls.
 
     def receive(
-        self, notification: Notification, sender: Sender | None = None, *, toast: bool = True
+        self,
+        notification: Notification,
+        sender: Sender | None = None,
+        *,
+        toast: bool = True,
+        answer: Callable[[], object] | None = None,
     ) -> None:
-        self.intake.receive(notification, sender, toast=toast)
+        self.intake.receive(notification, sender, answer, toast=toast)
 
     def withdraw(self, sender: Sender) -> None:
         with self._reacting():
@@ -208,6 +213,11 @@ class Hub:
         except Exception:
             self.fault()
         self.presenter.rearm()
+
+    def _show_clusters(self) -> None:
+        with self._reacting():
+            self.engine.close(time.time())
+            self.presenter.tick()
 
     def _configure(self) -> None:
         self.engine.configure(self.preferences.settings, time.time())

@@ -88,6 +88,7 @@ class Server:
         self._inhibitions = Causes(bus, stage, Hold.INHIBITED)
         self._last_cookie = 0
         self._quiet = False
+        self._unanswered: tuple[Message, int] | None = None
         self._methods: dict[tuple[str | None, str], Callable[..., object]] = {
             ("CloseNotification", "u"): self._close,
             ("GetCapabilities", ""): lambda call: bus.reply(call, "as", self._capabilities),
@@ -158,8 +159,14 @@ class Server:
         if notification.actions:
             self.listening.follow(connection)
         toast = self.may_toast is None or self.may_toast(notification)
-        self._host.receive(notification, caller, toast=toast)
-        self._bus.reply_number(call, caller.id)
+        self._unanswered = call, caller.id
+        self._host.receive(notification, caller, toast=toast, answer=self._answer)
+        self._answer()
+
+    def _answer(self) -> None:
+        if self._unanswered:
+            self._bus.reply_number(*self._unanswered)
+            self._unanswered = None
 
     def _replaced(self, number: int, app: str, connection: str) -> Caller | None:
         caller = self._live.get(number)
