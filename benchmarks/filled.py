@@ -60,9 +60,8 @@ def fill(path, count, days=DAYS):
     items = conversations(count, days)
     while batch := list(itertools.islice(items, BATCH)):
         store.db.execute("UPDATE groups SET read_at = last_at WHERE read_at IS NULL")
+        store.add(Verdict(item, State.COMBINED) for item in batch)
         with database.transaction(store.db):
-            for item in batch:
-                store.add(Verdict(item, State.COMBINED))
             for item in batch[::7]:
                 store.count_toast([item], item.at)
         filing.file_batch(store.db, BATCH)

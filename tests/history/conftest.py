@@ -9,7 +9,7 @@ from trayagg.history.store import Store
 class Filled(Store):
     def put(self, body="hi", *, at=0, state=State.SHOWN, filed=True, **details):
         added = item(self.last_id() + 1, at, body, **details)
-        self.add(Verdict(added, state))
+        self.add([Verdict(added, state)])
         while filed and filing.file_batch(self.db):
             pass
         return added.id

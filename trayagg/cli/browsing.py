@@ -12,9 +12,10 @@ import msgspec
 from trayagg import commands
 from trayagg.cli.output import json_option, print_json, printable
 from trayagg.core.wording import line
-from trayagg.history import database, filing
+from trayagg.history import database, filing, inbox
 from trayagg.history.reader import History
 from trayagg.history.rows import Group, Query, Record, View, totals
+from trayagg.history.store import Store
 from trayagg.paths import Paths
 
 _search_option = click.option("--search", default="", metavar="TEXT", help="With all these words.")
@@ -26,11 +27,12 @@ def open_history() -> History:
     """With everything filed, also what a service that was killed left unfiled."""
     paths = Paths.of_user()
     history = History.open(paths.history)
-    if filing.is_behind(history.db):
+    if inbox.has_any(paths.history) or filing.is_behind(history.db):
         try:
             commands.ask(paths, "settle")
         except commands.NotRunning:
             with contextlib.closing(database.open_to_write(paths.history, patience=10)) as db:
+                Store(db).add(inbox.left_in(paths.history))
                 while filing.file_batch(db, 5000):
                     pass
     return history

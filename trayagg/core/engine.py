@@ -95,6 +95,10 @@ class Engine:
             state, cause = self._place(shortened(item), route, replaces)
         return Verdict(storable(item, route, self.settings.privacy), state, cause, until)
 
+    def storable(self, item: Item) -> Item | None:
+        """The version of it that may go to disk."""
+        return storable(item, self.rules.route(item), self.settings.privacy)
+
     def find(self, item_id: int) -> Item | None:
         """An item that is waiting or on screen."""
         return self.backlog.get(item_id) or self.board.item(item_id)
@@ -103,7 +107,7 @@ class Engine:
         """An edit, which keeps its id. Returns the version that may be stored."""
         self.backlog.revise(shortened(item))
         self.board.revise(shortened(item), now)
-        return storable(item, self.rules.route(item), self.settings.privacy)
+        return self.storable(item)
 
     def withdraw(self, item_id: int, now: float) -> None:
         """Its app closed it without saying that it was read, so it still counts."""

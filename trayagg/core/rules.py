@@ -54,6 +54,7 @@ class Rulebook:
         timing = settings.timing.resolved
         self._ordinary = Route(Treatment.CLUSTER, timing)
         self._urgent = Route(Treatment.NOW, timing, cause="urgent")
+        self._last: tuple[Item | None, Route] = None, self._ordinary
         causes = [f"rule {number}" for number in range(1, len(settings.rules) + 1)]
         causes += ["built-in rule"] * len(BUILT_IN_RULES)
         self._matcher = Matcher(
@@ -62,9 +63,11 @@ class Rulebook:
         )
 
     def route(self, item: Item) -> Route:
-        return self._matcher.first(item) or (
-            self._urgent if item.meaning.kind in URGENT else self._ordinary
-        )
+        # An arrival is asked about twice: before its sender's reply, and after.
+        if item is not self._last[0]:
+            usual = self._urgent if item.meaning.kind in URGENT else self._ordinary
+            self._last = item, self._matcher.first(item) or usual
+        return self._last[1]
 
 
 def rule_for_thread(item: Item) -> Rule:

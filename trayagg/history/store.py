@@ -12,9 +12,6 @@ from trayagg.history.database import PENDING_ROWS, transaction
 from trayagg.history.reader import AMONG, History, among
 from trayagg.history.rows import pack
 
-_ADD = "INSERT INTO notifications (id, at, state, cause, until, content) VALUES (?, ?, ?, ?, ?, ?)"
-_WORDS = {state: str(state) for state in State}  # sqlite3 binds a plain str much faster
-
 Note = str | float | None
 
 
@@ -24,27 +21,30 @@ class Store(History):
         (stored,) = self._column("SELECT max(id) FROM notifications")
         return max(stored or 0, int(self.note("filed") or 0))
 
-    def add(self, verdict: Verdict) -> None:
-        if item := verdict.stored:
-            content = pack((item.notification, item.meaning))
-            state = _WORDS[verdict.state]
-            self.db.execute(_ADD, (item.id, item.at, state, verdict.cause, verdict.until, content))
-
-    def add_polled(self, verdicts: Iterable[Verdict], source: str, cursor: str) -> None:
+    def add(self, verdicts: Iterable[Verdict], cursor: tuple[str, str] | None = None) -> None:
+        """In one transaction with a source's new cursor. Those that are there are passed over."""
         with transaction(self.db):
-            for verdict in verdicts:
-                self.add(verdict)
-            self.set_note(f"cursor {source}", cursor)
+            last = self.last_id()
+            self.db.executemany(
+                "INSERT INTO notifications (id, at, state, cause, until, content)"
+                " VALUES (?, ?, ?, ?, ?, ?)",
+                (
+                    (item.id, item.at, str(each.state), each.cause, each.until, _content(item))
+                    for each in verdicts
+                    if (item := each.stored) and item.id > last
+                ),
+            )
+            if cursor:
+                self.set_note(f"cursor {cursor[0]}", cursor[1])
 
     def cursor(self, source: str) -> str | None:
         cursor = self.note(f"cursor {source}")
         return None if cursor is None else str(cursor)
 
     def revise(self, item: Item) -> None:
-        content = pack((item.notification, item.meaning))
         with transaction(self.db):
             sql = "UPDATE notifications SET content = ? WHERE id = ? RETURNING grp"
-            for group in filter(None, self._column(sql, content, item.id)):
+            for group in filter(None, self._column(sql, _content(item), item.id)):
                 row = search.rowid(group, item.id)
                 self.db.execute("DELETE FROM search WHERE rowid = ?", (row,))
                 filing.index(self.db, [(group, item)])
@@ -119,3 +119,7 @@ class Store(History):
 
     def set_note(self, key: str, value: Note) -> None:
         self.db.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", (key, value))
+
+
+def _content(item: Item) -> bytes:
+    return pack((item.notification, item.meaning))

@@ -2,14 +2,14 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from trayagg.core.effects import PENDING, State, Verdict
 from trayagg.core.notification import TOAST_HINT, Item, Meaning, Notification
-from trayagg.core.privacy import storable, without_numbers
+from trayagg.core.privacy import without_numbers
 from trayagg.core.repeats import is_edit
 from trayagg.core.toast import Closed
 from trayagg.desktops.base import Sender
@@ -27,13 +27,20 @@ class Intake:
         self._hub = hub
         self._settings_checked = 0.0
 
-    def receive(self, notification: Notification, sender: Sender | None, *, toast: bool) -> None:
+    def receive(
+        self,
+        notification: Notification,
+        sender: Sender | None,
+        answer: Callable[[], object] | None,
+        *,
+        toast: bool,
+    ) -> None:
         hub = self._hub
         try:
             if TOAST_HINT in notification.hints:  # from `trayagg demo`
                 self._pass_through(self._unread(notification), sender)
             else:
-                self._take(notification, sender, toast=toast)
+                self._take(notification, sender, answer, toast=toast)
         except Exception:
             hub.fault()
             item = self._unread(notification)
@@ -50,32 +57,49 @@ class Intake:
             return False
         items = [self._understand(notification) for notification in notifications]
         verdicts = [hub.engine.receive(item, toast=toast) for item in items]
-        stored = hub.keeper.attempt(lambda store: store.add_polled(verdicts, source, cursor))
+        stored = hub.keeper.attempt(lambda store: store.add(verdicts, (source, cursor)))
         for item in items if not stored else ():
             hub.engine.backlog.remove(item.id)  # it will be fetched again
         hub.keeper.wake()
         hub.presenter.rearm()
         return stored
 
-    def _take(self, notification: Notification, sender: Sender | None, *, toast: bool) -> None:
+    def _take(
+        self,
+        notification: Notification,
+        sender: Sender | None,
+        answer: Callable[[], object] | None,
+        *,
+        toast: bool,
+    ) -> None:
         hub = self._hub
-        writable = hub.keeper.available()
+        hub.keeper.available()
         item = self._understand(notification)
         replaces = hub.senders.item_of(sender)
-        if sender and replaces and self._revise(replaces, item):
+        if replaces and self._revise(replaces, item):
             return
+        kept = hub.engine.storable(item)
+        safe = not kept or hub.keeper.secure(kept, State.WAITING if toast else State.LEFT)
+        if answer:
+            answer()  # all that follows happens while the app goes on
         verdict = hub.engine.receive(item, replaces=replaces, toast=toast)
         if sender:
             # What the desktop shows itself is not ours to close.
             hub.senders.attach(item, sender, lingers=not toast)
             if verdict.state not in PENDING:
                 asyncio.get_running_loop().call_soon(hub.senders.gone, [item.id], Closed.EXPIRED)
-        if verdict.stored and not (writable and hub.keeper.add(verdict)):
-            if hub.engine.backlog.remove(item.id):
-                self._pass_through(item, None)
-            if verdict.state in PENDING:
-                verdict = Verdict(verdict.stored, State.SHOWN, "the history was not available")
-            hub.keeper.owe(verdict)
+        if not safe:
+            self._pass_unstored(item, verdict)
+        elif kept:
+            hub.keeper.add(verdict)
+
+    def _pass_unstored(self, item: Item, verdict: Verdict) -> None:
+        """What a crash would lose is not held back."""
+        if self._hub.engine.backlog.remove(item.id):
+            self._pass_through(item, None)
+        if verdict.state in PENDING:
+            verdict = Verdict(verdict.stored, State.SHOWN, "the history was not available")
+        self._hub.keeper.owe(verdict)
 
     def _understand(self, notification: Notification) -> Item:
         hub, now = self._hub, time.time()
@@ -88,8 +112,7 @@ class Intake:
             hub.codes.add(item)
         if not has_pictures(notification):
             return item
-        kept = storable(item, hub.engine.rules.route(item), hub.preferences.settings.privacy)
-        folder = hub.paths.images if kept else hub.paths.passing_images
+        folder = hub.paths.images if hub.engine.storable(item) else hub.paths.passing_images
         return replace(item, notification=keep_pictures(notification, folder))
 
     def _revise(self, old_id: int, new: Item) -> bool:

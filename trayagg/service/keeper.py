@@ -1,7 +1,7 @@
 """Keeps the history writable, and does its slow work in the pauses between notifications."""
 
 import asyncio
-import logging
+import math
 import sqlite3
 import time
 from collections import deque
@@ -10,27 +10,38 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from trayagg.core.effects import Verdict
+from trayagg.core.effects import State, Verdict
 from trayagg.core.errors import TrayaggError
+from trayagg.core.notification import Item
 from trayagg.history import database, filing
+from trayagg.history.inbox import Inbox, left_in
 from trayagg.history.store import Store
 from trayagg.paths import Paths, make_private
 from trayagg.service.troubles import Troubles
 
 T = TypeVar("T")
-log = logging.getLogger(__name__)
 
 MOST_OWED = 5000
-_PATIENCE = 0.1  # for another program's lock, while an app waits on us
+_PATIENCE = 0.1  # for another program's lock, during which no app is answered
 _RETRY = 1.0
 _CALM, _FLOOD_STEP = 0.03, 0.5  # seconds of silence before filing; between batches without it
 _FAILURES = (sqlite3.Error, OSError)
 
 
 class Keeper:
-    def __init__(self, paths: Paths, troubles: Troubles, changed: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        paths: Paths,
+        troubles: Troubles,
+        changed: Callable[[], None],
+        lost: Callable[[], None],
+    ) -> None:
+        """`lost` is called when the history has stopped taking writes."""
+        self._lost = lost
         self._paths, self._troubles, self._changed = paths, troubles, changed
         self._store: Store | None = None
+        self._inbox: Inbox | None = None
+        self._arrived: list[Verdict] = []  # in the inbox, and not yet in the database
         self._tried_at = -_RETRY
         self._last_id = 0
         self._owed: deque[Callable[[Store], object]] = deque(maxlen=MOST_OWED)
@@ -51,22 +62,27 @@ class Keeper:
             self._open()
         return self._store is not None
 
-    def add(self, verdict: Verdict) -> bool:
-        if self._store is None:
+    def secure(self, item: Item, state: State) -> bool:
+        """Make it safe from a crash, in the state that it would then have. `add` follows."""
+        if self._inbox is None:
             return False
         try:
-            self._store.add(verdict)
-        except _FAILURES as error:
+            self._inbox.write(item, state)
+        except OSError as error:
             self._fail(error)
             return False
-        if self._worker is None:
-            self.wake()
         return True
+
+    def add(self, verdict: Verdict) -> None:
+        self._arrived.append(verdict)
+        self.wake()
 
     def owe(self, verdict: Verdict) -> None:
         """Store it once the history is back, under an id that is free then."""
         if item := verdict.stored:
-            self.write(lambda s: s.add(replace(verdict, stored=replace(item, id=self.next_id()))))
+            self.write(
+                lambda store: store.add([replace(verdict, stored=replace(item, id=self.next_id()))])
+            )
 
     def write(self, change: Callable[[Store], object]) -> None:
         """Now, or once the history is back."""
@@ -82,6 +98,7 @@ class Keeper:
         if self._store is None:
             return None
         try:
+            self._empty_inbox(self._store)
             while filed and filing.file_batch(self._store.db):
                 self._changed()
             return question(self._store)
@@ -119,9 +136,9 @@ class Keeper:
             self._worker.cancel()
         if self._store is None:
             self._open()  # a last chance for what is owed
-        if self._store:
-            self._store.close()
-        self._store, self._tried_at = None, float("inf")
+        self.ask(lambda store: None)  # empties the inbox
+        self._shut()
+        self._tried_at = math.inf
 
     async def _work(self) -> None:
         try:
@@ -145,6 +162,12 @@ class Keeper:
             if seen == self._last_id:
                 return
 
+    def _empty_inbox(self, store: Store) -> None:
+        if self._inbox and self._inbox.in_use:
+            store.add(self._arrived)
+            self._arrived = []
+            self._inbox.clear()
+
     def _file(self) -> int | None:
         if filed := self.ask(lambda store: filing.file_batch(store.db)):
             self._changed()
@@ -166,6 +189,10 @@ class Keeper:
             self._store = store = Store(
                 database.open_to_write(self._paths.history, patience=_PATIENCE)
             )
+            self._inbox = Inbox(self._paths.history)
+            store.add(self._arrived)
+            self._arrived = left_in(self._paths.history)
+            self._empty_inbox(store)
             self._last_id = max(self._last_id, store.last_id())
             store.set_note(
                 "opened", time.time()
@@ -179,10 +206,14 @@ class Keeper:
             self._troubles.report("history", None)
             self.wake()
 
+    def _shut(self) -> None:
+        for part in filter(None, (self._store, self._inbox)):
+            part.close()
+        self._store = self._inbox = None
+
     def _fail(self, error: Exception) -> None:
-        if self._store:
-            self._store.close()
-        self._store, self._tried_at = None, time.monotonic()
+        self._shut()
+        self._tried_at = time.monotonic()
         self._chores.clear()
         if database.is_corruption(error):
             try:
@@ -196,6 +227,7 @@ class Keeper:
                 )
                 self._open()
                 return
+        asyncio.get_running_loop().call_soon(self._lost)
         self._troubles.report(
             "history",
             f"{self._paths.history} cannot be written ({error}). Notifications show at once"
