@@ -1,4 +1,5 @@
 import asyncio
+import contextlib
 import shutil
 import sys
 
@@ -26,7 +27,8 @@ def daemon_of(desktop):
 
     def relayed():
         found = desktop.programs(KINDS[desktop.kind].program)
-        return len(found) == 1 and "--trayagg-relay" in found[0].parent().cmdline() and found[0]
+        with contextlib.suppress(psutil.Error):
+            return len(found) == 1 and "--trayagg-relay" in found[0].parent().cmdline() and found[0]
 
     return wait_for(relayed, "a relayed daemon")
 

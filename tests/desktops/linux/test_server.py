@@ -10,8 +10,9 @@ from tests.support.client import NAME, PATH
 from tests.support.waiting import wait_for
 from trayagg.core.toast import Closed, Hold
 from trayagg.desktops.base import Mode
-from trayagg.desktops.linux.bus import MAX_BACKLOG, Bus, Remote
+from trayagg.desktops.linux.bus import Bus, Remote
 from trayagg.desktops.linux.protocol import INTROSPECTABLE, NOTIFY, PROPERTIES
+from trayagg.desktops.linux.wire import MAX_BACKLOG
 
 OPEN = ["default", "Open"]
 
@@ -155,7 +156,7 @@ def test_a_pipelined_flood_leaves_room_for_timers_and_the_connection_up(desktop,
         for number in range(count):
             arguments = "Flood", 0, "", str(number), "", [], {}, -1
             bus.send(Remote(NAME, PATH, NAME).message("Notify", NOTIFY, arguments, 0))
-            assert len(bus._backlog) <= MAX_BACKLOG
+            assert len(bus._wire._backlog) <= MAX_BACKLOG
         while len(host.received) < count:
             await asyncio.sleep(0.05)
         bus.close()

@@ -1,33 +1,24 @@
-"""One connection to a bus. What is started through it ends with it.
-
-dbus-fast encodes and decodes the messages. Its own connection is not used, because that takes a
-full socket buffer for a fatal error, and reads without a pause for as long as a sender writes.
-"""
+"""One connection to a bus. What is started through it ends with it."""
 
 import asyncio
-import contextlib
 import logging
 import os
-import select
 import socket
 import struct
 from collections.abc import Callable, Coroutine
 from typing import Any, NamedTuple
 
 from dbus_fast import Message, MessageFlag, MessageType
-from dbus_fast._private.unmarshaller import Unmarshaller
 
-from trayagg.desktops.linux import relay
 from trayagg.desktops.linux.protocol import PROPERTIES
+from trayagg.desktops.linux.wire import PATIENCE as PATIENCE
+from trayagg.desktops.linux.wire import Wire, authenticate
 
 log = logging.getLogger(__name__)
 
 Handler = Callable[[Message], object]
 Cancel = Callable[[], None]
 
-MESSAGES_PER_TURN = 16  # then timers and other sockets get theirs
-MAX_BACKLOG = 1 << 20  # bytes; past this, writing waits for the bus
-PATIENCE = 10  # seconds, for a reply or for room to write
 DISCONNECTED = "org.freedesktop.DBus.Error.Disconnected"
 TIMEOUT = "org.freedesktop.DBus.Error.Timeout"
 
@@ -72,34 +63,19 @@ class Bus:
         self.name = ""
         self.closed = asyncio.Event()
         self.on_call: Handler = self.refuse
-        self._link = link
+        self._wire = Wire(link, descriptors, self._receive, self.close)
         self._loop = asyncio.get_running_loop()
-        self._next_message = Unmarshaller(None, link, descriptors).unmarshall
-        self._reading: asyncio.Handle | None = None
-        self._backlog = bytearray()
         self._serial = 0
         self._replies: dict[int, asyncio.Future[Message | None]] = {}
         self._listeners: list[tuple[dict[str, str], Handler]] = []
         self._watchers: dict[str, list[Callable[[str], object]]] = {}
         self._sink: Handler | None = None
         self._endings: set[Callable[[], object]] = set()
-        self._loop.add_reader(link, self._read)
 
     @classmethod
     async def open(cls, address: str, descriptors: bool = False) -> "Bus":
-        loop = asyncio.get_running_loop()
         try:
-            with contextlib.ExitStack() as stack:
-                link = stack.enter_context(relay.connect(address))
-                link.setblocking(False)
-                lines = [b"\0AUTH EXTERNAL " + str(os.getuid()).encode().hex().encode()]
-                async with asyncio.timeout(PATIENCE):
-                    for line in lines + [b"NEGOTIATE_UNIX_FD"] * descriptors:
-                        await loop.sock_sendall(link, line + b"\r\n")
-                        if not (await loop.sock_recv(link, 512)).startswith((b"OK", b"AGREE")):
-                            raise ConnectionError("the bus refused this user")
-                await loop.sock_sendall(link, b"BEGIN\r\n")
-                stack.pop_all()
+            link = await authenticate(address, descriptors)
         except OSError as error:
             raise BusError(DISCONNECTED) from error
         bus = cls(address, link, descriptors)
@@ -150,9 +126,7 @@ class Bus:
         if self.closed.is_set():
             return
         self.closed.set()
-        self._loop.remove_reader(self._link)
-        self._loop.remove_writer(self._link)
-        self._link.close()
+        self._wire.close()
         for reply in self._replies.values():
             if not reply.done():
                 reply.set_result(None)
@@ -161,7 +135,7 @@ class Bus:
 
     def send(self, message: Message) -> None:
         message.serial = self._serial = self._serial % 0xFFFFFFFF + 1
-        self._write(message._marshall(False))
+        self._wire.write(message._marshall(False))
 
     def tell(self, remote: Remote, member: str, signature: str = "", *body: Any) -> None:
         """Call without waiting for an answer."""
@@ -226,7 +200,7 @@ class Bus:
                 *(b"l\2\1\1", 4, serial, 25 + size),
                 *(b"\5\1u\0", call.serial, b"\x08\1g\0\1u\0\0", b"\6\1s\0", size),
             )
-            self._write(head + to + bytes(8 - size % 8) + number.to_bytes(4, "little"))
+            self._wire.write(head + to + bytes(8 - size % 8) + number.to_bytes(4, "little"))
 
     def refuse(self, call: Message, error: str = "UnknownMethod") -> None:
         if not call.flags.value & 1:
@@ -279,56 +253,14 @@ class Bus:
 
         return self.spawn(wait())
 
-    def _write(self, data: bytes | bytearray) -> None:
-        if self.closed.is_set():
-            return
-        waiting = bool(self._backlog)
-        self._backlog += data
-        if not waiting:
-            self._flush()
-            if self._backlog:
-                self._loop.add_writer(self._link, self._on_room)
-        while len(self._backlog) > MAX_BACKLOG:
-            room = select.poll()
-            room.register(self._link, select.POLLOUT)
-            self._flush(give_up=not room.poll(PATIENCE * 1000))
-
-    def _flush(self, give_up: bool = False) -> None:
+    def _receive(self, message: Message) -> bool:
         try:
-            del self._backlog[: self._link.send(self._backlog, socket.MSG_NOSIGNAL)]
-        except OSError as error:
-            if give_up or not isinstance(error, BlockingIOError):
-                self._backlog.clear()
-                self._link.shutdown(socket.SHUT_RDWR)  # the reader closes, outside any caller
-
-    def _on_room(self) -> None:
-        self._flush()
-        if not self._backlog:
-            self._loop.remove_writer(self._link)
-
-    def _read(self) -> None:
-        if self._reading:
-            self._reading.cancel()
-            self._reading = None
-        for _ in range(MESSAGES_PER_TURN):
-            if self.closed.is_set():
-                return
-            try:
-                message = self._next_message()
-            except Exception as error:
-                log.info("a bus connection ended: %s", type(error).__name__)
-                self.close()
-                return
-            if message is None:
-                return
-            try:
-                if self._handle(message):
-                    break
-            except Exception:
-                log.exception("could not handle %s", message.member)
-                if message.message_type is MessageType.METHOD_CALL and not self._sink:
-                    self.refuse(message, "Failed")
-        self._reading = self._loop.call_soon(self._read)  # more may be buffered
+            return self._handle(message)
+        except Exception:
+            log.exception("could not handle %s", message.member)
+            if message.message_type is MessageType.METHOD_CALL and not self._sink:
+                self.refuse(message, "Failed")
+            return False
 
     def _handle(self, message: Message) -> bool:
         """True if a task was woken, which has to run before the next message."""

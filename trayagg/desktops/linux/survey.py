@@ -8,7 +8,7 @@ from enum import Enum, auto
 from msgspec import Struct
 
 from trayagg.desktops.linux import launch
-from trayagg.desktops.linux.bus import DRIVER, Bus
+from trayagg.desktops.linux.bus import DRIVER, PATIENCE, Bus
 from trayagg.desktops.linux.known import DAEMONS, gnome, plasma
 from trayagg.desktops.linux.launch import Launch, Process
 from trayagg.desktops.linux.profile import UNKNOWN, Profile
@@ -48,6 +48,10 @@ async def survey(bus: Bus) -> Survey:
     owner = await launch.inspect(bus, connection)
     if owner.launch:
         return Survey(Situation.DAEMON, owner.launch.profile, owner)
+    if owner.program.startswith("gjs") and await bus.owner(gnome.SHELL):
+        with contextlib.suppress(TimeoutError):  # the proxy takes its own name second
+            async with asyncio.timeout(PATIENCE):
+                await bus.until(gnome.PROXY, owned=True)
     if connection == await bus.owner(gnome.PROXY):
         return Survey(Situation.GNOME, gnome.PROFILE, owner)
     if owner.program == plasma.PROFILE.program or (
