@@ -117,7 +117,7 @@ class Program(QObject):
             self.show("history")  # there is no service to toast it, and there may be no tray
         elif self.link.status and not self._greeted:
             self._greeted = True
-            self.link.ask("welcome", lambda first: first and self.show("welcome"), ignore)
+            self.link.ask("welcome", lambda first: self.show("welcome") if first else None, ignore)
 
     def _start_again(self) -> None:
         if self.link.down:

@@ -19,9 +19,11 @@ QFrame[role=note] {{ background: {tint}; border-radius: 8px; }}
 QFrame[role=alert] {{ background: {alert}; border-radius: 8px; }}
 QFrame[role=snack] {{ background: {card}; border: 1px solid {edge}; border-radius: 10px; }}
 QLabel[role=muted] {{ color: {muted}; }}
+QLabel[role=link] {{ color: {link}; }}
 QLabel[role=bad] {{ color: {bad}; }}
 QLabel[role=good] {{ color: {good}; }}
 QScrollArea, QAbstractItemView, QTextBrowser {{ background: transparent; border: 0; outline: 0; }}
+QTableView, QListView {{ selection-background-color: transparent; }}
 QTextBrowser, QLineEdit {{ selection-background-color: {accent}; selection-color: {on_accent}; }}
 QPushButton, QLineEdit, QComboBox {{
     background: {card}; border: 1px solid {edge}; border-radius: 6px; padding: 5px 8px; outline: 0;
@@ -37,6 +39,7 @@ QPushButton:checked, QPushButton[role=primary]:enabled {{
 }}
 QPushButton[role=primary]:hover {{ background: {deep}; }}
 QPushButton:checked:focus, QPushButton[role=primary]:enabled:focus {{ border-color: {text}; }}
+QPushButton[role=danger] {{ color: {bad}; }}
 QPushButton[role=day] {{ padding: 5px 0; }}
 QToolButton {{ border: 1px solid transparent; border-radius: 6px; padding: 4px; }}
 QToolButton:hover {{ background: {hover}; }}

@@ -169,7 +169,7 @@ class Tray(QObject):
                 add_entry(menu, "Resume", partial(link.ask, "resume"))
             menu.addMenu(self._pauses)
             if status.mode == "watch":
-                add_entry(menu, "Combine notifications again", partial(link.ask, "resume_desktop"))
+                add_entry(menu, "Resume combining", partial(link.ask, "resume_desktop"))
             menu.addSeparator()
         add_entry(menu, "History", history)
         add_entry(menu, "Settings", partial(link.show_wanted.emit, "settings"))

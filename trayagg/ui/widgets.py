@@ -7,7 +7,6 @@ from typing import TypeVar
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
-    QApplication,
     QBoxLayout,
     QFrame,
     QHBoxLayout,
@@ -24,13 +23,13 @@ from PySide6.QtWidgets import (
 from trayagg.ui import theme
 from trayagg.ui.glyphs import glyph, paint_glyph
 from trayagg.ui.menus import literal
+from trayagg.ui.painting import LEFT, paint_line
 from trayagg.ui.pictures import Face, gallery, paint_face
 
 W = TypeVar("W", bound=QWidget)
 Part = QWidget | QLayout | int | None  # a number is a gap, and None takes up the slack
 Margins = int | tuple[int, int, int, int]
 STRETCH = None
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter
 
 
 class Themed(QWidget):
@@ -84,10 +83,8 @@ class OneLine(QLabel):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = " ".join(self.text().split())
-        shown = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width())
         with QPainter(self) as painter:
-            painter.drawText(self.rect(), LEFT, shown)
+            paint_line(painter, self.rect(), self.text(), self.font(), painter.pen().color())
 
 
 def with_role(widget: W, role: str) -> W:
@@ -105,6 +102,13 @@ def label(text: str = "", role: str = "", scale: float = 1, *, bold: bool = Fals
     made = QLabel(wordWrap=True)
     _dress(made, text, role, scale, bold)
     made.setMinimumWidth(1)
+    return made
+
+
+def caption(text: str) -> QLabel:
+    """The heading above a card."""
+    made = label(text, bold=True)
+    made.setContentsMargins(2, 10, 0, 0)
     return made
 
 
@@ -185,15 +189,6 @@ def refill(layout: QLayout, *widgets: QWidget) -> None:
         widget.show()
 
 
-def bring_forward(window: QWidget) -> None:
-    window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
-    window.show()
-    window.raise_()
-    window.activateWindow()
-    if QApplication.platformName().startswith("wayland"):
-        QApplication.alert(window)  # a compositor may refuse the focus
-
-
 def _dress(made: QLabel, text: str, role: str, scale: float, bold: bool) -> None:
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setText(text)
@@ -214,5 +209,9 @@ def _fill(layout: QBoxLayout, parts: tuple[Part, ...], gap: int, margins: Margin
         elif isinstance(part, QLayout):
             layout.addLayout(part, int(across))  # in a row, text takes what buttons leave
         else:
-            layout.addWidget(part, int(across and isinstance(part, QLabel)))
+            layout.addWidget(part, int(across and _is_elastic(part)))
     return layout
+
+
+def _is_elastic(part: QWidget) -> bool:
+    return isinstance(part, OneLine) or (isinstance(part, QLabel) and part.wordWrap())

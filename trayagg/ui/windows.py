@@ -1,14 +1,68 @@
 """Opens the windows, loading each one's code when it is first wanted."""
 
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from trayagg.core.settings import Rule
 from trayagg.ui.link import Link
+from trayagg.ui.preferences import Preferences
+
+if TYPE_CHECKING:
+    from trayagg.ui.history.window import HistoryWindow
+    from trayagg.ui.settings.window import SettingsWindow
+    from trayagg.ui.welcome import Welcome
+
+_SETTINGS_PAGES = ("settings", "timing", "quiet", "apps", "rules", "accounts", "privacy", "general")
 
 
-class Windows:
+class Windows(QObject):
+    _closing = Signal()
+
     def __init__(self, link: Link) -> None:
+        super().__init__()
         self._link = link
+        self.preferences = Preferences(link)
 
-    def show(self, page: str) -> None: ...
+    @cached_property
+    def history(self) -> "HistoryWindow":
+        from trayagg.ui.history.window import HistoryWindow
 
-    def show_group(self, group_id: int) -> None: ...
+        window = HistoryWindow(self._link, self.preferences)
+        window.rule_wanted.connect(self._draft_rule)
+        self._closing.connect(window.finish)
+        return window
 
-    def close(self) -> None: ...
+    @cached_property
+    def settings(self) -> "SettingsWindow":
+        from trayagg.ui.settings.window import SettingsWindow
+
+        window = SettingsWindow(self._link, self.preferences)
+        self._closing.connect(window.close)
+        return window
+
+    @cached_property
+    def welcome(self) -> "Welcome":
+        from trayagg.ui.welcome import Welcome
+
+        window = Welcome(self._link, self.preferences)
+        self._closing.connect(window.close)
+        return window
+
+    def show(self, page: str) -> None:
+        if page == "welcome":
+            self.welcome.present()
+        elif page in _SETTINGS_PAGES:
+            self.settings.show_page(page)
+        else:
+            self.history.show_page(page)
+
+    def show_group(self, group_id: int) -> None:
+        self.history.show_group(group_id)
+
+    def close(self) -> None:
+        self._closing.emit()
+
+    def _draft_rule(self, rule: Rule) -> None:
+        self.settings.draft_rule(rule)

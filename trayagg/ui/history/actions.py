@@ -1,0 +1,174 @@
+"""What can be done to the selected groups, for the toolbar, the context menu and the keys."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from trayagg.core import schema
+from trayagg.core.notification import URGENT
+from trayagg.core.rules import rule_for_thread
+from trayagg.core.settings import Rule
+from trayagg.core.spelling import HOUR, MINUTE
+from trayagg.core.text import cut
+from trayagg.core.wording import counted
+from trayagg.ui import words
+from trayagg.ui.glyphs import glyph
+from trayagg.ui.history.groups import GroupList
+from trayagg.ui.menus import add_entry, literal
+from trayagg.ui.preferences import Preferences
+from trayagg.ui.widgets import tip
+from trayagg.ui.window import UNDO_MS, Window
+
+_GLANCE_MS = 400  # a group that the arrow keys merely pass has not been read
+
+
+class GroupActions(QObject):
+    copy_wanted = Signal()
+    rule_wanted = Signal(object)
+
+    def __init__(self, window: Window, groups: GroupList, preferences: Preferences) -> None:
+        super().__init__(window)
+        self._window, self._link, self._groups = window, window.link, groups
+        self._preferences = preferences
+        self._doomed: list[int] = []
+        self._doom = QTimer(self, singleShot=True, interval=UNDO_MS + 500)
+        self._doom.timeout.connect(self.finish_deleting)
+        self._glance = QTimer(self, singleShot=True, interval=_GLANCE_MS)
+        self._glance.timeout.connect(self._viewed)
+        self.snoozes, self.mutes = QMenu("Snooze", window), QMenu("Mute", window)
+        self.open = self._action("open", "Open", "Ctrl+O", self._open)
+        self.read = self._action("check", "Mark read", "U", self._toggle_read)
+        self.copy = self._action("copy", "Copy", "Ctrl+C", self.copy_wanted.emit)
+        self.rule = self._action("rule", "Make a rule from this…", "Ctrl+R", self._make_rule)
+        self.delete = self._action("delete", "Delete", "Del", self._delete)
+        self.menu = QMenu(window)
+        self.menu.addActions([self.open, self.copy, self.read])
+        for menu, icon in ((self.snoozes, "snoozed"), (self.mutes, "mute")):
+            menu.setIcon(glyph(icon))
+            self.menu.addMenu(menu)
+        self.menu.addAction(self.rule)
+        self.menu.addSeparator()
+        self.menu.addAction(self.delete)
+        self.snoozes.aboutToShow.connect(self._fill_snoozes)
+        self.mutes.aboutToShow.connect(self._fill_mutes)
+        groups.entered_on.connect(self.open.trigger)
+        groups.picked.connect(self._glance.start)
+        for change in (groups.picked, groups.updated):
+            change.connect(self._update)
+        self._update()
+
+    def finish_deleting(self) -> None:
+        self._doom.stop()
+        if doomed := self._doomed:
+            self._doomed = []
+
+            def over(_: object) -> None:
+                self._groups.unhide_groups(doomed)
+
+            def failed(text: str) -> None:
+                over(text)
+                self._window.complain(text)
+
+            self._link.ask("delete", over, failed, groups=doomed)
+
+    @property
+    def _ids(self) -> list[int]:
+        return [group.id for group in self._groups.selected]
+
+    def _action(self, icon: str, text: str, keys: str, act: Callable[[], object]) -> QAction:
+        action = QAction(glyph(icon), text, self)
+        action.setShortcut(QKeySequence(keys))
+        action.setToolTip(tip(f"{text} ({keys})"))
+        action.triggered.connect(lambda: act())
+        self._window.addAction(action)
+        return action
+
+    def _update(self) -> None:
+        selected = self._groups.selected
+        for action in (self.read, self.copy, self.delete, self.snoozes.menuAction()):
+            action.setEnabled(bool(selected))
+        for action in (self.open, self.rule):
+            action.setEnabled(len(selected) == 1)
+        # No rule touches what is urgent unless it names that kind.
+        mutable = len(selected) == 1 and selected[0].newest.meaning.kind not in URGENT
+        self.mutes.menuAction().setEnabled(mutable)
+        unread = any(not group.read_at for group in selected)
+        self.read.setText("Mark read" if unread else "Mark unread")
+        self.read.setToolTip(tip(f"{self.read.text()} (U)"))
+        self.read.setIcon(glyph("check" if unread else "unread"))
+
+    def _viewed(self) -> None:
+        match self._groups.selected:
+            case [group] if self._groups.isVisible() and not (group.read_at or group.snoozed_until):
+                self._link.ask("view", group=group.id)
+
+    def _open(self) -> None:
+        self._link.ask("act", item=self._groups.selected[0].newest.id)
+
+    def _toggle_read(self) -> None:
+        self._glance.stop()
+        unread = any(not group.read_at for group in self._groups.selected)
+        self._link.ask("read" if unread else "unread", groups=self._ids)
+
+    def _fill_snoozes(self) -> None:
+        self.snoozes.clear()
+        spans = {
+            "For 15 minutes": 15 * MINUTE,
+            "For 1 hour": HOUR,
+            "For 3 hours": 3 * HOUR,
+            "Until tomorrow": words.until_morning(time.time()),
+        }
+        if any(group.snoozed_until for group in self._groups.selected):
+            spans["Bring back now"] = 0
+        for text, seconds in spans.items():
+            add_entry(self.snoozes, text, partial(self._snooze, self._ids, seconds))
+
+    def _snooze(self, ids: list[int], seconds: float) -> None:
+        self._glance.stop()
+        self._link.ask("snooze", groups=ids, seconds=seconds)
+        if seconds:
+            now = time.time()
+            self._window.snack.say(f"Snoozed until {words.moment(now + seconds, now)}")
+
+    def _fill_mutes(self) -> None:
+        self.mutes.clear()
+        for group in self._groups.selected[:1]:
+            meaning = group.newest.meaning
+            mute = partial(self._link.ask, "mute", self._muted, item=group.newest.id)
+            add_entry(self.mutes, "This conversation" if meaning.thread else "Ones like this", mute)
+            whole = f"Everything from {literal(cut(meaning.app_name, 40))}"
+            add_entry(self.mutes, whole, partial(mute, whole_app=True))
+
+    def _muted(self, values: dict[str, Any]) -> None:
+        rule = schema.load(Rule, values)
+        undo = partial(self._preferences.remove_rule, rule)
+        self._window.snack.say(f"{rule.note}. It still goes to the history.", undo)
+
+    def _make_rule(self) -> None:
+        item = self._groups.selected[0].newest
+        kind = item.meaning.kind
+        rule = Rule(app=item.meaning.app, kind=kind) if kind in URGENT else rule_for_thread(item)
+        self.rule_wanted.emit(rule)
+
+    def _delete(self) -> None:
+        """The service's deleting is final, so until the undo has passed they are only hidden."""
+        self.finish_deleting()
+        selected = self._groups.selected
+        self._doomed = [group.id for group in selected]
+        self._groups.hide_groups(set(self._doomed))
+        self._glance.stop()
+        self._doom.start()
+        total = counted(sum(group.count for group in selected), "notification")
+        self._window.snack.say(f"Deleted {total}", self._undo_deleting)
+
+    def _undo_deleting(self) -> None:
+        self._doom.stop()
+        if spared := self._doomed:
+            self._doomed = []
+            self._groups.unhide_groups(spared)
+            self._groups.bring_back(spared[0])

@@ -1,0 +1,78 @@
+"""Exports what the list is showing, with progress."""
+
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QFrame, QProgressBar
+
+from trayagg.core.errors import TrayaggError
+from trayagg.core.wording import counted
+from trayagg.history.export import write_file
+from trayagg.history.reader import History
+from trayagg.history.rows import Query, Record
+from trayagg.ui.background import Worker
+from trayagg.ui.widgets import button, label, row, with_role
+from trayagg.ui.window import Window
+
+_FORMATS = {"JSON Lines (*.jsonl)": "jsonl", "CSV (*.csv)": "csv"}
+
+
+class Export(QFrame):
+    def __init__(self, window: Window) -> None:
+        super().__init__()
+        self._window, self._worker = window, Worker(self)
+        self._cancelled, self._writing = threading.Event(), threading.Lock()
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setAccessibleName("Progress of the export")
+        cancel = button("Cancel", self._cancelled.set)
+        parts = row(label("Exporting…"), self.progress, cancel, gap=12, margins=(18, 8, 12, 8))
+        parts.setStretch(1, 4)
+        with_role(self, "side").setLayout(parts)
+        self.hide()
+
+    def choose_file(self, query: Query) -> None:
+        title = "Export the history" if query == Query() else "Export what the list shows"
+        dialog = QFileDialog(self._window, title, str(Path.home()), ";;".join(_FORMATS))
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix("jsonl")
+        dialog.selectFile("notifications")
+        dialog.filterSelected.connect(lambda name: dialog.setDefaultSuffix(_FORMATS[name]))
+        dialog.fileSelected.connect(lambda name: self.start(query, Path(name)))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def start(self, query: Query, path: Path) -> None:
+        self._cancelled.clear()
+        self.progress.setRange(0, 0)
+        self.show()
+        self._worker.run(partial(self._write, query, path), partial(self._done, path), self._end)
+
+    def abandon(self) -> None:
+        """Waits for the draft to be removed, since the process is about to end."""
+        self._cancelled.set()
+        if self._writing.acquire(timeout=2):
+            self._writing.release()
+
+    def _write(self, query: Query, path: Path) -> int:
+        with self._writing, closing(History.open(self._window.link.paths.history)) as history:
+            self._worker.tell(self.progress.setMaximum, history.count_records(query))
+            count = 0
+            for count in write_file(self._watched(history.records(query, oldest_first=True)), path):
+                self._worker.tell(self.progress.setValue, count)
+            return count
+
+    def _watched(self, records: Iterable[Record]) -> Iterator[Record]:
+        for record in records:
+            if self._cancelled.is_set():
+                raise TrayaggError("the export was cancelled, and no file was written")
+            yield record
+
+    def _done(self, path: Path, count: int) -> None:
+        self._end(f"Exported {counted(count, 'notification')} to {path.name}")
+
+    def _end(self, text: str) -> None:
+        self.hide()
+        self._window.complain(text)

@@ -1,0 +1,211 @@
+"""The list of groups.
+
+Scrolling, searching and live updates are one step: fetch the page around what is in view, and
+merge it in. So their cost does not depend on how much is stored.
+"""
+
+import math
+from collections.abc import Collection
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from trayagg.history.reader import History
+from trayagg.history.rows import Group, Query
+from trayagg.ui.history.model import GroupModel, Page, merged
+from trayagg.ui.history.rows import RowPainter
+from trayagg.ui.link import Link
+from trayagg.ui.pictures import gallery
+from trayagg.ui.shown import WhileShown
+
+_AHEAD = 14  # rows that are fetched beyond the view, on each side
+_MOST_PINNED = 50
+_NOTHING = Page([], 0, 0)
+_Answer = tuple[Page, dict[int, Group | None]]
+
+
+class GroupList(QTableView):
+    """A table of one column, since a list would measure every row at each change."""
+
+    picked = Signal()  # the user changed the selection
+    updated = Signal()
+    entered_on = Signal()  # Enter, or a double click
+
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self.query = Query()
+        self.lookup = link.lookup(self)
+        self.rows = GroupModel()
+        self._painter = RowPainter(self.rows, self)
+        self._page = _NOTHING
+        self._head = math.inf  # what is newer is not loaded until the user scrolls to the top
+        self._hidden: set[int] = set()
+        self._wanted: int | None = None
+        self._new_query = True
+        self._updating = False
+        self._set_up()
+        self.doubleClicked.connect(self.entered_on)
+        self.verticalScrollBar().valueChanged.connect(self._fetch_if_needed)
+        gallery().loaded.connect(self.viewport().update)
+        WhileShown(self, self.refresh, link.history_changed, every=200, aging=True)
+
+    @property
+    def selected(self) -> list[Group]:
+        spans = self.selectionModel().selection()
+        ranges = (spans.at(number) for number in range(spans.count()))
+        rows = {row for each in ranges for row in range(each.top(), each.bottom() + 1)}
+        return [self.rows.groups[row] for row in sorted(rows)]
+
+    def set_query(self, query: Query, select: int | None = None) -> None:
+        """The rows stay until the new ones are there, so that typing does not flicker."""
+        self.query, self._wanted, self._new_query = query, select, True
+        self._fetch()
+
+    def refresh(self) -> None:
+        self.lookup.when_free(self._fetch)
+
+    def select(self, row: int) -> None:
+        how = QItemSelectionModel.SelectionFlag.ClearAndSelect
+        self.selectionModel().setCurrentIndex(self.rows.index(row), how)
+
+    def hide_groups(self, ids: Collection[int]) -> None:
+        """The selection moves on to the next one."""
+        row = next((n for n, each in enumerate(self.rows.groups) if each.id in ids), 0)
+        self._hidden.update(ids)
+        self._show(merged(self.rows.groups, _NOTHING, {}, self._hidden))
+        if self.rows.groups:
+            self.select(min(row, len(self.rows.groups) - 1))
+        self.refresh()
+
+    def unhide_groups(self, ids: Collection[int]) -> None:
+        self._hidden.difference_update(ids)
+        self.refresh()
+
+    def bring_back(self, group_id: int) -> None:
+        self._wanted = group_id
+        self._fetch()
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        super().selectionChanged(selected, deselected)
+        if not self._updating:
+            self.picked.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.entered_on.emit()
+        elif event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End) and self.rows.groups:
+            self.select(0 if event.key() == Qt.Key.Key_Home else len(self.rows.groups) - 1)
+        elif event.key() == Qt.Key.Key_Down and self.rows.groups and not self.selected:
+            self.select(max(self.rowAt(0), 0))
+        else:
+            super().keyPressEvent(event)
+
+    def keyboardSearch(self, search: str) -> None:
+        """Letters are shortcuts here."""
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fetch_if_needed()
+
+    def _set_up(self) -> None:
+        self.setAccessibleName("Groups of notifications")
+        self.setModel(self.rows)
+        self.setItemDelegate(self._painter)
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setMouseTracking(True)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalScrollBar().setSingleStep(self._painter.row_height // 3)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self._painter.row_height)
+        self.verticalHeader().hide()
+
+    @property
+    def _in_view(self) -> range:
+        first = max(self.rowAt(0), 0)
+        return range(first, first + self.height() // self._painter.row_height + 2)
+
+    def _fetch_if_needed(self) -> None:
+        if self._updating or self._new_query or self.lookup.busy or not self.rows.groups:
+            return
+        view, groups, page = self._in_view, self.rows.groups, self._page
+        above, below = max(view.start - _AHEAD // 2, 0), view.stop + _AHEAD // 2
+        if self.verticalScrollBar().value():
+            top_stale = min(groups[above].newest.id, self._head - 1) >= page.ceiling
+        else:
+            top_stale = page.ceiling < math.inf
+        if top_stale or (
+            page.floor and (below >= len(groups) or groups[below].newest.id < page.floor)
+        ):
+            self._fetch()
+
+    def _fetch(self) -> None:
+        view, before = self._in_view, math.inf
+        if self.verticalScrollBar().value() and not self._new_query:
+            above = view.start - _AHEAD - 1
+            before = min(self.rows.groups[above].newest.id if above >= 0 else before, self._head)
+        query = replace(self.query, limit=len(view) + 3 * _AHEAD + len(self._hidden))
+        pinned = [] if self._new_query else [each.id for each in self.selected[:_MOST_PINNED]]
+        pinned += [self._wanted] if self._wanted else []
+        self.lookup.ask(partial(_read_page, query, before, pinned), self._fetched)
+
+    def _fetched(self, answer: _Answer) -> None:
+        page, pinned = answer
+        loaded, self._page = self.rows.groups, page
+        if page.ceiling == math.inf:
+            if page.floor >= self._head:  # so much is new that a gap would lie below it
+                loaded = []
+            self._head = page.groups[0].newest.id + 1 if page.groups else math.inf
+        if self._new_query:
+            self._new_query, loaded = False, []
+            self._updating = True
+            self.selectionModel().clear()
+            self.verticalScrollBar().setValue(0)
+        # One that was selected while the page was on its way stays too.
+        late = {each.id: each for each in self.selected if each.id not in pinned}
+        for each in page.groups:
+            late.pop(each.id, None)
+        self._show(merged(loaded, page, late | pinned, self._hidden))
+        wanted, self._wanted = self._wanted, None
+        if wanted and (row := self.rows.row_of(wanted)) is not None:
+            self.select(row)
+        self._fetch_if_needed()
+
+    def _show(self, groups: list[Group]) -> None:
+        bar, painter = self.verticalScrollBar(), self._painter
+        self._updating = True
+        self.setAutoScroll(False)
+        # By their lower edges, which a heading that comes or goes does not move.
+        anchors = {
+            self.rows.groups[row].newest.id: self.rowViewportPosition(row) + self.rowHeight(row)
+            for row in (self._in_view if bar.value() else ())
+            if row < len(self.rows.groups)
+        }
+        for row in painter.day_starts:
+            self.setRowHeight(row, painter.row_height)
+        offset = bar.value()
+        self.rows.become(groups)
+        painter.day_starts = self.rows.day_starts()
+        for row in painter.day_starts:
+            self.setRowHeight(row, painter.row_height + painter.heading_height)
+        self.doItemsLayout()
+        for row, group in enumerate(groups if anchors else ()):
+            if (edge := anchors.get(group.newest.id)) is not None:
+                offset = self.verticalHeader().sectionPosition(row) + self.rowHeight(row) - edge
+                break
+        bar.setValue(offset)
+        self.setAutoScroll(True)
+        self._updating = False
+        self.updated.emit()
+
+
+def _read_page(query: Query, before: float, pinned: list[int], history: History) -> _Answer:
+    groups = list(history.groups(query, before=None if before == math.inf else int(before)))
+    floor = groups[-1].newest.id if len(groups) == query.limit else 0
+    return Page(groups, floor, before), {each: history.group(each) for each in pinned}

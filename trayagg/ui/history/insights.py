@@ -1,0 +1,169 @@
+"""How much trayagg has spared the user, who is noisiest, and what it has learned."""
+
+import datetime
+from functools import partial
+
+import msgspec
+from PySide6.QtWidgets import QBoxLayout, QComboBox, QLabel, QWidget
+
+from trayagg.core.habits import Habit
+from trayagg.core.settings import Rule, Treatment
+from trayagg.core.wording import counted
+from trayagg.history.reader import History
+from trayagg.history.rows import App, Day, totals
+from trayagg.ui.history.chart import DayChart, Meter, Total
+from trayagg.ui.pictures import Face
+from trayagg.ui.preferences import Preferences
+from trayagg.ui.shown import WhileShown
+from trayagg.ui.widgets import (
+    STRETCH,
+    Glyph,
+    OneLine,
+    Portrait,
+    button,
+    caption,
+    card,
+    column,
+    frame,
+    label,
+    refill,
+    row,
+    scrolled,
+)
+from trayagg.ui.window import Window
+
+_SPANS = (14, 30, 90)
+_NOISIEST, _MOST_QUIETED = 6, 20
+_QUIETED = {Treatment.DIGEST: "Waits for the digest", Treatment.SILENT: "Only in the history"}
+_Answer = tuple[list[Day], list[App], list[Habit]]
+
+
+class Insights(QWidget):
+    def __init__(self, window: Window, preferences: Preferences) -> None:
+        super().__init__()
+        self._window, self._link, self._preferences = window, window.link, preferences
+        self._lookup = window.link.lookup(self)
+        self._listed: dict[QBoxLayout, object] = {}
+        self.span = QComboBox()
+        self.span.setAccessibleName("Period")
+        self.span.addItems([f"Last {days} days" for days in _SPANS])
+        self.span.currentIndexChanged.connect(self._fetch)
+        self.figures = [label("", "", 1.9, bold=True) for _ in range(3)]
+        names = "notifications", "toasts", "notifications for each toast"
+        tiles = row(*map(_tile, self.figures, names), gap=12)
+        self.chart, self._apps, self._offers, self._quieted = (
+            DayChart(),
+            column(),
+            column(),
+            column(),
+        )
+        legend = row(STRETCH, *_key(1, 0, "Notifications"), 8, *_key(0, 1, "Toasts"), gap=6)
+        content = column(
+            row(label("Insights", "", 1.6, bold=True), self.span),
+            self._offers,
+            tiles,
+            frame(column(legend, self.chart, margins=(16, 12, 16, 10)), "card"),
+            caption("Noisiest apps"),
+            self._apps,
+            caption("Quieted"),
+            self._quieted,
+            STRETCH,
+            gap=12,
+            margins=(28, 20, 28, 28),
+        )
+        self.setLayout(column(scrolled(frame(content))))
+        refresh = partial(self._lookup.when_free, self._fetch)
+        WhileShown(self, refresh, self._link.history_changed, every=1000)
+        WhileShown(self, self._list_quieted, preferences.changed)
+
+    def _fetch(self) -> None:
+        today, span = datetime.date.today(), _SPANS[self.span.currentIndex()]
+        days = [(today - datetime.timedelta(days=ago)).isoformat() for ago in range(span)][::-1]
+
+        def question(history: History) -> _Answer:
+            return history.days(days[0]), history.apps(), history.offers()
+
+        self._lookup.ask(question, partial(self._show, days))
+
+    def _show(self, days: list[str], answer: _Answer) -> None:
+        counts, apps, offers = answer
+        by_day = {total[0]: total for total in totals(counts, "day")}
+        self.chart.set_days([by_day.get(day, (day, 0, 0)) for day in days])
+        notifications = sum(each.notifications for each in counts)
+        toasts = sum(each.toasts for each in counts)
+        ratio = f"{notifications / toasts:,.1f}" if toasts else "–"
+        for figure, text in zip(
+            self.figures, (f"{notifications:,}", f"{toasts:,}", ratio), strict=True
+        ):
+            figure.setText(text)
+        known = {app.id: app for app in apps}
+        by_app = (total for total in totals(counts, "app") if total[0] in known and total[1])
+        noisiest = sorted(by_app, key=lambda total: -total[1])[:_NOISIEST]
+        if self._differs(self._apps, noisiest):
+            rows = [_app_row(known[total[0]], total, noisiest[0][1]) for total in noisiest]
+            refill(self._apps, card(*rows or [_note("No notifications in this time.")]))
+        if self._differs(self._offers, offers):
+            refill(self._offers, *map(self._offer, offers))
+
+    def _list_quieted(self) -> None:
+        rules = self._preferences.settings.rules
+        quieted = [rule for rule in rules if rule.note and rule.action in _QUIETED][:_MOST_QUIETED]
+        if self._differs(self._quieted, quieted):
+            nothing = (
+                "What you mute is listed here. When you keep dismissing the same toasts,"
+                " trayagg offers to move them to the digest."
+            )
+            refill(self._quieted, card(*[*map(self._quieted_row, quieted)] or [_note(nothing)]))
+
+    def _differs(self, part: QBoxLayout, content: object) -> bool:
+        earlier, self._listed[part] = self._listed.get(part), content
+        return content != earlier
+
+    def _offer(self, habit: Habit) -> QWidget:
+        def answer(accepted: bool) -> None:
+            told = msgspec.to_builtins(habit)
+            self._link.ask("answer_offer", lambda _: self._fetch(), habit=told, accepted=accepted)
+
+        question = label(f"Move {habit.name} to the digest?", bold=True)
+        text = column(question, label(habit.evidence, "muted"), gap=2)
+        keep = button("Keep it", partial(answer, False))
+        move = button("Move it", partial(answer, True), "primary")
+        return frame(row(Glyph("quiet", 22, "link"), text, keep, move, gap=10, margins=12), "note")
+
+    def _quieted_row(self, rule: Rule) -> QWidget:
+        text = column(
+            label(rule.note or ""),
+            label(_QUIETED[rule.action or Treatment.SILENT], "muted", 0.9),
+            gap=2,
+        )
+        undo = button("Undo", partial(self._preferences.remove_rule, rule))
+        undo.setAccessibleName(f"Undo: {rule.note}")
+        return frame(row(text, undo, gap=12, margins=(16, 10, 12, 10)))
+
+
+def _tile(figure: QLabel, name: str) -> QWidget:
+    return frame(column(figure, OneLine(name, "muted"), gap=0, margins=(16, 12, 16, 12)), "card")
+
+
+def _key(notifications: float, toasts: float, name: str) -> tuple[QWidget, QWidget]:
+    swatch = Meter(notifications, toasts)
+    swatch.setFixedWidth(14)
+    text = label(name, "muted", 0.9)
+    text.setWordWrap(False)
+    return swatch, text
+
+
+def _app_row(app: App, total: Total, most: int) -> QWidget:
+    _, notifications, toasts = total
+    told = label(
+        f"{counted(notifications, 'notification')}, {counted(toasts, 'toast')}", "muted", 0.9
+    )
+    told.setWordWrap(False)
+    text = column(row(OneLine(app.name), told), Meter(notifications / most, toasts / most), gap=5)
+    return frame(
+        row(Portrait(28, Face(app.name, (app.icon,))), text, gap=12, margins=(16, 10, 16, 10))
+    )
+
+
+def _note(text: str) -> QWidget:
+    return frame(column(label(text, "muted"), margins=16))

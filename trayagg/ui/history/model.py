@@ -1,0 +1,113 @@
+"""The groups that the list has loaded so far, newest first."""
+
+import datetime
+import math
+import time
+from collections.abc import Collection, Iterable
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt
+
+from trayagg.core import wording
+from trayagg.history.rows import Group
+from trayagg.ui import words
+
+Index = QModelIndex | QPersistentModelIndex
+_TOP = QModelIndex()
+
+
+class Page(NamedTuple):
+    """All that a query has among the groups whose newest ids are in [floor, ceiling)."""
+
+    groups: list[Group]
+    floor: float = 0
+    ceiling: float = math.inf
+
+    def covers(self, group: Group) -> bool:
+        return self.floor <= group.newest.id < self.ceiling
+
+
+def merged(
+    loaded: Iterable[Group], page: Page, pinned: dict[int, Group | None], hidden: Collection[int]
+) -> list[Group]:
+    """Pinned groups stay though the query no longer has them. None is one that is deleted."""
+    groups: dict[int, Group | None] = {each.id: each for each in loaded if not page.covers(each)}
+    groups |= {each.id: each for each in page.groups} | pinned
+    kept = [each for each in groups.values() if each and each.id not in hidden]
+    return sorted(kept, key=lambda each: -each.newest.id)
+
+
+def latest_line(group: Group) -> str:
+    return wording.line(group.newest, named=group.people > 1 or bool(group.newest.meaning.place))
+
+
+def state_of(group: Group, now: float) -> str:
+    if group.snoozed_until:
+        return f"Snoozed until {words.moment(group.snoozed_until, now)}"
+    return "Waiting" if group.waiting else ""
+
+
+class GroupModel(QAbstractListModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.groups: list[Group] = []
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.groups)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        """The rows are painted, so this is only for screen readers."""
+        if role != Qt.ItemDataRole.AccessibleTextRole:
+            return None
+        group, now = self.groups[index.row()], time.time()
+        parts = (
+            "" if group.read_at else "Unread",
+            group.newest.meaning.app_name,
+            group.summary,
+            latest_line(group),
+            wording.counted(group.count, "notification"),
+            words.moment(group.newest.at, now),
+            state_of(group, now),
+        )
+        return ", ".join(filter(None, parts))
+
+    def row_of(self, group_id: int) -> int | None:
+        return next((row for row, each in enumerate(self.groups) if each.id == group_id), None)
+
+    def day_starts(self) -> set[int]:
+        """The rows that are the first of their day."""
+        starts, begins, ends = set(), math.inf, math.inf
+        for row, group in enumerate(self.groups):
+            if not begins <= group.newest.at < ends:
+                starts.add(row)
+                day = datetime.date.fromtimestamp(group.newest.at)
+                begins, ends = _midnight(day), _midnight(day + datetime.timedelta(days=1))
+        return starts
+
+    def become(self, groups: list[Group]) -> None:
+        """Without a reset, so that the selection stays on its groups wherever they move."""
+        rows = {group.id: row for row, group in enumerate(groups)}
+        known = {group.id for group in self.groups}
+        if added := [group for group in groups if group.id not in known]:
+            self.beginInsertRows(_TOP, len(self.groups), len(self.groups) + len(added) - 1)
+            self.groups = self.groups + added
+            self.endInsertRows()
+        # Those that go are moved to the end, to be removed in one step.
+        gone = [group for group in self.groups if group.id not in rows]
+        rows |= {group.id: row for row, group in enumerate(gone, len(groups))}
+        if any(rows[group.id] != row for row, group in enumerate(self.groups)):
+            self.layoutAboutToBeChanged.emit()
+            before = self.persistentIndexList()
+            after = [self.createIndex(rows[self.groups[each.row()].id], 0) for each in before]
+            self.groups = groups + gone
+            self.changePersistentIndexList(before, after)
+            self.layoutChanged.emit()
+        if gone:
+            self.beginRemoveRows(_TOP, len(groups), len(self.groups) - 1)
+        self.groups = groups
+        if gone:
+            self.endRemoveRows()
+
+
+def _midnight(day: datetime.date) -> float:
+    return datetime.datetime.combine(day, datetime.time()).timestamp()

@@ -1,0 +1,205 @@
+"""A group's notifications, as text that can be selected. It is inserted, never parsed."""
+
+import re
+import time
+from collections.abc import Iterator, Sequence
+
+from PySide6.QtCore import QEvent, QRect, Qt, QUrl, Signal
+from PySide6.QtGui import (
+    QColor,
+    QDesktopServices,
+    QPainter,
+    QPaintEvent,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+)
+from PySide6.QtWidgets import QTextBrowser
+
+from trayagg.core.effects import State
+from trayagg.core.notification import WRITTEN, Item
+from trayagg.core.text import cut, fold, isolate, safe_link
+from trayagg.history.rows import Record
+from trayagg.ui import theme, words
+from trayagg.ui.pictures import Face, face_of, gallery, paint_face
+
+_FACE, _INDENT, _MARGIN = 30, 42, 18
+_SHORT = 600  # characters of an earlier notification that show before "Read on"
+_LINK = re.compile(r"(?:https?://|mailto:)[^\s<>\"]*[^\s<>\".,;:!?)\]'…]", re.IGNORECASE)
+_MOST_MARKS = 50
+_OUTCOMES = {
+    State.WAITING: "Waiting for its toast",
+    State.SHOWN: "Shown in its own toast",
+    State.COMBINED: "Shown in a combined toast",
+    State.SILENT: "Not shown",
+    State.DUPLICATE: "Not shown: it came twice",
+}
+
+
+def why(record: Record) -> str:
+    outcome = _OUTCOMES.get(record.state, record.state.capitalize())
+    return outcome if record.cause in ("", record.state) else f"{outcome} · {record.cause}"
+
+
+def parts_of(item: Item) -> tuple[str, str]:
+    """A notification's heading and its text, without saying the sender's name twice."""
+    meaning, notification = item.meaning, item.notification
+    if meaning.actor and meaning.text and meaning.kind in WRITTEN:
+        return meaning.actor, meaning.text
+    return notification.summary or meaning.app_name, notification.body
+
+
+def matches(text: str, search: str) -> Iterator[tuple[int, int]]:
+    """Where the words of a search are, whatever their case and accents."""
+    folded = [fold(letter) for letter in text]
+    origins = [at for at, letters in enumerate(folded) for _ in letters] + [len(text)]
+    for word in fold(search).split():
+        for found in re.finditer(re.escape(word), "".join(folded)):
+            yield origins[found.start()], max(origins[found.end()], origins[found.end() - 1] + 1)
+
+
+class Transcript(QTextBrowser):
+    more_wanted = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Notifications of the group")
+        self.setOpenLinks(False)
+        self.setTabChangesFocus(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.anchorClicked.connect(self._follow)
+        self._content: tuple[Sequence[Record], str, str] = (), "", ""
+        self._faces: list[tuple[int, Face]] = []  # each with the number of its block
+        self._whole: set[int] = set()
+        self._from_end = 0
+        bar = self.verticalScrollBar()
+        bar.rangeChanged.connect(lambda _, end: bar.setValue(end - self._from_end))
+        bar.actionTriggered.connect(self._scrolled)
+        gallery().loaded.connect(self.viewport().update)
+
+    def set_records(self, records: Sequence[Record], more: str, search: str) -> None:
+        """Oldest first. `more` is the link to those that are left out."""
+        earlier, bar = self._content[0], self.verticalScrollBar()
+        if (records, more, search) == self._content:
+            return
+        same = bool(earlier and records) and earlier[0].group == records[0].group
+        if same and self.textCursor().hasSelection() and records[0] == earlier[0]:
+            return  # news can wait until the user has copied what they selected
+        self._content, position = (records, more, search), bar.value()
+        grew = same and records[-1].item.id != earlier[-1].item.id
+        self._from_end *= same
+        self._write()
+        if (grew and self._from_end) or (len(records) == 1 and not same):
+            bar.setValue(position * same)
+            self._scrolled()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange and getattr(self, "_faces", None):
+            self._write()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        document, scrolled = self.document(), self.verticalScrollBar().value()
+        with QPainter(self.viewport()) as painter:
+            for number, face in self._faces:
+                block = document.findBlockByNumber(number)
+                top = int(document.documentLayout().blockBoundingRect(block).top()) - scrolled
+                if (box := QRect(_MARGIN, top + 1, _FACE, _FACE)).intersects(event.rect()):
+                    paint_face(painter, box, face)
+
+    def _scrolled(self) -> None:
+        bar = self.verticalScrollBar()
+        self._from_end = bar.maximum() - bar.sliderPosition()
+
+    def _follow(self, url: QUrl) -> None:
+        if link := safe_link(url.toString(QUrl.ComponentFormattingOption.FullyEncoded)):
+            QDesktopServices.openUrl(QUrl(link))
+        elif url.scheme() == "whole":
+            position = self.verticalScrollBar().value()
+            self._whole.add(int(url.path()))
+            self._write()
+            self.verticalScrollBar().setValue(position)
+            self._scrolled()
+        elif url.scheme() == "more":
+            self.more_wanted.emit()
+
+    def _write(self) -> None:
+        records, more, _ = self._content
+        document = self.document()
+        cursor, self._faces = QTextCursor(document), []
+        cursor.beginEditBlock()
+        cursor.select(QTextCursor.SelectionType.Document)
+        cursor.removeSelectedText()
+        document.setDocumentMargin(_MARGIN)
+        if more:
+            _start_block(cursor, 0)
+            cursor.insertText(more, _link("more:"))
+        # One line of explanation serves a run of notifications that fared alike.
+        reasons = [why(record) for record in records]
+        for record, reason, following in zip(records, reasons, [*reasons[1:], ""], strict=False):
+            self._write_record(cursor, record.item, newest=record is records[-1])
+            if reason != following:
+                _start_block(cursor, 6)
+                cursor.insertText(reason, _style(theme.colors().muted, 0.85, italic=True))
+        cursor.endEditBlock()
+        document.size()  # lays it out now, so that the scroll bar knows its range
+        self.verticalScrollBar().setValue(self.verticalScrollBar().maximum() - self._from_end)
+
+    def _write_record(self, cursor: QTextCursor, item: Item, *, newest: bool) -> None:
+        colors, (heading, text) = theme.colors(), parts_of(item)
+        _start_block(cursor, 16)
+        self._faces.append((cursor.blockNumber(), face_of(item)))
+        self._write_text(cursor, isolate(heading), _style(colors.text, bold=True))
+        cursor.insertText(f"   {words.moment(item.at, time.time())}", _style(colors.muted, 0.88))
+        whole = newest or item.id in self._whole or len(text) <= _SHORT
+        _start_block(cursor, 2)
+        self._write_text(cursor, text if whole else cut(text, _SHORT), _style(colors.text))
+        if not whole:
+            cursor.insertText(" Read on", _link(f"whole:{item.id}"))
+
+    def _write_text(self, cursor: QTextCursor, text: str, style: QTextCharFormat) -> None:
+        start, search = cursor.position(), self._content[2]
+        cursor.insertText(text, style)
+        marked = QTextCharFormat()
+        marked.setBackground(theme.colors().mark)
+        spans = [(each.span(), _link(each[0])) for each in _LINK.finditer(text)][:_MOST_MARKS]
+        spans += [(span, marked) for span in (matches(text, search) if search else ())][
+            :_MOST_MARKS
+        ]
+        for span, added in spans:
+            part = QTextCursor(cursor)
+            first, last = (start + len(text[:at].encode("utf-16-le")) // 2 for at in span)
+            part.setPosition(first)
+            part.setPosition(last, QTextCursor.MoveMode.KeepAnchor)
+            part.mergeCharFormat(added)
+
+
+def _start_block(cursor: QTextCursor, gap: int) -> None:
+    block = QTextBlockFormat()
+    block.setLeftMargin(_INDENT)
+    block.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
+    block.setLineHeight(112, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+    if cursor.atStart():
+        cursor.setBlockFormat(block)
+    else:
+        block.setTopMargin(gap)
+        cursor.insertBlock(block, QTextCharFormat())
+
+
+def _style(
+    color: QColor, scale: float = 1, *, bold: bool = False, italic: bool = False
+) -> QTextCharFormat:
+    style = QTextCharFormat()
+    style.setFont(theme.font(scale, bold=bold))
+    style.setFontItalic(italic)
+    style.setForeground(color)
+    return style
+
+
+def _link(target: str) -> QTextCharFormat:
+    style = QTextCharFormat()
+    style.setAnchor(True)
+    style.setAnchorHref(target)
+    style.setForeground(theme.colors().link)
+    return style

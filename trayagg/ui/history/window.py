@@ -1,0 +1,198 @@
+"""The history window: a sidebar, the list of groups, and the selected one."""
+
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QPoint, QSize, Qt, Signal
+from PySide6.QtGui import QHideEvent, QShortcut
+from PySide6.QtWidgets import QLineEdit, QSplitter, QStackedWidget, QWidget
+
+from trayagg.core.text import cut
+from trayagg.history.rows import Query, View
+from trayagg.ui.empty import Empty
+from trayagg.ui.glyphs import glyph
+from trayagg.ui.history.actions import GroupActions
+from trayagg.ui.history.detail import Detail
+from trayagg.ui.history.exporting import Export
+from trayagg.ui.history.groups import GroupList
+from trayagg.ui.history.notices import Notices
+from trayagg.ui.history.side import APP, INSIGHTS, Side
+from trayagg.ui.link import Link
+from trayagg.ui.preferences import Preferences
+from trayagg.ui.widgets import button, column, frame, row, tool
+from trayagg.ui.window import Window
+
+if TYPE_CHECKING:
+    from trayagg.ui.history.insights import Insights
+
+_EMPTY = {
+    View.ALL: ("No notifications yet", "They gather here as they arrive. Leave trayagg running."),
+    View.UNREAD: ("All caught up", "Whatever you have read is under All."),
+    View.WAITING: ("Nothing is waiting", "Notifications are here until their toast is shown."),
+    View.SNOOZED: ("Nothing is snoozed", "Snooze a group, and its toast comes back later."),
+}
+
+
+class HistoryWindow(Window):
+    rule_wanted = Signal(object)
+
+    def __init__(self, link: Link, preferences: Preferences) -> None:
+        super().__init__(link, "trayagg", QSize(1080, 700))
+        self._preferences = preferences
+        self.side = Side(link)
+        self.search = QLineEdit(clearButtonEnabled=True, placeholderText="Search", maxLength=500)
+        self.groups, self.empty = GroupList(link), Empty()
+        self.commands = GroupActions(self, self.groups, preferences)
+        self.detail = Detail(self, self.groups, self.commands)
+        self.notices, self.export = Notices(self, preferences), Export(self)
+        self._build()
+        self._connect()
+
+    @cached_property
+    def insights(self) -> "Insights":
+        from trayagg.ui.history.insights import Insights
+
+        self._pages.addWidget(page := Insights(self, self._preferences))
+        return page
+
+    def show_page(self, page: str) -> None:
+        if page == INSIGHTS or self.side.places.key == INSIGHTS:
+            self.side.places.choose(page)
+        if not self.isVisible():
+            self.groups.clearSelection()  # whatever has joined it since has not been seen
+            self.groups.scrollToTop()
+            self.groups.setFocus()
+        self.present()
+
+    def show_group(self, group_id: int) -> None:
+        self.search.clear()
+        self.side.places.choose(View.UNREAD)
+        self.show_page("history")
+        self.groups.set_query(Query(View.UNREAD), select=group_id)
+
+    def finish(self) -> None:
+        """The process is about to end."""
+        self.close()
+        self.export.abandon()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.commands.finish_deleting()
+        for name, splitter in self._splitters.items():
+            self.link.memory.layouts[name] = bytes(splitter.saveState().data())
+        super().hideEvent(event)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self.link.note_looked(self.side.newest)
+
+    def _build(self) -> None:
+        self.search.setAccessibleName("Search")
+        self.search.addAction(glyph("search", "muted"), QLineEdit.ActionPosition.LeadingPosition)
+        self.read_all = tool("checks", "Mark all read (Ctrl+Shift+A)", self._read_all)
+        self.flush = button("Show waiting now", partial(self.link.ask, "flush"), icon="bell")
+        self._flush_bar = frame(row(self.flush, None, margins=(14, 2, 10, 4)))
+        self._flush_bar.hide()
+        self.empty.hide()
+        self.empty.setParent(self.groups.viewport())
+        self.groups.viewport().setLayout(column(self.empty))
+        top = row(self.search, self.read_all, gap=6, margins=(14, 10, 10, 4))
+        middle = frame(column(top, self._flush_bar, self.groups, gap=0), "paper")
+        middle.setMinimumWidth(260)
+        self._splitters: dict[str, QSplitter] = {}
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self._split("list", middle, self.detail, 380))
+        main = frame(column(self.notices, self._pages, self.export, gap=0), "paper")
+        self.setLayout(column(self._split("side", self.side, main, 210)))
+
+    def _split(self, name: str, left: QWidget, right: QWidget, width: int) -> QSplitter:
+        splitter = self._splitters[name] = QSplitter(childrenCollapsible=False, handleWidth=1)
+        splitter.addWidget(left)
+        splitter.addWidget(right)
+        splitter.setStretchFactor(1, 1)
+        splitter.setSizes([width, 1])
+        splitter.restoreState(self.link.memory.layouts.get(name, b""))
+        return splitter
+
+    def _connect(self) -> None:
+        places, groups = self.side.places, self.groups
+        places.chosen.connect(self._query_changed)
+        self.search.textChanged.connect(self._query_changed)
+        self.search.returnPressed.connect(self._enter_list)
+        down = QShortcut("Down", self.search, context=Qt.ShortcutContext.WidgetShortcut)
+        down.activated.connect(self._enter_list)
+        groups.updated.connect(self._list_updated)
+        groups.lookup.failed.connect(self._list_failed)
+        groups.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        groups.customContextMenuRequested.connect(self._show_group_menu)
+        self.commands.rule_wanted.connect(self.rule_wanted)
+        self.side.export_wanted.connect(self._export)
+        for keys in ("Ctrl+F", "/"):
+            self.bind(keys, self._enter_search)
+        for number, key in enumerate((*View, INSIGHTS), 1):
+            self.bind(f"Ctrl+{number}", partial(places.choose, key))
+        self.bind("Esc", self._escape)
+        self.bind("Ctrl+Shift+A", self._read_all)
+        self.bind("Ctrl+E", self._export)
+        self.bind("Ctrl+P", self.side.pause.click)
+        self.bind("Ctrl+,", partial(self.link.show_wanted.emit, "settings"))
+        self.bind("F10", self.side.open_menu)
+
+    def _query_changed(self) -> None:
+        key = self.side.places.key
+        if key == INSIGHTS:
+            self.groups.clearSelection()  # or the keys would act on what is out of sight
+            self._pages.setCurrentWidget(self.insights)
+            return
+        self._pages.setCurrentIndex(0)
+        view, app = (View.ALL, key.removeprefix(APP)) if key.startswith(APP) else (View(key), None)
+        self.groups.set_query(Query(view, app, self.search.text()))
+
+    def _list_updated(self) -> None:
+        query, listed = self.groups.query, bool(self.groups.rows.groups)
+        self.empty.setVisible(not listed)
+        self._flush_bar.setVisible(listed and query.view is View.WAITING)
+        if search := query.search.strip():
+            wider = query.app or query.view is not View.ALL
+            advice = "Try it under All, or with fewer words." if wider else "Try fewer words."
+            self.empty.say("search", f"Nothing has “{cut(search, 24)}”", advice)
+        else:
+            self.empty.say(query.view, *_EMPTY[query.view])
+
+    def _list_failed(self, text: str) -> None:
+        self.empty.say("warning", "The history cannot be shown", text)
+        self.empty.setVisible(not self.groups.rows.groups)
+
+    def _show_group_menu(self, at: QPoint) -> None:
+        if self.groups.selected:
+            self.commands.menu.popup(self.groups.viewport().mapToGlobal(at))
+
+    def _enter_search(self) -> None:
+        if self.side.places.key == INSIGHTS:
+            self.side.places.choose(View.ALL)
+        self.search.setFocus()
+        self.search.selectAll()
+
+    def _enter_list(self) -> None:
+        self.groups.setFocus()
+        if self.groups.rows.groups and not self.groups.selected:
+            self.groups.select(0)
+
+    def _escape(self) -> None:
+        if self.detail.reply.hasFocus():
+            self.groups.setFocus()
+        elif self.search.text():
+            self.search.clear()
+        else:
+            self.close()
+
+    def _read_all(self) -> None:
+        """What the list is showing: a search's groups as far as they are loaded, or an app's."""
+        query = self.groups.query
+        if query.search.strip() or query.view in (View.WAITING, View.SNOOZED):
+            self.link.ask("read", groups=[group.id for group in self.groups.rows.groups])
+        else:
+            self.link.ask("read_all", app=query.app)
+
+    def _export(self) -> None:
+        if self.export.isHidden():
+            self.export.choose_file(self.groups.query)

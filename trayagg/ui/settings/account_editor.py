@@ -1,0 +1,181 @@
+"""Adds or changes one account, and tries it out."""
+
+import shlex
+from typing import Any
+
+import msgspec
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from trayagg.core import schema
+from trayagg.core.account import ACCOUNT_TYPES, Account
+from trayagg.core.check import Check
+from trayagg.core.schema import SettingError
+from trayagg.core.spelling import spell_duration
+from trayagg.ui import words
+from trayagg.ui.background import ignore
+from trayagg.ui.dialogs import Dialog
+from trayagg.ui.fields import Choice, Field, Form, Several, Switch, Text
+from trayagg.ui.link import Link
+from trayagg.ui.preferences import Preferences
+from trayagg.ui.widgets import (
+    STRETCH,
+    button,
+    caption,
+    card,
+    column,
+    frame,
+    label,
+    refill,
+    scrolled,
+    with_role,
+)
+
+_WIDE = 250
+
+
+class Trial(QWidget):
+    """The outcome of the Test button."""
+
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self._link, self.text = link, label("", "muted", 0.92)
+        self.setLayout(column(self.text))
+        self.hide()
+
+    def run(self, account: Account, secret: str | None = None) -> None:
+        self.say("Testing…", "muted")
+        values = schema.dump(account)
+        self._link.ask("test_account", self._tested, self.fail, account=values, secret=secret)
+
+    def say(self, text: str, role: str) -> None:
+        with_role(self.text, role).setText(text)
+        self.show()
+
+    def fail(self, text: str) -> None:
+        self.say(words.sentence(text), "bad")
+
+    def _tested(self, answer: object) -> None:
+        check = msgspec.convert(answer, Check)
+        self.say(f"{check.text} {check.remedy}".strip(), "good" if check.ok else "bad")
+
+
+class AccountEditor(Dialog):
+    def __init__(self, parent: QWidget, link: Link, preferences: Preferences, old: Account | None):
+        super().__init__(parent, "Account")
+        self._link, self._preferences, self._old = link, preferences, old
+        self.type = Choice({key: each.label for key, each in ACCOUNT_TYPES.items()}, _WIDE)
+        self.type.set_value(old.type if old else "imap")
+        self.type.setEnabled(not old)
+        self.type.edited.connect(self._build_form)
+        self._fields, self.trial = column(), Trial(link)
+        self.trial.setContentsMargins(20, 8, 20, 10)
+        content = column(card(Field("Service", "", self.type)), self._fields, STRETCH, margins=20)
+        self.test = button("Test", self._test)
+        self.lay_out(
+            column(scrolled(frame(content)), self.trial, gap=0),
+            button("Save", self._save, "primary"),
+            self.test,
+        )
+        self.resize(640, min(680, self.screen().availableSize().height() - 80))
+        self._build_form()
+
+    def _build_form(self) -> None:
+        about, old = ACCOUNT_TYPES[self.type.value()], self._old
+        form = self.form = Form(Account)
+        form.add("name", "Name", Text(about.label, _WIDE)).setEnabled(not old)
+        for each in about.fields:
+            kind = Several if each.key == "topics" else Text
+            hint = each.default or ("" if each.required else "Optional")
+            form.add(each.key, each.label, kind(hint, _WIDE), each.help)
+        hint = "Unchanged" if old else "" if about.secret.required else "Optional"
+        self.secret = Text(hint, _WIDE)
+        self.secret.setEchoMode(QLineEdit.EchoMode.Password)
+        form.add("secret", about.secret.label, self.secret, about.secret.help)
+        main = form.card()
+        rare = card(
+            form.add("interval", "Ask every", Text(spell_duration(about.interval), _WIDE), ""),
+            form.add("secret_command", "Secret from a command", Text("Optional", _WIDE)),
+            form.add("ca_file", "Certificate authority", Text("Optional", _WIDE)),
+            form.add("allow_unencrypted", "Allow without encryption", Switch()),
+        )
+        refill(self._fields, main, caption("Seldom needed"), rare)
+        self.setTabOrder(self.type, form.fields["name"].editor)
+        self.trial.hide()
+        if old:
+            form.show(old)
+            form.fields["secret_command"].editor.set_value(_command_line(old))
+
+    def _checked(self) -> Account | None:
+        """None, and the problem beside its field, if it cannot be used."""
+        found: list[Account] = []
+        self.form.attempt(lambda: found.append(self._account()))
+        return found[0] if found else None
+
+    def _account(self) -> Account:
+        kind, old = self.type.value(), self._old
+        values: dict[str, Any] = {
+            "type": kind,
+            "name": ACCOUNT_TYPES[kind].label,
+        } | self.form.values()
+        values.pop("secret", None)
+        if old and values.get("secret_command") == _command_line(old):
+            values["secret_command"] = list(old.secret_command)
+        account = schema.load(Account, values)
+        others = (each for each in self._preferences.settings.accounts if each != old)
+        if any(each.name.casefold() == account.name.casefold() for each in others):
+            raise SettingError("name", "another account has this name")
+        if account.needs_secret and not (self.secret.text() or account.secret_command):
+            if not old or old.secret_command:
+                raise SettingError("secret", "this account needs one")
+            if old.server != account.server:
+                raise SettingError("secret", "enter it again, since the server has changed")
+        return account
+
+    def _test(self) -> None:
+        if account := self._checked():
+            self.trial.run(account, self.secret.text() or None)
+
+    def _save(self) -> None:
+        if not (account := self._checked()):
+            return
+        if secret := self.secret.text():
+            self.main.setEnabled(False)
+            self.trial.say("Storing the secret in the keyring…", "muted")
+            self._pending = account
+            self._link.ask(
+                "set_secret",
+                self._stored,
+                self._not_stored,
+                account=schema.dump(account),
+                secret=secret,
+            )
+        else:
+            self._finish(account)
+
+    def _stored(self, _: object) -> None:
+        self._finish(self._pending)
+
+    def _not_stored(self, text: str) -> None:
+        self.main.setEnabled(True)
+        self.trial.fail(text)
+
+    def _finish(self, account: Account) -> None:
+        link, old, accounts = self._link, self._old, list(self._preferences.settings.accounts)
+        if old in accounts:
+            accounts[accounts.index(old)] = account
+        else:
+            accounts.append(account)
+
+        def forget_old_secret() -> None:
+            if old and not old.secret_command and old.server != account.server:
+                link.ask("set_secret", failed=ignore, account=schema.dump(old), secret=None)
+
+        self._preferences.change(
+            forget_old_secret, account=[schema.dump(each) for each in accounts]
+        )
+        self.accept()
+
+
+def _command_line(account: Account) -> str:
+    command = account.secret_command
+    return command[0] if len(command) == 1 else shlex.join(command)

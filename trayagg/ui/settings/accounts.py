@@ -1,0 +1,115 @@
+"""The accounts, each with its health."""
+
+import time
+from functools import partial
+
+import msgspec
+from PySide6.QtWidgets import QWidget
+
+from trayagg.core import schema, wording
+from trayagg.core.account import Account
+from trayagg.core.polling import Health, State
+from trayagg.ui.background import ignore
+from trayagg.ui.dialogs import confirm
+from trayagg.ui.empty import Empty
+from trayagg.ui.pictures import Face
+from trayagg.ui.preferences import Preferences
+from trayagg.ui.settings.account_editor import AccountEditor, Trial
+from trayagg.ui.settings.page import Page
+from trayagg.ui.shown import WhileShown
+from trayagg.ui.widgets import (
+    OneLine,
+    Portrait,
+    button,
+    card,
+    column,
+    label,
+    refill,
+    row,
+    tool,
+    with_role,
+)
+from trayagg.ui.window import Window
+
+_STATES = {
+    State.STARTING: ("Connecting…", "muted"),
+    State.OK: ("Working.", "good"),
+    State.OFFLINE: ("Offline.", "muted"),
+    State.LIMITED: ("Waiting for the server.", "muted"),
+    State.RETRYING: ("Trying again.", "muted"),
+    State.FAILING: ("Not working.", "bad"),
+}
+
+
+class AccountRow(QWidget):
+    def __init__(self, page: "AccountsPage", account: Account) -> None:
+        super().__init__()
+        self.health, self.trial = label("", "muted", 0.92), Trial(page.link)
+        self.test = button("Test", partial(self.trial.run, account))
+        self.test.setAccessibleName(f"Test {account.name}")
+        self.edit = tool("edit", f"Edit {account.name}", partial(page.edit, account))
+        self.remove = tool("delete", f"Remove {account.name}", partial(page.remove, account))
+        where = OneLine(f"{account.about.label} · {account.server}", "muted", 0.92)
+        names = column(OneLine(account.name, bold=True), where, gap=1)
+        top = row(
+            Portrait(34, Face(account.name)), 6, names, self.test, self.edit, self.remove, gap=6
+        )
+        told = column(self.health, self.trial, gap=4, margins=(46, 0, 0, 0))
+        self.setLayout(column(top, told, gap=4, margins=(14, 12, 10, 12)))
+
+    def show_health(self, health: Health) -> None:
+        state, role = _STATES[health.state]
+        reached = (
+            health.last_success
+            and f"Last reached {wording.age(time.time() - health.last_success)}."
+        )
+        with_role(self.health, role).setText(
+            " ".join(filter(None, (state, health.text, reached or "")))
+        )
+
+
+class AccountsPage(Page):
+    def __init__(self, window: Window, preferences: Preferences) -> None:
+        super().__init__(window, preferences)
+        self.rows: dict[Account, AccountRow] = {}
+        self._list = column()
+        advice = "Add mail, a feed, GitHub, Mastodon or ntfy, and trayagg asks them itself."
+        self._empty = Empty("accounts", "No accounts yet", advice)
+        self.add = button("Add an account", partial(self.edit, None), "primary", "add")
+        about = "Their notifications are combined like any others. Secrets stay in the keyring."
+        self.lay_out("Accounts", about, self._list, self._empty, beside=self.add)
+        WhileShown(self, self._ask_health, self.link.accounts_changed, aging=True)
+
+    def refresh(self) -> None:
+        accounts = self.settings.accounts
+        self._empty.setVisible(not accounts)
+        if accounts != tuple(self.rows):
+            self.rows = {account: AccountRow(self, account) for account in accounts}
+            refill(self._list, *([card(*self.rows.values())] if accounts else []))
+            self._ask_health()
+
+    def edit(self, account: Account | None) -> None:
+        AccountEditor(self, self.link, self.preferences, account).open()
+
+    def remove(self, account: Account) -> None:
+        def forget_secret() -> None:
+            if not account.secret_command:
+                failed = None if account.needs_secret else ignore
+                self.link.ask(
+                    "set_secret", failed=failed, account=schema.dump(account), secret=None
+                )
+
+        def remove() -> None:
+            others = [schema.dump(each) for each in self.settings.accounts if each != account]
+            self.preferences.change(forget_secret, account=others)
+
+        detail = "Its secret is removed from the keyring. Its notifications stay in the history."
+        confirm(self, f"Remove {account.name}?", detail, "Remove", remove)
+
+    def _ask_health(self) -> None:
+        self.link.ask("accounts", self._show_health, ignore)
+
+    def _show_health(self, answer: object) -> None:
+        health = {each.name: each for each in msgspec.convert(answer, list[Health])}
+        for account, each in self.rows.items():
+            each.show_health(health.get(account.name, Health(account.name, account.type)))

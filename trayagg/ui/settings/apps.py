@@ -1,0 +1,105 @@
+"""Each app that has been seen, with its action and its own wait."""
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from trayagg.core.schema import SettingError
+from trayagg.core.settings import Rule, Treatment
+from trayagg.core.spelling import spell_duration
+from trayagg.core.text import fold
+from trayagg.history.reader import History
+from trayagg.history.rows import App
+from trayagg.ui import words
+from trayagg.ui.app_rules import ACTIONS, rule_of_app, with_app_rule
+from trayagg.ui.empty import Empty
+from trayagg.ui.fields import Choice, Text
+from trayagg.ui.pictures import Face
+from trayagg.ui.preferences import Preferences
+from trayagg.ui.settings.page import Page
+from trayagg.ui.shown import WhileShown
+from trayagg.ui.widgets import OneLine, Portrait, card, column, label, refill, row, tell, with_role
+from trayagg.ui.window import Window
+
+_MOST_ROWS = 40
+
+
+class AppRow(QWidget):
+    def __init__(self, app: App, preferences: Preferences) -> None:
+        super().__init__()
+        self._preferences, self._names = preferences, (app.id, app.name)
+        self.action, self.wait = Choice(ACTIONS, 180), Text()
+        self.action.setAccessibleName(f"What to do with {app.name}")
+        self.wait.setAccessibleName(f"How long {app.name} waits for more")
+        self.action.edited.connect(lambda: self._set(action=self.action.value()))
+        self.wait.edited.connect(lambda: self._set(window=self.wait.value()))
+        self.problem = label("", "bad", 0.92)
+        self.problem.hide()
+        face = Portrait(26, Face(app.name, (app.icon,)))
+        line = row(face, 2, OneLine(app.name), self.action, self.wait)
+        self.setLayout(column(line, self.problem, gap=5, margins=(14, 8, 12, 8)))
+
+    def refresh(self) -> None:
+        settings = self._preferences.settings
+        rule = rule_of_app(settings.rules, *self._names) or Rule()
+        combines = rule.action in (None, Treatment.CLUSTER)
+        self.action.set_value(None if combines else rule.action)
+        self.wait.setEnabled(combines)
+        usual = f"Wait {spell_duration(settings.timing.resolved.window)}"
+        self.wait.setPlaceholderText(usual * combines)
+        if not self.problem.text():
+            self.wait.set_value(None if rule.window is None else spell_duration(rule.window))
+
+    def _set(self, **values: object) -> None:
+        problem = ""
+        try:
+            rules = with_app_rule(self._preferences.settings.rules, self._names, **values)
+            self._preferences.set_rules(rules)
+        except SettingError as error:
+            problem = words.sentence(error.problem)
+        tell(self.problem, problem)
+        with_role(self.wait, "bad" if problem else "")
+        self.refresh()
+
+
+class AppsPage(Page):
+    def __init__(self, window: Window, preferences: Preferences) -> None:
+        super().__init__(window, preferences)
+        self._lookup = self.link.lookup(self)
+        self._apps: list[App] = []
+        self.rows: dict[str, AppRow] = {}
+        self.search = QLineEdit(placeholderText="Find an app", clearButtonEnabled=True)
+        self.search.setAccessibleName("Find an app")
+        self.search.setFixedWidth(200)
+        self.search.textChanged.connect(self._list_apps)
+        self._list, self._rest = column(), label("", "muted")
+        self._empty = Empty(
+            "apps", "No apps yet", "Each is listed once it has sent a notification."
+        )
+        self._empty.hide()
+        about = "What happens to each app's notifications, and how long they wait for more."
+        self.lay_out("Apps", about, self._list, self._rest, self._empty, beside=self.search)
+        WhileShown(self, self._fetch, self.link.history_changed, every=2000)
+
+    def refresh(self) -> None:
+        for each in self.rows.values():
+            each.refresh()
+
+    def _fetch(self) -> None:
+        self._lookup.ask(History.apps, self._found)
+
+    def _found(self, apps: list[App]) -> None:
+        self._apps = apps
+        self._empty.setVisible(not apps)
+        if not any(each.wait.hasFocus() or each.action.hasFocus() for each in self.rows.values()):
+            self._list_apps()
+
+    def _list_apps(self) -> None:
+        wanted = fold(self.search.text().strip())
+        found = [app for app in self._apps if wanted in fold(f"{app.name} {app.id}")]
+        busiest = {app.id for app in sorted(found, key=lambda app: -app.groups)[:_MOST_ROWS]}
+        listed = [app for app in found if app.id in busiest]
+        if [app.id for app in listed] != list(self.rows):
+            self.rows = {app.id: AppRow(app, self.preferences) for app in listed}
+            refill(self._list, *([card(*self.rows.values())] if listed else []))
+            self.refresh()
+        rest = f"Find the {len(found) - len(listed):,} quieter ones by name." * (found != listed)
+        tell(self._rest, "No app has that name." if self._apps and not found else rest)

@@ -1,0 +1,38 @@
+"""What the pages of the settings have in common."""
+
+from PySide6.QtWidgets import QWidget
+
+from trayagg.core.settings import Settings
+from trayagg.ui.preferences import Preferences
+from trayagg.ui.shown import WhileShown
+from trayagg.ui.widgets import STRETCH, Part, column, frame, label, row, scrolled
+from trayagg.ui.window import Window
+
+
+class Page(QWidget):
+    def __init__(self, window: Window, preferences: Preferences) -> None:
+        super().__init__()
+        self.link, self.snack, self.preferences = window.link, window.snack, preferences
+        WhileShown(self, self.refresh, preferences.changed)
+
+    @property
+    def settings(self) -> Settings:
+        return self.preferences.settings
+
+    def refresh(self) -> None:
+        """Show the settings as they are now."""
+        raise NotImplementedError
+
+    def lay_out(
+        self,
+        title: str,
+        about: str,
+        *parts: Part,
+        beside: QWidget | None = None,
+        fill: bool = False,
+    ) -> None:
+        """With `fill`, a part that can grow takes the rest of the page."""
+        heading = row(label(title, "", 1.6, bold=True), *filter(None, [beside]))
+        top = column(heading, label(about, "muted"), gap=4)
+        content = column(top, 2, *parts, *[STRETCH] * (not fill), gap=12, margins=(28, 20, 28, 24))
+        self.setLayout(column(scrolled(frame(content))))

@@ -1,0 +1,148 @@
+"""Edits one rule, and shows what it matches as the user types."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCompleter, QWidget
+
+from trayagg.core import schema, wording
+from trayagg.core.notification import URGENT, Item, Kind
+from trayagg.core.rules import Matcher
+from trayagg.core.schema import SettingError
+from trayagg.core.settings import URGENCIES, Rule, Treatment
+from trayagg.history.reader import History
+from trayagg.ui.app_rules import ACTIONS
+from trayagg.ui.dialogs import Dialog
+from trayagg.ui.fields import LONG, Choice, Form, Text
+from trayagg.ui.link import Link
+from trayagg.ui.pictures import app_face
+from trayagg.ui.settings.timing import TITLES
+from trayagg.ui.widgets import (
+    STRETCH,
+    OneLine,
+    Portrait,
+    button,
+    caption,
+    column,
+    frame,
+    label,
+    refill,
+    row,
+    scrolled,
+)
+
+_MOST_TRIED, _MOST_LISTED = 2000, 8
+_NAMES = {"app": "App", "thread": "Thread", "actor": "From", "text": "Text contains"}
+
+
+def recent_items(history: History) -> list[Item]:
+    return history.items_since(0, _MOST_TRIED)
+
+
+class RuleEditor(Dialog):
+    def __init__(self, parent: QWidget, link: Link, rule: Rule, save: Callable[[Rule], object]):
+        super().__init__(parent, "Rule")
+        self._save = save
+        self._items: list[Item] = []
+        self.form = Form(Rule, compact=True)
+        when, then, self._timing = self._conditions(), self._effects(), self._own_timing()
+        fields = column(
+            caption("When all of these match"),
+            when,
+            caption("Then"),
+            then,
+            self._timing,
+            STRETCH,
+            margins=(20, 6, 20, 16),
+        )
+        self.found, self._matches = label(bold=True), column(gap=12)
+        side = frame(column(self.found, 4, self._matches, STRETCH, margins=16), "side")
+        side.setFixedWidth(290)
+        self.lay_out(
+            row(scrolled(frame(fields)), side, gap=0), button("Save", self._accept, "primary")
+        )
+        self.resize(780, min(660, self.screen().availableSize().height() - 80))
+        self.form.show(rule)
+        if rule.action is Treatment.CLUSTER:
+            self.form.fields["action"].editor.set_value(None)
+        for field in self.form.fields.values():
+            editor = field.editor
+            (editor.textChanged if isinstance(editor, Text) else editor.edited).connect(self._try)
+        link.lookup(self).ask(recent_items, self._loaded)
+        self._try()
+
+    def _conditions(self) -> QWidget:
+        kinds = {None: "Any that is not urgent"} | {
+            str(kind): kind.capitalize() + " (urgent)" * (kind in URGENT) for kind in Kind
+        }
+        urgencies = {None: "Any"} | {each: each.capitalize() for each in URGENCIES}
+        return _group(
+            *(self.form.add(key, title, Text("Any", LONG)) for key, title in _NAMES.items()),
+            self.form.add("kind", "Kind", Choice(kinds)),
+            self.form.add("urgency", "Urgency", Choice(urgencies)),
+        )
+
+    def _effects(self) -> QWidget:
+        history = {None: "As usual", False: "Never store it", True: "Store private text too"}
+        return _group(
+            self.form.add("action", "Action", Choice(ACTIONS)),
+            self.form.add("history", "History", Choice(history)),
+            self.form.add("note", "Note", Text("Why it is there", LONG)),
+        )
+
+    def _own_timing(self) -> QWidget:
+        merge = {None: "As usual", True: "Yes", False: "No"}
+        fields = (
+            self.form.add(key, title, Choice(merge) if key == "merge" else Text("As usual", LONG))
+            for key, title in TITLES.items()
+        )
+        return frame(column(caption("With its own timing"), _group(*fields)))
+
+    def _loaded(self, items: list[Item]) -> None:
+        self._items = items[::-1]
+        meanings = [item.meaning for item in self._items]
+        known: dict[str, set[str | None]] = {
+            "app": {each.app_name for each in meanings},
+            "thread": {each.place for each in meanings if each.thread},
+            "actor": {each.actor for each in meanings},
+        }
+        for key, names in known.items():
+            if isinstance(editor := self.form.fields[key].editor, Text):
+                editor.setCompleter(
+                    QCompleter(
+                        sorted(filter(None, names)),
+                        editor,
+                        caseSensitivity=Qt.CaseSensitivity.CaseInsensitive,
+                    )
+                )
+        self._try()
+
+    def _try(self) -> None:
+        values = self.form.values()
+        self._timing.setVisible("action" not in values)
+        try:
+            matcher = Matcher([(schema.load(Rule, values), True)])
+        except SettingError:
+            return  # it is half typed; Save explains it
+        found = [item for item in self._items if matcher.first(item)]
+        told = f"Matches {len(found):,} of the latest {len(self._items):,}"
+        self.found.setText(told if self._items else "No notifications yet to try it on")
+        topics = wording.split(found, wording.topic)[:_MOST_LISTED]
+        refill(self._matches, *(_match(items[0]) for items in topics))
+
+    def _accept(self) -> None:
+        values = self.form.values()
+        if "action" in values:
+            values = {key: value for key, value in values.items() if key not in TITLES}
+        if self.form.attempt(lambda: self._save(schema.load(Rule, values))):
+            self.accept()
+
+
+def _group(*fields: QWidget) -> QWidget:
+    return frame(column(*fields, gap=0, margins=(0, 6, 0, 6)), "card")
+
+
+def _match(item: Item) -> QWidget:
+    title = OneLine(item.notification.summary or item.meaning.app_name)
+    text = column(title, OneLine(wording.line(item), "muted", 0.9), gap=1)
+    return frame(row(Portrait(26, app_face(item)), text, gap=10))

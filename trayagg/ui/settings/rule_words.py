@@ -1,0 +1,36 @@
+"""A rule, in a few words."""
+
+from trayagg.core import schema
+from trayagg.core.settings import Rule
+from trayagg.core.text import isolate
+from trayagg.ui.app_rules import ACTIONS
+from trayagg.ui.settings.timing import TITLES
+
+_CONDITIONS = {
+    "app": "App {}",
+    "thread": "Thread {}",
+    "actor": "From {}",
+    "kind": "Kind {}",
+    "urgency": "Urgency {}",
+    "text": "With “{}”",
+}
+
+
+def conditions(rule: Rule) -> str:
+    values = schema.dump(rule)
+    parts = [
+        form.format(isolate(values[key])) for key, form in _CONDITIONS.items() if key in values
+    ]
+    return " · ".join(parts) or "Everything that is not urgent"
+
+
+def effects(rule: Rule) -> str:
+    values = schema.dump(rule)
+    spelled = {True: "on", False: "off"}
+    timing = [
+        f"{title.lower()} {spelled.get(values[key], values[key])}"
+        for key, title in TITLES.items()
+        if key in values
+    ]
+    history = {True: ["always stored"], False: ["not stored"], None: []}[rule.history]
+    return ", ".join([ACTIONS.get(rule.action, ACTIONS[None]), *timing, *history])

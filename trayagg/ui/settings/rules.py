@@ -1,0 +1,149 @@
+"""The rules in their order, each with how much of the history it decides."""
+
+import dataclasses
+from collections import Counter
+from functools import partial
+
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QPainter, QShortcut
+from PySide6.QtWidgets import QListWidget, QStyledItemDelegate, QStyleOptionViewItem
+
+from trayagg.core.rules import Matcher
+from trayagg.core.settings import BUILT_IN_RULES, Rule
+from trayagg.history.reader import History
+from trayagg.ui import theme
+from trayagg.ui.painting import paint_ground, paint_line, width_of
+from trayagg.ui.preferences import Preferences
+from trayagg.ui.settings.page import Page
+from trayagg.ui.settings.rule_editor import RuleEditor, recent_items
+from trayagg.ui.settings.rule_words import conditions, effects
+from trayagg.ui.sidebar import Index
+from trayagg.ui.widgets import STRETCH, button, column, frame, label, row, tool
+from trayagg.ui.window import Window
+
+
+class RulesPage(Page):
+    def __init__(self, window: Window, preferences: Preferences) -> None:
+        super().__init__(window, preferences)
+        self._lookup = self.link.lookup(self)
+        self.rules: tuple[Rule, ...] = ()
+        self.decided: Counter[int] | None = None
+        self.list = QListWidget()
+        self.list.setMouseTracking(True)
+        self.list.setAccessibleName("Rules")
+        self.list.setItemDelegate(_Painter(self))
+        self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.currentRowChanged.connect(self._enable)
+        self.edit = button("Edit…", self._edit, icon="edit")
+        self.up = tool("up", "Move up (Alt+Up)", partial(self._move, -1))
+        self.down = tool("down", "Move down (Alt+Down)", partial(self._move, 1))
+        self.remove = tool("delete", "Remove (Del)", self._remove)
+        self.list.doubleClicked.connect(self.edit.click)
+        keys = {"Return": self.edit, "Alt+Up": self.up, "Alt+Down": self.down, "Del": self.remove}
+        for key, target in keys.items():
+            shortcut = QShortcut(key, self.list, context=Qt.ShortcutContext.WidgetShortcut)
+            shortcut.activated.connect(target.click)
+        self._scope = label("", "muted", 0.9)
+        self._scope.setWordWrap(False)
+        self.lay_out(
+            "Rules",
+            "The first rule that matches decides. Mutes and learned rules are here too.",
+            frame(column(self.list, margins=5), "card"),
+            row(self.edit, 4, self.up, self.down, self.remove, STRETCH, self._scope, gap=4),
+            beside=button("Add a rule", partial(self.add, Rule()), "primary", "add"),
+            fill=True,
+        )
+
+    def refresh(self) -> None:
+        rules, row_before = self.settings.rules + BUILT_IN_RULES, self.list.currentRow()
+        if rules != self.rules:
+            self.rules, self.decided = rules, None
+            self.list.clear()
+            self.list.addItems([f"{conditions(rule)}: {effects(rule)}" for rule in rules])
+            self.list.setCurrentRow(min(max(row_before, 0), len(rules) - 1))
+        self._lookup.ask(partial(_count, rules), self._counted)
+
+    def add(self, draft: Rule) -> None:
+        RuleEditor(self, self.link, draft, partial(self._put, None)).open()
+
+    def is_built_in(self, number: int) -> bool:
+        return number >= len(self.rules) - len(BUILT_IN_RULES)
+
+    def _counted(self, answer: tuple[Counter[int], int]) -> None:
+        self.decided, total = answer
+        self._scope.setText(f"Matches are among the latest {total:,} notifications" * bool(total))
+        self.list.viewport().update()
+
+    def _enable(self, number: int) -> None:
+        own = number >= 0 and not self.is_built_in(number)
+        self.remove.setEnabled(own)
+        self.up.setEnabled(own and number > 0)
+        self.down.setEnabled(own and not self.is_built_in(number + 1))
+
+    def _edit(self) -> None:
+        rule = self.rules[self.list.currentRow()]
+        RuleEditor(self, self.link, rule, partial(self._put, rule)).open()
+
+    def _put(self, old: Rule | None, new: Rule) -> None:
+        """A new rule goes first, so that it decides. A changed built-in one goes just before it."""
+        rules = list(self.settings.rules)
+        if old in rules:
+            rules[at := rules.index(old)] = new
+        elif new == old:
+            return
+        else:
+            if old and new.note == old.note:
+                new = dataclasses.replace(new, note="In place of the built-in rule")
+            rules.insert(at := len(rules) if old else 0, new)
+        self.preferences.set_rules(rules)
+        self.list.setCurrentRow(at)
+
+    def _move(self, step: int) -> None:
+        rules, at = list(self.settings.rules), self.list.currentRow()
+        rules.insert(at + step, rules.pop(at))
+        self.preferences.set_rules(rules)
+        self.list.setCurrentRow(at + step)
+
+    def _remove(self) -> None:
+        rules, at = self.settings.rules, self.list.currentRow()
+
+        def undo() -> None:
+            now = self.settings.rules
+            self.preferences.set_rules([*now[:at], rules[at], *now[at:]])
+
+        self.preferences.set_rules(rules[:at] + rules[at + 1 :])
+        self.snack.say("Rule removed", undo)
+
+
+def _count(rules: tuple[Rule, ...], history: History) -> tuple[Counter[int], int]:
+    matcher, items = Matcher((rule, at) for at, rule in enumerate(rules)), recent_items(history)
+    return Counter(at for item in items if (at := matcher.first(item)) is not None), len(items)
+
+
+class _Painter(QStyledItemDelegate):
+    def __init__(self, page: RulesPage) -> None:
+        super().__init__(page)
+        self._page = page
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(1, 2 * self._page.fontMetrics().height() + 24)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        page, number, colors, small = self._page, index.row(), theme.colors(), theme.font(0.9)
+        rule, built_in = page.rules[number], page.is_built_in(number)
+        paint_ground(painter, option.rect.adjusted(0, 1, 0, -1), option.state)
+        box = option.rect.adjusted(40, 9, -12, -9)
+        place = QRect(option.rect.x(), box.y(), 28, box.height())
+        paint_line(
+            painter, place, "" if built_in else str(number + 1), small, colors.muted, right=True
+        )
+        if page.decided is not None:
+            count = page.decided[number]
+            told = {0: "No matches", 1: "1 match"}.get(count, f"{count:,} matches")
+            paint_line(painter, box, told, small, colors.muted, right=True)
+            box.setRight(box.right() - width_of(told, small) - 12)
+        box.setHeight(box.height() // 2)
+        paint_line(painter, box, conditions(rule), theme.font(bold=True), colors.text)
+        about = " · ".join(filter(None, (effects(rule), "Built in" * built_in, rule.note)))
+        paint_line(painter, box.translated(0, box.height() + 1), about, small, colors.muted)

@@ -1,0 +1,172 @@
+"""The timer: its presets and values, tried on the user's own last week."""
+
+import dataclasses
+import time
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QPoint, QSize
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QRadioButton, QSizePolicy
+
+from trayagg.core import schema
+from trayagg.core.replay import Tally, tally
+from trayagg.core.schema import SettingError
+from trayagg.core.settings import PRESETS, Settings, TimingSettings
+from trayagg.history.preview import compare, last_week
+from trayagg.history.reader import History
+from trayagg.ui import theme
+from trayagg.ui.fields import Form, Switch, Text
+from trayagg.ui.painting import paint_box, paint_ring
+from trayagg.ui.preferences import Preferences
+from trayagg.ui.settings.page import Page
+from trayagg.ui.widgets import STRETCH, Glyph, caption, column, frame, label, row
+from trayagg.ui.window import Window
+
+TITLES = {
+    "window": "Wait for more",
+    "activity": "Still busy within",
+    "extension": "Then wait another",
+    "max_wait": "Longest wait",
+    "gap": "Gap between toasts",
+    "first_after": "At once after silence of",
+    "merge": "Merge all that is waiting",
+}
+_PRESETS = {
+    "classic": "Everything waits a minute, and longer while a conversation is busy.",
+    "quick": "A first message shows at once. What follows comes every five minutes.",
+    "calm": "A first message shows at once. What follows comes every quarter of an hour.",
+}
+_MOST_TRIED = 4000  # the latest of the week, so that an answer takes a moment
+
+
+class Preset(QRadioButton):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name.capitalize())
+        self.setAccessibleDescription(_PRESETS[name])
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.outcome = label("", "link", 0.9)
+        title, about = (
+            label(name.capitalize(), "", 1.1, bold=True),
+            label(_PRESETS[name], "muted", 0.92),
+        )
+        self._parts = column(title, about, STRETCH, self.outcome, gap=5, margins=14)
+        self.setLayout(self._parts)
+
+    def sizeHint(self) -> QSize:
+        return self._parts.minimumSize()
+
+    def hitButton(self, position: QPoint) -> bool:
+        return self.rect().contains(position)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colors, chosen = theme.colors(), self.isChecked()
+        with QPainter(self) as painter:
+            paint_box(painter, self.rect(), colors.tint if chosen else colors.card, 10)
+            paint_ring(painter, self.rect(), colors.accent if chosen else colors.line, 10)
+            if self.hasFocus():
+                paint_ring(painter, self.rect().adjusted(1, 1, -1, -1), colors.accent, 9)
+            dot = self.rect().adjusted(self.width() - 30, 14, -14, 30 - self.height())
+            paint_ring(painter, dot, colors.accent if chosen else colors.faint, 8)
+            if chosen:
+                paint_box(painter, dot.adjusted(3, 3, -3, -3), colors.accent, 5)
+
+
+class TimingPage(Page):
+    def __init__(self, window: Window, preferences: Preferences) -> None:
+        super().__init__(window, preferences)
+        self._lookup = self.link.lookup(self)
+        self._tried: dict[Settings, Tally] = {}
+        self.presets = {name: Preset(name) for name in PRESETS}
+        for name, preset in self.presets.items():
+            preset.clicked.connect(partial(self._choose, name))
+        self.form = Form(TimingSettings)
+        for key, title in TITLES.items():
+            editor = Switch() if key == "merge" else Text()
+            self.form.add(key, title, editor)
+            if isinstance(editor, Text):
+                editor.textEdited.connect(partial(self._typing, key))
+        self.form.on_edit(self._set)
+        self.preview = label("Trying it on your last week…")
+        self._scope = label("With these settings, your last week", "muted", 0.9)
+        tried = row(
+            Glyph("insights", 22, "link"),
+            column(self._scope, self.preview, gap=2),
+            gap=12,
+            margins=12,
+        )
+        self.lay_out(
+            "Timing",
+            "How long notifications wait for each other. Calls, codes and alarms never do.",
+            row(*self.presets.values(), gap=10),
+            frame(tried, "note"),
+            caption("Fine-tuning"),
+            self.form.card(),
+        )
+
+    def refresh(self) -> None:
+        self.presets[self.settings.timing.preset].setChecked(True)
+        self.form.show(self.settings.timing.resolved)
+        self._try(self.settings)
+
+    def hideEvent(self, event: object) -> None:
+        self._lookup.cancel()
+        self._tried = {}  # the week will have moved on
+
+    def _choose(self, name: str) -> None:
+        earlier = schema.dump(self.settings.timing)
+        for field in self.form.fields.values():
+            field.complain("")
+        self.preferences.change(timing={"preset": name})
+        if earlier.keys() - {"preset"}:
+            undo = partial(self.preferences.change, timing=earlier)
+            self.snack.say("Your own values gave way to the preset's.", undo)
+
+    def _with(self, key: str, value: Any) -> TimingSettings:
+        """A value that the preset has anyway is left to the preset."""
+        others = {k: v for k, v in schema.dump(self.settings.timing).items() if k != key}
+        without = schema.load(TimingSettings, others)
+        given = without if value is None else schema.load(TimingSettings, others | {key: value})
+        return without if given.resolved == without.resolved else given
+
+    def _set(self, key: str, value: Any) -> None:
+        self.preferences.change(timing=schema.dump(self._with(key, value)))
+        self.refresh()
+
+    def _typing(self, key: str, text: str) -> None:
+        with suppress(SettingError):
+            self._try(dataclasses.replace(self.settings, timing=self._with(key, text or None)))
+
+    def _try(self, settings: Settings) -> None:
+        """One replay at a time, the user's own settings first."""
+        presets = {
+            name: dataclasses.replace(settings, timing=TimingSettings(preset=name))
+            for name in PRESETS
+        }
+        if found := self._tried.get(settings):
+            self.preview.setText(_told(found))
+            capped = found.notifications == _MOST_TRIED
+            self._scope.setText(f"With these settings, {'the end of ' * capped}your last week")
+        for name, each in presets.items():
+            if found := self._tried.get(each):
+                outcome = _told(found).partition(": ")[2].replace("; t", "\nT")
+                self.presets[name].outcome.setText(outcome)
+        untried = [each for each in (settings, *presets.values()) if each not in self._tried]
+        self._latest = settings
+        if untried and not self._lookup.busy:
+            self._lookup.ask(partial(_replay, untried[0]), partial(self._replayed, untried[0]))
+
+    def _replayed(self, settings: Settings, outcome: Tally) -> None:
+        self._tried[settings] = outcome
+        self._try(self._latest)
+
+
+def _replay(settings: Settings, history: History) -> Tally:
+    return tally(last_week(history, time.time(), _MOST_TRIED), settings)
+
+
+def _told(outcome: Tally) -> str:
+    """Against a desktop without trayagg, where each notification is a toast."""
+    return compare(outcome, Tally(outcome.notifications, outcome.notifications, 0))

@@ -1,0 +1,71 @@
+"""The settings window. Each page is built when it is first chosen."""
+
+from functools import partial
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QStackedWidget
+
+from trayagg.core.settings import Rule
+from trayagg.ui.link import Link
+from trayagg.ui.preferences import Preferences
+from trayagg.ui.settings.accounts import AccountsPage
+from trayagg.ui.settings.apps import AppsPage
+from trayagg.ui.settings.general import GeneralPage, PrivacyPage
+from trayagg.ui.settings.page import Page
+from trayagg.ui.settings.quiet import QuietPage
+from trayagg.ui.settings.rules import RulesPage
+from trayagg.ui.settings.timing import TimingPage
+from trayagg.ui.sidebar import Place, Sidebar
+from trayagg.ui.widgets import column, frame, row, with_role
+from trayagg.ui.window import Window
+
+_PAGES: dict[Place, type[Page]] = {
+    Place("timing", "Timing", "timing"): TimingPage,
+    Place("quiet", "Quiet hours", "quiet"): QuietPage,
+    Place("apps", "Apps", "apps"): AppsPage,
+    Place("rules", "Rules", "rule"): RulesPage,
+    Place("accounts", "Accounts", "accounts"): AccountsPage,
+    Place("privacy", "Privacy", "privacy"): PrivacyPage,
+    Place("general", "General", "settings"): GeneralPage,
+}
+
+
+class SettingsWindow(Window):
+    def __init__(self, link: Link, preferences: Preferences) -> None:
+        super().__init__(link, "trayagg settings", QSize(900, 700))
+        self._preferences = preferences
+        self.pages: dict[str, Page] = {}
+        self.places, self._stack = Sidebar("Pages"), QStackedWidget()
+        self.places.set_places(list(_PAGES))
+        self.places.chosen.connect(self._turn_to)
+        side, line = frame(column(9, self.places), "side"), frame(column())
+        side.setFixedWidth(self.fontMetrics().horizontalAdvance("Quiet hours") + 110)
+        with_role(line, "line").setFixedWidth(1)
+        self.setLayout(row(side, line, self._stack, gap=0))
+        self.setMinimumSize(760, 440)
+        self.bind("Esc", self.close)
+        for number, place in enumerate(_PAGES, 1):
+            self.bind(f"Ctrl+{number}", partial(self.places.choose, place.key))
+        preferences.changed.connect(self._enable)
+        self._enable()
+
+    def show_page(self, key: str) -> None:
+        if key != "settings":
+            self.places.choose(key)
+        self._turn_to(self.places.key)
+        self.present()
+
+    def draft_rule(self, rule: Rule) -> None:
+        self.show_page("rules")
+        if isinstance(page := self.pages["rules"], RulesPage):
+            page.add(rule)
+
+    def _turn_to(self, key: str) -> None:
+        if key not in self.pages:
+            kind = next(kind for place, kind in _PAGES.items() if place.key == key)
+            self.pages[key] = kind(self, self._preferences)
+            self._stack.addWidget(self.pages[key])
+        self._stack.setCurrentWidget(self.pages[key])
+
+    def _enable(self) -> None:
+        self._stack.setEnabled(self._preferences.known)
