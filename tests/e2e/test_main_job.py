@@ -88,6 +88,15 @@ def test_the_desktop_is_as_it_was_once_the_tray_and_the_service_are_gone(desktop
         wait_for(lambda: desktop.popup_count() == 1, "the original")
 
 
+def test_a_start_at_login_that_is_refused_says_why_on_the_screen(desktop):
+    with App(desktop.env) as app:
+        app.configure("[timing]\nwindw = 1")
+        assert app.run("run", check=False).returncode == 1
+        wait_for(desktop.popup_count, "the reason")
+        desktop.run("dunstctl", "close")
+        assert "timing.windw" in desktop.run("dunstctl", "history").stdout
+
+
 def test_five_hundred_likes_count_people(desktop, app):
     client = desktop.client()
     for name in ["Alex", *(f"Fan {number}" for number in range(499)), "Fan 7"]:

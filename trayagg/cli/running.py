@@ -10,6 +10,7 @@ import click
 from trayagg import commands
 from trayagg.cli.output import json_option
 from trayagg.commands import Event, NoAnswer, NotRunning
+from trayagg.core.errors import TrayaggError
 from trayagg.paths import Paths
 from trayagg.processes import has_display
 
@@ -85,9 +86,18 @@ def _refuse_bad_files(paths: Paths) -> None:
     from trayagg.config import load_settings
     from trayagg.history.database import open_to_read
 
-    load_settings(paths.config)
-    with contextlib.suppress(sqlite3.Error):  # the service copes with a damaged or locked one
-        open_to_read(paths.history).close()
+    try:
+        load_settings(paths.config)
+        with contextlib.suppress(sqlite3.Error):  # the service copes with a damaged or locked one
+            open_to_read(paths.history).close()
+    except TrayaggError as error:
+        if not (sys.stderr and sys.stderr.isatty()):  # started at login, or from a menu
+            import asyncio
+
+            from trayagg.desktops import announce
+
+            asyncio.run(announce("trayagg could not start", str(error)))
+        raise
 
 
 def _is_running(paths: Paths) -> bool:

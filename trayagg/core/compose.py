@@ -24,6 +24,7 @@ OWN_NAME = OWN_ICON = "trayagg"
 # An ordinary wait is about a minute, and is not worth a line.
 _WORTH_AN_AGE = 2 * MINUTE
 _SHARED_HINTS = ("category", "sound-file", "sound-name", "suppress-sound")
+_ORIGIN_HINT = "x-kde-origin-name"  # the site or the phone, which the text leaves out
 _DISCREET = {
     Kind.CALL: "Incoming call",
     Kind.CODE: "One-time code",
@@ -75,7 +76,8 @@ def discreet(toast: Toast, kind: Kind) -> Toast:
 def _combined(items: Sequence[Item], *, one_topic: bool, digest: bool) -> Notification:
     newest = items[-1].notification
     summary, body = wording.describe(items, digest=digest)
-    hints = {name: newest.hints[name] for name in _SHARED_HINTS if name in newest.hints}
+    shared = _SHARED_HINTS + (_ORIGIN_HINT,) * one_topic
+    hints = {name: newest.hints[name] for name in shared if name in newest.hints}
     return Notification(summary=summary, body=body, hints=hints, image=newest.image * one_topic)
 
 

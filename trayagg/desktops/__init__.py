@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from trayagg.core.check import Check
+from trayagg.core.notification import Notification
+from trayagg.core.toast import Toast
 from trayagg.desktops.base import Desktop, Screen
 from trayagg.desktops.terminal import Terminal
 
@@ -42,6 +44,16 @@ def screen_without_tray() -> Screen:
 
         return NativeScreen()
     return Terminal()
+
+
+async def announce(summary: str, body: str) -> None:
+    """Tell the user something without a service."""
+    if SYSTEM in ("win32", "darwin"):
+        await screen_without_tray().show(Toast(0, Notification("trayagg", "", summary, body)))
+    else:
+        from trayagg.desktops.linux import guest
+
+        await guest.announce(summary, body)
 
 
 async def diagnose() -> list[Check]:

@@ -207,8 +207,10 @@ class Keeper:
             self.wake()
 
     def _shut(self) -> None:
-        for part in filter(None, (self._store, self._inbox)):
-            part.close()
+        if self._store:
+            self._store.close()
+        if self._inbox:
+            self._inbox.close()
         self._store = self._inbox = None
 
     def _fail(self, error: Exception) -> None:

@@ -1,11 +1,13 @@
-"""Draws as any app does and receives nothing, for `trayagg demo`."""
+"""Draws as any app does, and receives nothing."""
 
 import asyncio
 import contextlib
 
+from trayagg.core.markup import escape
 from trayagg.desktops.base import Host, Mode
-from trayagg.desktops.linux.bus import Bus, BusError, session_address
+from trayagg.desktops.linux.bus import Bus, BusError, Remote, session_address
 from trayagg.desktops.linux.painter import Painter
+from trayagg.desktops.linux.protocol import NAME, NOTIFY, PATH
 from trayagg.desktops.linux.stage import Staged
 from trayagg.desktops.linux.survey import Situation, activate, survey
 from trayagg.desktops.linux.wording import ALONE
@@ -46,3 +48,13 @@ class GuestDesktop(Staged):
 
     def _draw_alone(self) -> None:
         self._stage.settle(Mode.OWN, ALONE, None)
+
+
+async def announce(summary: str, body: str) -> None:
+    """One notification through whichever server there is, for when the service cannot start."""
+    with (
+        contextlib.suppress(BusError),
+        contextlib.closing(await Bus.open(session_address())) as bus,
+    ):
+        arguments: list[object] = ["trayagg", 0, "dialog-error", summary, escape(body), [], {}, 0]
+        await bus.call(Remote(NAME, PATH, NAME), "Notify", NOTIFY, *arguments, start=True)
