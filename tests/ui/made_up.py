@@ -12,16 +12,17 @@ from trayagg.history import database, filing
 from trayagg.history.store import Store
 
 ICONS = {
-    "Chat": "internet-group-chat",
+    "Chat": "org.kde.neochat",
     "Mail": "internet-mail",
     "Calendar": "office-calendar",
-    "Social": "emblem-favorite",
+    "Social": "applications-internet",
+    "Builds": "applications-development",
 }
 PEOPLE = ("Ana", "Ben", "Cy", "Dee", "Eli", "Farah", "Gus")
 
 
 class Writer:
-    """Writes a history before its service starts. Oldest first."""
+    """Writes a history before its service starts, past the first start. Oldest first."""
 
     def __init__(self, paths):
         paths.data_folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -33,6 +34,9 @@ class Writer:
         return self
 
     def __exit__(self, *_):
+        self.close()
+
+    def close(self):
         self._file()
         self.store.close()
 

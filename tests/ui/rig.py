@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel
 
 from tests.support.waiting import wait_for
+from tests.ui.made_up import Writer
 from trayagg import commands
 from trayagg.ui.feed import Feed
 from trayagg.ui.program import Program
@@ -79,7 +80,9 @@ class Rig:
         self.app, self.program = app, None
         self._over = threading.Event()
 
-    def start(self, settings=""):
+    def start(self, settings="", first=False):
+        if not first:
+            Writer(self.app.paths).close()
         if settings:
             self.app.configure(settings)
         self.app.start()

@@ -6,6 +6,9 @@ import sys
 from trayagg.commands import Paths
 from trayagg.ui.feed import Events, Feed
 
+# Painting takes the interpreter's lock many times, and must not wait 5 ms for each.
+SWITCH_INTERVAL = 0.0002
+
 
 def run_tray(paths: Paths, events: Events, *, page: str | None, standby: bool) -> int:
     feed = Feed(events)
@@ -22,6 +25,5 @@ def run_tray(paths: Paths, events: Events, *, page: str | None, standby: bool) -
     program.ended.connect(application.exit)
     if page:
         program.show(page)
-    # Painting takes the interpreter's lock many times, and must not wait 5 ms for each.
-    sys.setswitchinterval(0.0002)
+    sys.setswitchinterval(SWITCH_INTERVAL)
     return application.exec()

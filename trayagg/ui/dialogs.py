@@ -4,14 +4,13 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QDialog, QLayout, QPushButton, QWidget
 
-from trayagg.ui.widgets import STRETCH, button, column, label, row, rule, with_role
+from trayagg.ui.widgets import STRETCH, button, column, label, row, rule
 
 
 class Dialog(QDialog):
     def __init__(self, parent: QWidget, title: str) -> None:
         super().__init__(parent.window())
         self.setWindowTitle(title)
-        with_role(self, "window")
         self.finished.connect(self.deleteLater)
 
     def lay_out(self, content: QLayout, main: QPushButton, *others: QWidget) -> None:

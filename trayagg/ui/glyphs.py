@@ -33,7 +33,8 @@ class _Engine(QIconEngine):
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
         color = getattr(colors(), "edge" if mode is QIcon.Mode.Disabled else self._color)
-        paint_glyph(painter, self._name, rect, color)
+        square = QRect(rect.topLeft(), QSize(rect.height(), rect.height()))
+        paint_glyph(painter, self._name, square, color)
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
         pixmap = QPixmap(size)

@@ -29,8 +29,8 @@ class Link(QObject):
     start_wanted = Signal()
     quit_wanted = Signal()
 
-    def __init__(self, paths: Paths) -> None:
-        super().__init__()
+    def __init__(self, paths: Paths, parent: QObject | None = None) -> None:
+        super().__init__(parent)
         self.paths = paths
         self.memory = Memory(paths.data_folder / "windows.json")
         self.status: Status | None = None

@@ -15,7 +15,7 @@ class TrayMessages(QObject):
     """Qt does not say which message was clicked, so a click counts for the latest."""
 
     def __init__(self, link: Link, tray: Tray) -> None:
-        super().__init__()
+        super().__init__(link)
         self._link, self._tray = link, tray
         self._latest: int | None = None
         tray.message_clicked.connect(self._clicked)

@@ -48,14 +48,14 @@ class Popup(QFrame):
         self.reply = QLineEdit()
         self.reply.setAccessibleName("Reply")
         self.reply.returnPressed.connect(self._send_reply)
-        self._buttons = row(gap=6, margins=(0, 4, 4, 0))
+        self._buttons = row(gap=6, margins=(0, 4, 0, 0))
         self._actions: tuple[Action, ...] | None = None
         self._button_bar = frame(self._buttons)
         dismiss = tool("close", "Dismiss", lambda: self.closed.emit(Closed.DISMISSED))
         dismiss.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         text = column(row(self._app, dismiss), self.summary, self.body, self.progress, gap=2)
         top = row(frame(column(8, self._portrait, STRETCH)), text, gap=12)
-        self.setLayout(column(top, self._button_bar, self.reply, gap=6, margins=(12, 5, 8, 12)))
+        self.setLayout(column(top, self._button_bar, self.reply, gap=6, margins=(12, 5, 12, 12)))
         self.reply.hide()
         self.set_toast(toast)
 

@@ -83,9 +83,13 @@ class Popups(Themed):
         heights: dict[Popup, int] = {}
         for popup in line[:MOST_SHOWN]:
             popup.ensurePolished()
-            height = popup.heightForWidth(WIDTH)
+            height = (
+                popup.heightForWidth(WIDTH)
+                if popup.hasHeightForWidth()
+                else popup.sizeHint().height()
+            )
             if not heights or sum(heights.values()) + height < area.height() * 0.9:
-                heights[popup] = max(height, popup.minimumSizeHint().height() * (height < 0))
+                heights[popup] = height
         outline, top = QPainterPath(), 0
         for popup in self.popups.values():
             popup.setVisible(popup in heights)

@@ -17,7 +17,7 @@ class Preferences(QObject):
     changed = Signal()
 
     def __init__(self, link: Link) -> None:
-        super().__init__()
+        super().__init__(link)
         self._link = link
         self.settings = Settings()
         self.known = False  # until then, a change would overwrite what the user has

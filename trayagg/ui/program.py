@@ -8,13 +8,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 import msgspec
-from PySide6.QtCore import QObject, QSocketNotifier, QTimer, Signal
+from PySide6.QtCore import QLoggingCategory, QObject, QSocketNotifier, QTimer, Signal
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from trayagg.commands import Event, Paths
 from trayagg.core.toast import Toast
-from trayagg.ui import clipboard
+from trayagg.ui import appearance, clipboard
 from trayagg.ui.background import ignore
 from trayagg.ui.badge import ICON
 from trayagg.ui.feed import Feed
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from trayagg.ui.popups import Popups
     from trayagg.ui.windows import Windows
 
+_SYSTEM_DRAWS = sys.platform in ("win32", "darwin")
 _QUIT_PATIENCE_MS = 10_000
 _LAST_TOAST = 3.0  # seconds for which the toast of a quitting service is worth staying
 
@@ -33,7 +34,8 @@ _LAST_TOAST = 3.0  # seconds for which the toast of a quitting service is worth 
 def make_application() -> QApplication:
     QApplication.setApplicationName("trayagg")
     QApplication.setDesktopFileName("trayagg")
-    application = QApplication(["trayagg"])
+    QLoggingCategory.setFilterRules("qt.qpa.services.warning=false")  # a desktop needs no portal
+    application = QApplication(["trayagg", *appearance.qt_arguments()])
     application.setQuitOnLastWindowClosed(False)
     application.setWindowIcon(QIcon(str(ICON)))
     return application
@@ -49,7 +51,7 @@ class Program(QObject):
         self._feed, self._standby = feed, standby
         self._greeted = self._quitting = False
         self._last_toast = -_LAST_TOAST
-        self.link = link = Link(paths)
+        self.link = link = Link(paths, self)
         self.tray = Tray(link)
         self.tray.copy_wanted.connect(self._copy)
         link.show_wanted.connect(self.show)
@@ -68,11 +70,13 @@ class Program(QObject):
 
     @cached_property
     def toasts(self) -> "Popups | TrayMessages":
-        from trayagg.ui.messages import TrayMessages
+        if _SYSTEM_DRAWS:
+            from trayagg.ui.messages import TrayMessages
+
+            return TrayMessages(self.link, self.tray)
         from trayagg.ui.popups import Popups
 
-        native = sys.platform in ("win32", "darwin")
-        return TrayMessages(self.link, self.tray) if native else Popups(self.link)
+        return Popups(self.link)
 
     def show(self, page: str, token: str | None = None) -> None:
         if token:

@@ -10,7 +10,7 @@ from trayagg.commands import RESOURCES
 _SHEET = """
 QWidget {{ color: {text}; }}
 QWidget:disabled {{ color: {faint}; }}
-QWidget[role=window], QWidget[role=page] {{ background: {page}; }}
+QDialog, QWidget[role=window], QWidget[role=page] {{ background: {page}; }}
 QWidget[role=paper] {{ background: {paper}; }}
 QWidget[role=side] {{ background: {side}; }}
 QWidget[role=line], QSplitter::handle {{ background: {line}; }}
@@ -22,8 +22,10 @@ QLabel[role=muted] {{ color: {muted}; }}
 QLabel[role=link] {{ color: {link}; }}
 QLabel[role=bad] {{ color: {bad}; }}
 QLabel[role=good] {{ color: {good}; }}
-QScrollArea, QAbstractItemView, QTextBrowser {{ background: transparent; border: 0; outline: 0; }}
-QTableView, QListView {{ selection-background-color: transparent; }}
+QScrollArea, GroupList, QListWidget, QTextBrowser {{
+    background: transparent; border: 0; outline: 0;
+}}
+GroupList {{ selection-background-color: transparent; }}
 QTextBrowser, QLineEdit {{ selection-background-color: {accent}; selection-color: {on_accent}; }}
 QPushButton, QLineEdit, QComboBox {{
     background: {card}; border: 1px solid {edge}; border-radius: 6px; padding: 5px 8px; outline: 0;
@@ -62,7 +64,8 @@ QToolTip {{ background: {card}; color: {text}; border: 1px solid {edge}; padding
 QProgressBar {{ background: {line}; border: 0; border-radius: 3px; max-height: 6px; }}
 QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
 QScrollBar {{ background: transparent; width: 10px; height: 10px; }}
-QScrollBar::handle {{ background: {edge}; border-radius: 3px; margin: 2px; min-height: 32px; }}
+QScrollBar::handle {{ background: {edge}; border-radius: 3px; margin: 2px; }}
+QScrollBar::handle:vertical {{ min-height: 32px; }}
 QScrollBar::handle:hover {{ background: {faint}; }}
 QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}

@@ -6,6 +6,7 @@ from functools import partial
 
 import msgspec
 from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
 from trayagg.core.codes import Code
@@ -29,7 +30,7 @@ class Tray(QObject):
     message_clicked = Signal()
 
     def __init__(self, link: Link) -> None:
-        super().__init__()
+        super().__init__(link)
         self._link = link
         self._lookup = link.lookup(self)
         self._groups: list[Group] = []
@@ -84,7 +85,10 @@ class Tray(QObject):
         self._drawn = self._listed = None
         self._update()
         self.icon.setContextMenu(self.menu)
-        self.icon.show()
+        # On Wayland without a panel, Qt would only print an error.
+        self.icon.setVisible(
+            self.icon.isSystemTrayAvailable() or QGuiApplication.platformName() != "wayland"
+        )
 
     def _await_panel(self) -> None:
         """On X11, Qt settles for the older kind of tray if it finds no panel at first."""

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from trayagg.ui import theme
+from trayagg.ui import appearance, theme
 from trayagg.ui.glyphs import glyph, paint_glyph
 from trayagg.ui.menus import literal
 from trayagg.ui.painting import LEFT, paint_line
@@ -36,6 +36,7 @@ class Themed(QWidget):
     """A window that follows the desktop from light to dark."""
 
     def __init__(self, flags: Qt.WindowType = Qt.WindowType.Window) -> None:
+        appearance.adopt()
         super().__init__(None, flags)
         self.setStyleSheet(theme.style_sheet())
 
@@ -124,6 +125,7 @@ def button(text: str, act: Callable[[], object], role: str = "", icon: str = "")
     made.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
     if icon:
         made.setIcon(glyph(icon, "on_accent" if role == "primary" else "text"))
+        made.setIconSize(QSize(20, 16))  # the rest is a gap before the text
     made.clicked.connect(lambda: act())
     return made
 

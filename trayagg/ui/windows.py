@@ -21,7 +21,7 @@ class Windows(QObject):
     _closing = Signal()
 
     def __init__(self, link: Link) -> None:
-        super().__init__()
+        super().__init__(link)
         self._link = link
         self.preferences = Preferences(link)
 

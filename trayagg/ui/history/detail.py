@@ -70,7 +70,7 @@ class Detail(QWidget):
         others = map(_action_tool, (actions.rule, actions.copy, actions.delete))
         tools = (_action_tool(actions.read), self._snooze, self._mute, *others)
         self._toolbar = frame(row(self._open, STRETCH, *tools, gap=4, margins=(18, 10, 12, 0)))
-        self.reply = QLineEdit()
+        self.reply = QLineEdit(placeholderText="Write a reply")
         self.reply.setAccessibleName("Reply")
         self.reply.returnPressed.connect(self._send_reply)
         self._reply_bar = frame(row(self.reply, button("Send", self._send_reply, "primary")))
@@ -79,7 +79,7 @@ class Detail(QWidget):
         self.button_bar = frame(row(frame(self._buttons), STRETCH))
         controls = column(self.button_bar, self._reply_bar, margins=(18, 12, 18, 12))
         self._footer = frame(column(rule(), controls, gap=0))
-        heading = row(self._portrait, column(self.title, self.facts, gap=2), gap=12, margins=18)
+        heading = row(self._portrait, column(self.title, self.facts, gap=2), gap=12)
         heading.setContentsMargins(18, 14, 18, 14)
         self._pages = QStackedLayout()
         self._pages.addWidget(self.empty)
@@ -163,7 +163,6 @@ class Detail(QWidget):
         theirs = {key: text for key, text in actions if key != DEFAULT_ACTION}
         # A reply that is being written stays, even if it can no longer be sent.
         replies = theirs.pop(REPLY_ACTION, None) is not None or bool(self.reply.text())
-        self.reply.setPlaceholderText("Write a reply")
         self._reply_bar.setVisible(replies)
         self.button_bar.setVisible(bool(theirs))
         self._footer.setVisible(replies or bool(theirs))

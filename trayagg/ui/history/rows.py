@@ -6,6 +6,7 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from trayagg.core.notification import REACTIONS
 from trayagg.history.rows import Group
 from trayagg.ui import theme, words
 from trayagg.ui.history.model import GroupModel, Index, latest_line, state_of
@@ -44,7 +45,8 @@ class RowPainter(QStyledItemDelegate):
     def _paint_faces(
         self, painter: QPainter, box: QRect, group: Group, state: QStyle.StateFlag
     ) -> None:
-        face, colors = face_of(group.newest), theme.colors()
+        crowd = group.people > 1 and group.newest.meaning.kind in REACTIONS
+        face, colors = (app_face if crowd else face_of)(group.newest), theme.colors()
         paint_face(painter, box, face)
         if face.person:
             badge = QRect(box.right() - _BADGE + 5, box.bottom() - _BADGE + 4, _BADGE, _BADGE)

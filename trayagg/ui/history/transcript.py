@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QTextBrowser
 
 from trayagg.core.effects import State
-from trayagg.core.notification import WRITTEN, Item
+from trayagg.core.notification import REACTIONS, WRITTEN, Item
 from trayagg.core.text import cut, fold, isolate, safe_link
 from trayagg.history.rows import Record
 from trayagg.ui import theme, words
@@ -69,7 +69,7 @@ class Transcript(QTextBrowser):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.anchorClicked.connect(self._follow)
         self._content: tuple[Sequence[Record], str, str] = (), "", ""
-        self._faces: list[tuple[int, Face]] = []  # each with the number of its block
+        self._faces: list[tuple[int, Face, bool]] = []  # its block, and whether text follows
         self._whole: set[int] = set()
         self._from_end = 0
         bar = self.verticalScrollBar()
@@ -102,10 +102,11 @@ class Transcript(QTextBrowser):
         super().paintEvent(event)
         document, scrolled = self.document(), self.verticalScrollBar().value()
         with QPainter(self.viewport()) as painter:
-            for number, face in self._faces:
+            for number, face, has_text in self._faces:
                 block = document.findBlockByNumber(number)
                 top = int(document.documentLayout().blockBoundingRect(block).top()) - scrolled
-                if (box := QRect(_MARGIN, top + 1, _FACE, _FACE)).intersects(event.rect()):
+                top += 1 if has_text else (self.fontMetrics().height() - _FACE) // 2
+                if (box := QRect(_MARGIN, top, _FACE, _FACE)).intersects(event.rect()):
                     paint_face(painter, box, face)
 
     def _scrolled(self) -> None:
@@ -140,7 +141,7 @@ class Transcript(QTextBrowser):
         for record, reason, following in zip(records, reasons, [*reasons[1:], ""], strict=False):
             self._write_record(cursor, record.item, newest=record is records[-1])
             if reason != following:
-                _start_block(cursor, 6)
+                _start_block(cursor, 8)
                 cursor.insertText(reason, _style(theme.colors().muted, 0.85, italic=True))
         cursor.endEditBlock()
         document.size()  # lays it out now, so that the scroll bar knows its range
@@ -148,10 +149,14 @@ class Transcript(QTextBrowser):
 
     def _write_record(self, cursor: QTextCursor, item: Item, *, newest: bool) -> None:
         colors, (heading, text) = theme.colors(), parts_of(item)
-        _start_block(cursor, 16)
-        self._faces.append((cursor.blockNumber(), face_of(item)))
+        if item.meaning.kind in REACTIONS and not newest:
+            text = ""  # they all quote the same post
+        _start_block(cursor, 18 if text else 20, Qt.LayoutDirection.LeftToRight)
+        self._faces.append((cursor.blockNumber(), face_of(item), bool(text)))
         self._write_text(cursor, isolate(heading), _style(colors.text, bold=True))
         cursor.insertText(f"   {words.moment(item.at, time.time())}", _style(colors.muted, 0.88))
+        if not text:
+            return
         whole = newest or item.id in self._whole or len(text) <= _SHORT
         _start_block(cursor, 2)
         self._write_text(cursor, text if whole else cut(text, _SHORT), _style(colors.text))
@@ -175,8 +180,13 @@ class Transcript(QTextBrowser):
             part.mergeCharFormat(added)
 
 
-def _start_block(cursor: QTextCursor, gap: int) -> None:
+def _start_block(
+    cursor: QTextCursor,
+    gap: int,
+    direction: Qt.LayoutDirection = Qt.LayoutDirection.LayoutDirectionAuto,
+) -> None:
     block = QTextBlockFormat()
+    block.setLayoutDirection(direction)
     block.setLeftMargin(_INDENT)
     block.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
     block.setLineHeight(112, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)

@@ -3,6 +3,7 @@
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QHideEvent, QShortcut
 from PySide6.QtWidgets import QLineEdit, QSplitter, QStackedWidget, QWidget
@@ -19,7 +20,7 @@ from trayagg.ui.history.notices import Notices
 from trayagg.ui.history.side import APP, INSIGHTS, Side
 from trayagg.ui.link import Link
 from trayagg.ui.preferences import Preferences
-from trayagg.ui.widgets import button, column, frame, row, tool
+from trayagg.ui.widgets import STRETCH, button, column, frame, row, tool
 from trayagg.ui.window import Window
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ class HistoryWindow(Window):
 
     def __init__(self, link: Link, preferences: Preferences) -> None:
         super().__init__(link, "trayagg", QSize(1080, 700))
-        self._preferences = preferences
+        self._preferences, self._lookup = preferences, link.lookup(self)
         self.side = Side(link)
         self.search = QLineEdit(clearButtonEnabled=True, placeholderText="Search", maxLength=500)
         self.groups, self.empty = GroupList(link), Empty()
@@ -90,10 +91,9 @@ class HistoryWindow(Window):
         self.search.addAction(glyph("search", "muted"), QLineEdit.ActionPosition.LeadingPosition)
         self.read_all = tool("checks", "Mark all read (Ctrl+Shift+A)", self._read_all)
         self.flush = button("Show waiting now", partial(self.link.ask, "flush"), icon="bell")
-        self._flush_bar = frame(row(self.flush, None, margins=(14, 2, 10, 4)))
+        self._flush_bar = frame(row(self.flush, STRETCH, margins=(14, 2, 10, 4)))
         self._flush_bar.hide()
         self.empty.hide()
-        self.empty.setParent(self.groups.viewport())
         self.groups.viewport().setLayout(column(self.empty))
         top = row(self.search, self.read_all, gap=6, margins=(14, 10, 10, 4))
         middle = frame(column(top, self._flush_bar, self.groups, gap=0), "paper")
@@ -186,10 +186,14 @@ class HistoryWindow(Window):
             self.close()
 
     def _read_all(self) -> None:
-        """What the list is showing: a search's groups as far as they are loaded, or an app's."""
+        """Of the view, the app or the search that the list is showing."""
         query = self.groups.query
         if query.search.strip() or query.view in (View.WAITING, View.SNOOZED):
-            self.link.ask("read", groups=[group.id for group in self.groups.rows.groups])
+            unread = replace(query, view=View.UNREAD) if query.view is View.ALL else query
+            self._lookup.ask(
+                lambda history: [group.id for group in history.groups(unread)],
+                lambda ids: self.link.ask("read", groups=ids),
+            )
         else:
             self.link.ask("read_all", app=query.app)
 

@@ -7,12 +7,12 @@ from trayagg.ui.app_rules import ACTIONS
 from trayagg.ui.settings.timing import TITLES
 
 _CONDITIONS = {
-    "app": "App {}",
-    "thread": "Thread {}",
-    "actor": "From {}",
-    "kind": "Kind {}",
-    "urgency": "Urgency {}",
-    "text": "With “{}”",
+    "app": "App: {}",
+    "thread": "Thread: {}",
+    "actor": "From: {}",
+    "kind": "Kind: {}",
+    "urgency": "Urgency: {}",
+    "text": "Text: “{}”",
 }
 
 

@@ -72,7 +72,7 @@ class RulesPage(Page):
 
     def _counted(self, answer: tuple[Counter[int], int]) -> None:
         self.decided, total = answer
-        self._scope.setText(f"Matches are among the latest {total:,} notifications" * bool(total))
+        self._scope.setText(f"Of the latest {total:,} notifications" * bool(total))
         self.list.viewport().update()
 
     def _enable(self, number: int) -> None:
@@ -140,7 +140,7 @@ class _Painter(QStyledItemDelegate):
         )
         if page.decided is not None:
             count = page.decided[number]
-            told = {0: "No matches", 1: "1 match"}.get(count, f"{count:,} matches")
+            told = f"Decides {count:,}" if count else "Decides none"
             paint_line(painter, box, told, small, colors.muted, right=True)
             box.setRight(box.right() - width_of(told, small) - 12)
         box.setHeight(box.height() // 2)

@@ -1,0 +1,141 @@
+"""The history window over a million notifications: `python -m benchmarks.window [HISTORY]`.
+
+The tray's program runs in a process of its own on a virtual X display, and times itself.
+"""
+
+import os
+import random
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from benchmarks.filled import conversations
+
+FLOOD = 20_000
+SENDER = f"""
+import os
+from tests.support.client import Client
+client = Client(os.environ["DBUS_SESSION_BUS_ADDRESS"])
+for n in range({FLOOD}):
+    client.notify(f"#room{{n % 500}}", f"Person {{n % 37}}: message {{n}}", app=f"App {{n % 5}}")
+"""
+ROOT = Path(__file__).parent.parent
+
+
+def window(history=None):
+    """Opening, searching, scrolling and a flood, with a million stored."""
+    from benchmarks.rig import MILLION, history_of
+    from tests.support.app import App
+    from tests.support.desktop import Desktop
+
+    history = history or history_of(MILLION)
+    with Desktop("dunst") as desktop, App(desktop.env, echo=False) as app:
+        app.paths.data_folder.mkdir(parents=True)
+        shutil.copy(history, app.paths.history)
+        os.sync()
+        app.start()
+        command = [sys.executable, "-m", "benchmarks.window", "--inside"]
+        subprocess.run(command, env=app.env, cwd=ROOT, check=True, timeout=600)
+
+
+class Watched:
+    """Notes the longest time for which the GUI thread did not get to a 1 ms timer."""
+
+    def __init__(self, application):
+        from PySide6.QtCore import Qt, QTimer
+
+        self.application, self.longest, self._last = application, 0, time.perf_counter()
+        self._timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        self._timer.start()
+
+    def _tick(self):
+        now = time.perf_counter()
+        self.longest, self._last = max(self.longest, now - self._last), now
+
+    def until(self, condition):
+        from PySide6.QtCore import QEventLoop
+
+        while not condition():
+            self.application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+
+    def rest(self, seconds):
+        end = time.perf_counter() + seconds
+        self.until(lambda: time.perf_counter() > end)
+        self.longest = 0
+
+    def painted(self, groups, change):
+        """Seconds from a change until its rows are on the screen."""
+        start = time.perf_counter()
+        change()
+        self.until(lambda: groups().isVisible() and not groups().lookup.busy)
+        self.until(groups().window().windowHandle().isExposed)
+        groups().viewport().repaint()
+        return time.perf_counter() - start
+
+
+def search_words():
+    """Whole words and parts of words, from the commonest to ones that are nowhere."""
+    rng = random.Random(2)
+    texts = [item.meaning.text.split() for item in conversations(200)]
+    words = [word for text in texts for word in text if len(word) > 2]
+    pairs = [" ".join(rng.sample(words, 2)) for _ in range(20)]
+    return [*rng.sample(words, 50), *(word[:3] for word in rng.sample(words, 20)), *pairs, "qqq"]
+
+
+def measure():
+    from trayagg import commands
+    from trayagg.ui.app import SWITCH_INTERVAL
+    from trayagg.ui.feed import Feed
+    from trayagg.ui.program import Program, make_application
+
+    sys.setswitchinterval(SWITCH_INTERVAL)
+    paths, watched = commands.Paths.of_user(), Watched(make_application())
+    feed = Feed(lambda _: commands.follow(paths, "tray"))
+    program = Program(paths, feed, standby=True)
+    feed.start(start_service=False)
+    watched.rest(2)
+
+    def groups():
+        return program.windows.history.groups
+
+    def report(name, *seconds):
+        print(f"| {name} | {', '.join(f'{each * 1000:.0f}' for each in seconds)} ms |", flush=True)
+
+    for name in ("First opening, with loading its code", "Opening again"):
+        report(name, watched.painted(groups, lambda: program.show("history")))
+        assert groups().rows.groups
+        watched.rest(0.5)
+        program.windows.history.close()
+        watched.rest(0.5)
+    program.show("history")
+    search, bar = program.windows.history.search, groups().verticalScrollBar()
+    watched.rest(0.5)
+    times = sorted(
+        watched.painted(groups, lambda text=text: search.setText(text)) for text in search_words()
+    )
+    report(
+        "Search: median, 9 in 10, slowest",
+        statistics.median(times),
+        times[len(times) * 9 // 10],
+        times[-1],
+    )
+    watched.painted(groups, search.clear)
+    groups().select(0)
+    watched.rest(1)
+    while len(groups().rows.groups) < 5000:
+        watched.painted(groups, lambda: bar.setValue(bar.value() + bar.pageStep()))
+    report("Longest stall, paging through 5,000 groups", watched.longest)
+    bar.setValue(0)
+    watched.rest(1)
+    sender = subprocess.Popen([sys.executable, "-c", SENDER])
+    watched.until(lambda: sender.poll() is not None)
+    assert sender.returncode == 0 and groups().rows.groups[0].app.startswith("app")
+    report(f"Longest stall in a flood of {FLOOD:,}", watched.longest)
+
+
+if __name__ == "__main__":
+    measure() if sys.argv[1:] == ["--inside"] else window(*sys.argv[1:])

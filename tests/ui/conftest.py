@@ -1,0 +1,28 @@
+import pytest
+
+from tests.support.app import App
+from tests.support.desktop import Desktop
+from tests.ui.rig import Rig
+
+
+@pytest.fixture(scope="session")
+def qapp_args():
+    return ["trayagg", "-platform", "offscreen"]
+
+
+@pytest.fixture
+def rig(qtbot):
+    """Not started yet, and without a bus. `qtbot` fails the test on an error in a slot."""
+    with App() as app:
+        yield (made := Rig(app))
+        made.stop()
+
+
+@pytest.fixture
+def bus_rig(qtbot):
+    """With a bus and no notification server, and a `client` that sends to it."""
+    with Desktop("headless") as desktop, App(desktop.env) as app:
+        made = Rig(app)
+        made.client = desktop.client()
+        yield made
+        made.stop()
