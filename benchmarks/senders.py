@@ -25,6 +25,7 @@ HOSTILE = (
     *("a", " ", "(", "(a) ", "a (", "#a, (", "a: ", "a\n", "é", "\u0301", "1", "1 ", "1:1 - "),
     *("<", "<b>", "<b ", "<b>a</b>\n", '<a href="', "&", "&amp;", "&#1", "\x1b[", "a.", "@", "/"),
     *(":a:", f"{':a:' * 40} liked message from ", f"{'(a)' * 30} (#a, "),
+    *("验证码1234", "着信", "disk low 1%", "cpu 9", "[firing", "call from ", "Ana: 1"),
     *("Re: ", "[a] ", "a from ", "a in ", "a liked your ", "a hat deinen ", "a mentioned you in "),
     *(
         "new message from a in ",

@@ -193,3 +193,20 @@ def test_hostile_text_is_read_to_the_end(reader, hints):
     for piece in HOSTILE:
         text = piece * (MAX_BODY // len(piece))
         assert reader.read(parse_notification("", "", text, text, ["default", ""], hints))[1].why
+
+
+@pytest.mark.parametrize(
+    ("summary", "body", "actor"),
+    [
+        ("Kasimir Wolde", "Tram: 18:04 from the east station", "Kasimir Wolde"),
+        ("Chess Club", "Odo: 18:04 works", "Odo"),
+        ("Los Primos", "Odo: 5 minutos y llego", "Odo"),
+    ],
+)
+def test_a_label_before_a_value_is_no_actor(read, summary, body, actor):
+    assert read("Telegram", summary, body, entry="telegram").actor == actor
+
+
+def test_two_capitals_are_a_person_only_over_something_a_person_would_write(read):
+    assert read("Firefox", "Kuma Prime", "[shop] 200 OK", entry="firefox").actor is None
+    assert read("Firefox", "Kuma Prime", "are you in?", entry="firefox").actor == "Kuma Prime"

@@ -18,6 +18,11 @@ import pytest
         "10:00 - 11:00",
         "we had an incident, sev1, it is down",
         "battery critically low, bye",
+        "incoming call from the bank, brb",
+        "[critical] fix is merged",
+        "rebooting in 5 minutes",
+        "kód od vrat je 2290",
+        "あとで電話するね",
     ],
 )
 def test_what_people_write_is_not_urgent(read, text):
@@ -38,6 +43,11 @@ def test_what_people_write_is_not_urgent(read, text):
         ("Odo Mast", "Odo Mast sizi arıyor", "call"),
         ("Входящий звонок", "Odo Mast", "call"),
         ("Pixel", "Tuleva puhelu: Odo Mast", "call"),
+        ("Odo Mast", "ruft Sie an", "call"),
+        ("Odo Mast", "Odo is calling you", "call"),
+        ("Odo Mast", "邀请你进行视频通话", "call"),
+        ("Odo Mast", "音声通話の着信", "call"),
+        ("Odo Mast", "부재중 전화", "other"),
         ("Pixel", "Missed call from Odo Mast", "other"),
         ("Odo Mast", "Appel vocal manqué", "other"),
     ],
@@ -56,11 +66,28 @@ def test_calls(read, app, summary, body, kind):
         ("Ihr Bestätigungscode für 1500,00 EUR lautet 7712", "7712"),
         ("Your Steam Guard code: F7K2M", "F7K2M"),
         ("Login code: ▚▚▚▚▚", None),
+        ("Pour payer 89,90 EUR, saisissez le code 77120394", "77120394"),
+        ("*771204* is your code", "771204"),
+        ("您的验证码是482913，5分钟内有效", "482913"),
+        ("認証コード：7710", "7710"),
+        ("인증번호 [305518]를 입력해주세요", "305518"),
     ],
 )
 def test_codes(read, text, code):
     meaning = read("Messages", "Bank", text)
     assert (meaning.kind, meaning.code) == ("code", code)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Save 20% with code 551200", "Use code WINTER27", "Fehlercode 40312", "您的取件码是551209"],
+)
+def test_a_services_other_codes_are_not_masked(read, text):
+    assert read("Messages", "Shop", text).code is None
+
+
+def test_a_senders_short_number_is_not_the_code(read):
+    assert read("Messages", "106900", "Your verification code is 4829").code == "4829"
 
 
 def test_a_code_is_in_no_name_that_is_kept(read):
@@ -86,6 +113,16 @@ def test_a_code_is_in_no_name_that_is_kept(read):
         ("Backup finished", "", {"value": 100}, "status"),
         ("Battery low", "", {"value": 9, "x_dunst_stack_tag": "b"}, "status"),
         ("Volume", "/data is 82% full, little space left", {}, "status"),
+        ("Battery at 3%", "", {}, "warning"),
+        ("Battery", "Charging, 3%", {}, "status"),
+        ("Disk", "/home is at 97%", {}, "warning"),
+        ("Disk", "97% free", {}, "status"),
+        ("Scan", "No virus found", {}, "status"),
+        ("Scan", "Virus found", {}, "warning"),
+        ("Backup", "Snapshot of volume home created", {"timeout": 2000}, "status"),
+        ("Upload", "https://a.test/x copied to clipboard", {"timeout": 2000}, "status"),
+        ("🎵 Four Tet", "Baby", {}, "feedback"),
+        ("🎵 Download complete", "album.zip", {}, "status"),
         ("Screenshot failed", "", {}, "status"),
         ("Deploy", "Waiting for the second region", {"x_dunst_stack_tag": "d"}, "status"),
     ],
@@ -106,6 +143,11 @@ def test_a_pagers_bot_is_urgent_in_chat(read):
 def test_a_players_error_is_stored(read):
     assert read("Spotify", "Fatal Error", entry="spotify").kind != "feedback"
     assert read("Spotify", "Song", "The Errors - Failure", entry="spotify").kind == "feedback"
+
+
+def test_an_unlisted_players_news_is_stored(read):
+    assert read("Acme Music", "Roads", "Portishead", entry="acme").kind == "feedback"
+    assert read("Acme Music", "Library", "Sync finished", entry="acme").kind != "feedback"
 
 
 def test_a_slot_holds_one_things_states(read):

@@ -17,21 +17,24 @@ from trayagg.core.notification import (
     Notification,
 )
 from trayagg.core.senders import calls, codes, hints
-from trayagg.core.senders.alarms import Alarms
+from trayagg.core.senders.alarms import Alarms, is_tagged_page
 from trayagg.core.senders.chat import NOTICE, Chat
 from trayagg.core.senders.clues import Clues, Detective, Finding
 from trayagg.core.senders.counts import Counts
 from trayagg.core.senders.mail import Mail
-from trayagg.core.senders.names import Names, tidy
+from trayagg.core.senders.names import Likeness, Names, tidy
 from trayagg.core.senders.notices import Notices
 from trayagg.core.senders.profile import Profiles
 from trayagg.core.senders.social import Social
 from trayagg.core.senders.sources import FindEntry, Sources
 from trayagg.core.senders.threads import forge_thread, issue_thread, quote
-from trayagg.core.senders.vocabulary import Vocabulary
+from trayagg.core.senders.vocabulary import Vocabulary, words_of
 from trayagg.core.text import strip_isolates
 
-_PAGE_CUES = frozenset(("incident", "firing", "alarm"))
+_PAGE_CUES = frozenset(("incident", "firing", "alarm", "meeting", "starting"))
+# A word in a bot's name, and what it must say.
+_BOTS = (("monitor_app", "firing"), ("alarm_app", "starting"))
+_CHOICES = frozenset(("yes", "no"))
 
 
 class Reader:
@@ -41,12 +44,13 @@ class Reader:
         self, profiles: Profiles, vocabulary: Vocabulary, signs: Vocabulary, find_entry: FindEntry
     ) -> None:
         names, counts = Names(vocabulary), Counts(vocabulary)
-        self._profiles = profiles
+        self._profiles, self._likeness = profiles, names.likeness
+        self._cues = vocabulary.cues
         self._sources = Sources(profiles, vocabulary, find_entry)
         self._detective = Detective(vocabulary, signs, counts)
         self._chat = Chat(vocabulary, names)
         self._mail = Mail(vocabulary, names, counts)
-        self._social = Social(vocabulary, self._chat)
+        self._social = Social(vocabulary, names, self._chat)
         self._calls = calls.Calls(vocabulary, names)
         self._alarms = Alarms(vocabulary)
         self._notices = Notices(vocabulary, self._alarms)
@@ -109,7 +113,9 @@ class Reader:
         title = clues.title
         if call := self._call(clues):
             return call
-        if "no" in clues.signs and (notice := self._notices.read(clues)).kind is Kind.PROMPT:
+        # Buttons that no message has.
+        offers = not clues.signs.isdisjoint(_CHOICES)
+        if offers and (notice := self._notices.read(clues)).kind in (Kind.PROMPT, Kind.ALARM):
             return notice
         if title.cues and self._notices.is_connection(clues):
             return self._notices.read(clues)
@@ -136,6 +142,8 @@ class Reader:
         notice = self._notices.read(clues)
         if found and not self._notices.outweighs_guess(clues, notice):
             return found
+        if notice.kind is Kind.OTHER:
+            notice.actor = self._social.doer(clues)
         if notice.kind not in URGENT:
             subject = self._mail.strip_prefixes(title.text) if "[" in title.text else title.text
             if thread := forge_thread(subject) or issue_thread(clues.body):
@@ -173,18 +181,28 @@ class Reader:
 
     def _hear_page(self, clues: Clues, found: Finding) -> None:
         """A pager's or a calendar's bot is urgent in whichever app it writes."""
-        if found.actor and found.kind in WRITTEN and "over" not in clues.cues:
+        if found.kind not in WRITTEN or not clues.cues.isdisjoint(("over", "invitation")):
+            return
+        if is_tagged_page(clues.body):
+            found.kind, found.why = Kind.ALARM, f"{found.why}; a monitor's tag"
+        elif found.actor:
             app = self._profiles.named([found.actor, found.actor.partition(" ")[0]])
-            if app and self._profiles[app].kind is Kind.ALARM:
-                found.kind, found.why = Kind.ALARM, f"{found.why}; a page from {app}"
+            trade = self._cues(words_of(found.actor))
+            bot = any(name in trade and cue in clues.cues for name, cue in _BOTS)
+            if bot or (app and self._profiles[app].kind is Kind.ALARM):
+                found.kind, found.why = Kind.ALARM, f"{found.why}; a page from a bot"
 
     def _hear_code(self, clues: Clues, found: Finding) -> None:
-        if found.kind in REACTIONS or found.kind is Kind.FEEDBACK:
+        if found.kind in REACTIONS or (
+            found.kind is Kind.FEEDBACK and "one_time" not in clues.cues
+        ):
             return
-        # The name of a chat is no part of what was written in it.
-        chat = found.kind is Kind.MESSAGE and found.place and not found.guess
+        # Neither a chat's name nor a sender's number is part of what was written.
+        named = (found.place and not found.guess) or clues.title.text.isdigit()
+        chat = found.kind is Kind.MESSAGE and named
         text = found.text if chat else f"{clues.title.text}\n{clues.body}"
-        if (code := self._codes.find(text, clues.cues)) is None:
+        personal = found.kind in WRITTEN and self._is_personal(clues, found)
+        if (code := self._codes.find(text, clues.cues, personal=personal)) is None:
             return
         found.code = code or None
         if not (found.kind in URGENT and "buttons" in clues.signs):
@@ -193,6 +211,15 @@ class Reader:
         if code and code in f"{found.place} {found.actor}":  # there it would outlive the masking
             found.thread = found.place = None
             found.actor = None if code in (found.actor or "") else found.actor
+
+    def _is_personal(self, clues: Clues, found: Finding) -> bool:
+        """Services send their codes by mail and SMS, under a number or a one-word brand."""
+        actor, source = found.actor or "", clues.source
+        if self._likeness(actor) is Likeness.KNOWN:
+            return not actor.isdigit()
+        return " " in actor or not (
+            found.kind is Kind.MAIL or source.mirrored or source.app == "messages"
+        )
 
 
 def _without_isolates(sent: Notification) -> Notification:

@@ -3,24 +3,50 @@
 import re
 
 from trayagg.core.notification import CRITICAL, Kind
+from trayagg.core.senders.chat import NOTICE
 from trayagg.core.senders.clues import Clues
 from trayagg.core.senders.vocabulary import Vocabulary, words_of
 
 BRIEF_TITLE = 3  # words
+BRIEF = 14  # words
 OPENING = 200  # characters
+
+_TOPICS = NOTICE | {"sync"}
+_NO_PAGE = ("over", "update", "battery", "storage", "heat")  # the last three are warnings
 
 _CLOCK = r"\d{1,2}(?:[:.h]\d\d|(?=\s?[ap]m))(?:\s?[ap]\.?m\.?|\sUhr)?"
 _RANGE = rf"(?:{_CLOCK}|\d{{1,2}})\s?[-–—]\s?{_CLOCK}(?![\d%])"
 _TIMES = re.compile(_RANGE, re.IGNORECASE)
 # At the start of the body, or after no more than a date.
 _OPENING_TIMES = re.compile(rf"(?:[^\n:]{{0,32}}\b20\d\d\b[^\n:\d]{{1,6}})?{_RANGE}", re.IGNORECASE)
-_OPENING_TIME = re.compile(r"\d{1,2}:\d\d(?!\d)")
+_TIME = re.compile(r"(?<![\d:])\d{1,2}:\d\d(?![\d:])")
+# How monitors mark what is wrong: "[FIRING:2]", "[shop] [🔴 Down]", "** PROBLEM", "CRITICAL: ".
+_TAGGED = re.compile(
+    r"\[\W{0,3}(?:(?i:firing|down|triggered|alerting)|CRITICAL|SEV ?[01])\b"
+    r"|\A\W{0,4}(?:PROBLEM|CRITICAL|ALARM)\b ?(?::|-|Host|Service)"
+)
+_SHOUTED = re.compile(r"\b(?:ALERT|CRITICAL|DOWN|PROBLEM|FIRING|UNREACHABLE)\b(?! [A-Z]{5})")
+
+
+def is_tagged_page(text: str) -> bool:
+    return bool(_TAGGED.search(text, 0, OPENING))
+
+
+def _is_from_monitor(clues: Clues) -> bool:
+    cues, texts = clues.cues, (clues.title.text, clues.body)
+    if cues.isdisjoint(("firing", "incident")) or not cues.isdisjoint(_NO_PAGE):
+        return False
+    if "monitor_app" in clues.source.trade:
+        return True
+    return any(is_tagged_page(text) or _SHOUTED.search(text, 0, OPENING) for text in texts)
 
 
 class Alarms:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._cues = vocabulary.cues
-        self._soon = vocabulary.lexicon("starting", "_within", "_minutes", "_time", "_filler")
+        self._soon = vocabulary.lexicon(
+            "starting", "due", "_within", "_minutes", "_time", "_filler"
+        )
         self._within, self._minutes = vocabulary.phrases("_within"), vocabulary.phrases("_minutes")
         self._alarms = vocabulary.lexicon("alarm")
 
@@ -31,6 +57,8 @@ class Alarms:
             return "the time of an event"  # which may be called anything
         if "over" in title.cues or ("over" in cues and not cues.isdisjoint(("incident", "alarm"))):
             return None
+        if _is_from_monitor(clues):
+            return "a monitor says that something is wrong"
         if "incident" in cues and (
             "firing" in cues
             or clues.notification.urgency == CRITICAL
@@ -52,6 +80,22 @@ class Alarms:
             self._is_soon(clues, title.words + clues.words) or _TIMES.search(clues.body, 0, OPENING)
         ):
             return "an event is about to start"
+        return self._due(clues)
+
+    def _due(self, clues: Clues) -> str | None:
+        """Weak evidence, which counts only in a brief notice about nothing else."""
+        title, cues = clues.title, clues.cues
+        if "done" in cues or "?" in title.text or len(title.words + clues.words) > BRIEF:
+            return None
+        if "due" in title.cues:
+            return "something is due"
+        if not (title.blank or title.cues.isdisjoint(_TOPICS)):
+            return None  # the title says what else this is
+        soon = "shortly" in title.cues and self._is_soon(clues, title.words)
+        if (soon or "due" in cues) and not clues.source.web:
+            return "something is due"
+        if _TIME.search(clues.body) and self._soon.covers(clues.words):
+            return "the time of an event"
         return None
 
     def event(self, clues: Clues) -> str | None:
@@ -64,7 +108,7 @@ class Alarms:
         if "alarm" in clues.title.cues and self._alarms.covers(clues.title.words):
             return "words for an alarm"
         stays = clues.notification.timeout == 0
-        if _OPENING_TIMES.match(body) or (stays and _OPENING_TIME.match(body)):
+        if _OPENING_TIMES.match(body) or (stays and _TIME.match(body)):
             return "the time of an event"
         if len(clues.words) > 1 and self._soon.covers(clues.words[:2]):
             words = words_of(body.partition("\n")[0])
@@ -77,7 +121,8 @@ class Alarms:
         title = clues.title
         if "alarm" not in clues.cues or "update" in title.cues:
             return False
-        words = words_of((clues.body if title.blank else title.text).partition(":")[0])
+        opening = clues.body if title.blank or "alarm" not in title.cues else title.text
+        words = words_of(opening.partition(":")[0])
         if len(words) > BRIEF_TITLE:
             words = words[:1] if title.blank else []
         return "alarm" in self._cues(words)

@@ -2,23 +2,25 @@
 
 from trayagg.core.notification import CRITICAL, Kind
 from trayagg.core.senders.clues import Clues, Finding
-from trayagg.core.senders.names import Likeness, Names, tidy, trailing_name
+from trayagg.core.senders.names import Likeness, Names, leading_name, tidy, trailing_name
+from trayagg.core.senders.profile import squash
 from trayagg.core.senders.vocabulary import Sentence, Vocabulary, words_of
 
-MAX_WORDS = 9  # in a line that announces a call
+MAX_WORDS = 12  # in a line that announces a call
 
 _WORDS = ("call", "calling")
 CUES = frozenset((*_WORDS, "call_sentence"))
 SIGNS = frozenset(("ringing", "missed", "answer", "call"))
 _SENTENCES = ("call", "missed")
+_NO_CALL = ("missed", "network", "done")  # Polish has one word for a call and a connection
 
 
 class Calls:
     def __init__(self, vocabulary: Vocabulary, names: Names) -> None:
         self._vocabulary, self._likeness = vocabulary, names.likeness
-        self._now = vocabulary.phrases("_now")
+        self._now, self._from = vocabulary.phrases("_now"), vocabulary.phrases("_from")
         self._lexicon = vocabulary.lexicon(
-            *_WORDS, "incoming", "missed", "medium", "_filler", "_from"
+            *_WORDS, "incoming", "missed", "medium", "_filler", "_from", "_you"
         )
 
     def read(self, clues: Clues) -> Finding | None:
@@ -42,8 +44,10 @@ class Calls:
             kind, why = Kind.CALL, "its hints say that it rings"
         elif answerable and ("answer" in signs or "call" in signs | clues.cues):
             kind, why = Kind.CALL, "buttons to answer a call"
-        elif "incoming" in heard or (
-            "calling" in in_body and not (chat and self._is_chatty(clues))
+        elif (
+            "incoming" in heard
+            or ("calling" in in_body and not (chat and self._is_chatty(clues)))
+            or (not chat and self._mentions_incoming(clues))
         ):
             kind, why = Kind.CALL, "words for an incoming call"
         elif insistent and "medium" in heard:
@@ -52,10 +56,34 @@ class Calls:
             return None
 
         actor = sentence.fields.get("actor") if sentence else named_in_body or named_in_title
+        if squash(actor or "") in clues.source.own_names:
+            actor = ""  # "Llamada entrante de Webex"
+        elif in_title and not sentence and self._likeness(line) is Likeness.KNOWN:
+            actor = line
+        elif actor and not actor[0].islower() and self._likeness(actor) < Likeness.NICK:
+            actor = leading_name(actor)  # "+49 30 901820 on account work"
+        if title.sentence:
+            actor = actor or title.sentence.fields.get("actor")
+        elif title.text.startswith(f"{actor} ") and self._likeness(title.text) >= Likeness.CAPITALS:
+            actor = title.text  # the body has only the first name
         if not actor:
             other = ("" if in_body else line) if in_title or title.blank else title.text
+            other = tidy(self._after_from(other))
             actor = other if self._likeness(other) else ""
         return Finding(kind, why, clues.body, tidy(actor).removeprefix("@") or None)
+
+    def _mentions_incoming(self, clues: Clues) -> bool:
+        """Enough from a program, but not from a page, whose body may be any news."""
+        cues = clues.title.cues if clues.source.web else clues.cues
+        return cues >= {"incoming", "call"} and clues.cues.isdisjoint(_NO_CALL)
+
+    def _after_from(self, line: str) -> str:
+        """The caller in "from Ana" and in "Line 1: call from Ana"."""
+        words = line.split(" ")
+        marks = (at for at, word in enumerate(words) if word in self._from)
+        at = next(marks, -1)
+        led = at == 0 or (at > 0 and words[at - 1].lower() in self._lexicon)
+        return " ".join(words[at + 1 :]) if led else line
 
     def _announcement(self, line: str, *, loose: bool) -> tuple[frozenset[str], str]:
         """The cues of a line that speaks of a call and of nothing else, and the name it ends in."""
@@ -85,18 +113,25 @@ class Calls:
         named = any(word not in self._lexicon for word in title.words)
         if named and title.sentence and title.sentence.about in _SENTENCES:
             return title.sentence
-        return self._vocabulary.sentence(line, words_of(line), _SENTENCES)
+        if sentence := self._vocabulary.sentence(line, words_of(line), _SENTENCES):
+            return sentence
+        # Some put the caller in the title and the rest of the sentence in the body.
+        whole = f"{title.text} {line}"
+        sentence = self._vocabulary.sentence(whole, words_of(whole), _SENTENCES)
+        return sentence if sentence and sentence.fields.get("actor") == title.text else None
 
     def _is_credible(self, clues: Clues, sentence: Sentence, chat: bool) -> bool:
         """Anybody may write "Mum is calling", or name a group "Call from work"."""
         actor, title = sentence.fields.get("actor", ""), clues.title
         if chat and sentence.fields["text"]:
             return False
-        if actor == title.text or actor.startswith("@") or title.blank or "incoming" in clues.cues:
+        if actor == title.text or actor.startswith("@") or title.blank:
             return True
         likeness = self._likeness(actor)
+        if "incoming" in clues.cues and not (chat and actor[:1].islower() and " " in actor):
+            return True
         if not chat:
-            return likeness >= Likeness.NICK
+            return not actor or likeness >= Likeness.NICK
         if likeness < Likeness.CAPITALS or sentence is title.sentence:
             return likeness >= Likeness.CAPITALS
         # A direct call may shorten the caller's name; a group's call names who started it.

@@ -12,10 +12,15 @@ from trayagg.core.senders.templates import Template
 from trayagg.core.senders.vocabulary import Vocabulary, words_of
 from trayagg.core.text import fold
 
+CURT = 4  # words
+
+_DIGIT = re.compile(r"\d")
 _BOLD_NAME = re.compile(r"^<b>([^<\n]{1,80}?)(?::</b> ?|</b>(?:: |\n))", re.MULTILINE)
 _IRC_NAME = re.compile(r"<[@+%~&]?([^\s<>@#/]{1,32})> |\* [^\s*]{1,32} ")
 _CHANNEL = re.compile(r"(?<!\S)(?:#[^\W\d]\S*|##\S+)")
 _FIELD = re.compile(r"^[^\n:]{1,30}: ", re.MULTILINE)
+# A time, or nothing but a number, a sum or a reference.
+_VALUE = re.compile(r"\d{1,2}[:.h]\d\d\b|[^\d\s]{0,3}\d[^\sa-z]{0,20}(?: [^\sa-z]{1,8}){0,3}$")
 _AROUND_CHANNEL = [
     Template(source)
     for source in ("{actor} (#{place}, {space})", "{actor} (#{place})", "#{place}: {actor}")
@@ -36,6 +41,8 @@ class Chat:
     def __init__(self, vocabulary: Vocabulary, names: Names) -> None:
         self._vocabulary, self._likeness = vocabulary, names.likeness
         self._asides = vocabulary.lexicon("_aside")
+        self._groups = vocabulary.lexicon("_group")
+        self._personal = vocabulary.phrases("_you", "_talk")
         self._in = vocabulary.phrases("_in")
         self._title_layout = functools.lru_cache(MAX_NAMES)(self._find_title_layout)
         self._is_speaker = functools.lru_cache(MAX_NAMES)(self._judge_speaker)
@@ -45,13 +52,35 @@ class Chat:
         title = clues.title.text
         if clues.title.blank and not _is_service_account(clues):
             return self.finish(clues, {}, "a title that names nobody")
+        stated = title[-1] == ":" or not clues.body or "invitation" in clues.title.cues
+        if stated and (found := self._read_statement(clues)):
+            return found
         fields, why = self.split_title(clues, title)
+        # "Libera - #debian" over "<zed> hi"
+        nick = fields and "#" in title and _IRC_NAME.match(clues.body)
+        if nick and nick[1] not in (None, fields["actor"]):
+            fields = {"space": fields["actor"], "place": fields["place"]}
         # Where the body names its writer, "Admin (Makers Hall)" is the name of a group.
         if fields and ("#" in title or not self._speaker(clues, "")[0]):
             return self.finish(clues, fields, why)
         if _title_names(clues) == "actor" and not title.startswith("#"):
             return self.finish(clues, {"actor": title}, "the title is the actor")
         return self.finish(clues, {"title": title}, "the title is the chat")
+
+    def _read_statement(self, clues: Clues) -> Finding | None:
+        """A title such as "Ana writes:", "Ana is online" or "Contact request"."""
+        title = clues.title.text
+        name = leading_name(title)
+        likeness = self._likeness(name)
+        if name == title or "#" in title or (clues.body and self._speaker(clues, title)[0]):
+            return None
+        if title[-1] == ":":
+            return self.finish(clues, {"actor": name}, "a name and a verb") if likeness else None
+        if self._likeness(title) > Likeness.PHRASE:
+            return None
+        named = likeness and not self._vocabulary.cues(words_of(name)) and title.count(" ") > 1
+        actor = name if named or likeness is Likeness.KNOWN else None
+        return Finding(Kind.OTHER, "the app's own notice", clues.body, actor)
 
     def split_title(self, clues: Clues, title: str) -> tuple[dict[str, str], str]:
         """The actor and the place, if the title has both and the app may write it so."""
@@ -60,7 +89,7 @@ class Chat:
     def guess(self, clues: Clues) -> Finding | None:
         """Chat from an app that does not say so, if the text has that shape."""
         title, source = clues.title, clues.source
-        if title.blank or not clues.body:
+        if title.blank or not clues.body or source.tool:
             return None
         fields, why = self.split_title(clues, title.text)
         if _CHANNEL.fullmatch(title.text) or fields.get("place", "").startswith("#"):
@@ -83,6 +112,7 @@ class Chat:
                 fields, why = {"actor": title.text}, "the title is the actor"
             headline = source.web and " in " in title.text  # "Heavy Rain in Berlin"
             full_name = clickable and not (wary or headline) and " " in fields["actor"]
+            full_name = full_name and self._is_talk(clues)
             least = Likeness.CAPITALS if full_name else Likeness.KNOWN
             if source.bare or title.cues & NOTICE or self._likeness(fields["actor"]) < least:
                 return None
@@ -97,7 +127,7 @@ class Chat:
         actor, place, chat = fields.get("actor"), fields.get("place"), fields.get("title")
         text = fields.get("text") or clues.body
         if actor:
-            actor = tidy(actor)
+            actor = tidy(actor).removeprefix("@")
             text = text.removeprefix(f"{actor}: ").removeprefix(f"<{actor}> ")
         elif not fields.get("text"):
             actor, text = self._speaker(clues, "#" if place else chat or "")
@@ -107,7 +137,7 @@ class Chat:
             if (actor or chat[0] == "#") and actor != chat:
                 place = chat
             else:
-                actor = tidy(chat)
+                actor = tidy(chat).removeprefix("@")
         if place and clues.source.profile.channels and place[0] != "#" and " " not in place:
             place = f"#{place}"
         # A person and a group of one name are one thread, so "Note: ..." cannot split a chat.
@@ -118,11 +148,24 @@ class Chat:
             thread = f"{app}/{space}/{thread}" if space else f"{app}/{thread}"
         return Finding(kind, why, text, actor or None, place or None, thread or None)
 
+    def _is_talk(self, clues: Clues) -> bool:
+        """Whether the body reads like a message, and not like a headline or a log."""
+        body = clues.body
+        if body[0] == "[":
+            return False
+        if not self._personal.isdisjoint(clues.words) or "?" in body:
+            return True
+        if ": " in body or not clues.cues.isdisjoint(NOTICE):
+            return False
+        return body[0].islower() or (len(clues.words) <= CURT and not _DIGIT.search(body))
+
     def _is_report(self, clues: Clues, label: str, text: str) -> bool:
         """As in "Backup" over "Photos: 1,204 files"."""
         return bool(
-            NOTICE & (clues.title.cues | self._vocabulary.cues(words_of(label)))
+            (clues.source.script and self._likeness(clues.title.text) is Likeness.NICK)
+            or NOTICE & (clues.title.cues | self._vocabulary.cues(words_of(label)))
             or not text[:1].isalpha()
+            or label.rpartition(" ")[2].isdigit()
             or _FIELD.search(text.partition("\n")[2])
         )
 
@@ -143,7 +186,8 @@ class Chat:
             if chat.startswith("#") or " " in name or self._likeness(name) is Likeness.KNOWN:
                 return name, body
         name, colon, text = body.partition(": ")
-        if colon and len(name) <= MAX_NAME and (actor := self._is_speaker(name, chat)):
+        actor = self._is_speaker(name, chat) if colon and len(name) <= MAX_NAME else None
+        if actor and (chat[:1] in "#" or not self._is_label(name, text, chat)):
             return actor, text
         if sentence := self._vocabulary.sentence(body, clues.words, ("sent",)):
             actor = sentence.fields["actor"]
@@ -159,7 +203,7 @@ class Chat:
         likeness = self._likeness(name)
         if "\n" in name or (likeness is Likeness.PHRASE and self._is_sentence(name)):
             return None
-        if chat.startswith("#"):
+        if chat.startswith("#") or (likeness and chat and self._is_group(chat)):
             fits = likeness > Likeness.NONE or (name.count(" ") < 3 and name[-1:].isalnum())
         elif (room := self._likeness(chat)) is Likeness.KNOWN:
             fits = likeness is Likeness.KNOWN or (likeness is Likeness.CAPITALS and " " in name)
@@ -168,6 +212,16 @@ class Chat:
                 likeness is Likeness.PHRASE and room is Likeness.PHRASE and name.count(" ") < 2
             )
         return tidy(name).removeprefix("@") if fits else None
+
+    def _is_label(self, name: str, text: str, chat: str) -> bool:
+        """As in "Train: 18:04", unless something says that the chat is a group."""
+        if not _VALUE.match(text) or name == chat or not name.isalpha():
+            return False
+        unknown = self._likeness(name) is self._likeness(chat) is Likeness.CAPITALS
+        return unknown and not self._is_group(chat)
+
+    def _is_group(self, title: str) -> bool:
+        return title[0] == "#" or any(word in self._groups for word in words_of(title))
 
     def _is_sentence(self, text: str) -> bool:
         return bool(self._vocabulary.sentence(text, words_of(text), ("sent",)))

@@ -1,6 +1,7 @@
 """What is known about a notification before anything is decided, and what is then decided."""
 
 import functools
+import unicodedata
 
 from msgspec import Struct
 
@@ -13,6 +14,7 @@ from trayagg.core.senders.vocabulary import Sentence, Vocabulary, words_of
 
 MAX_TITLES = 1024
 MAX_SIGNS = 64
+MAX_ICON = 64  # characters
 LONG_TITLE = 160  # characters; remembering longer ones would cost too much memory
 
 _IN_TITLES = frozenset(("missed", *Kind))
@@ -26,6 +28,7 @@ class Title(Struct, frozen=True, gc=False):
     words: list[str]
     cues: frozenset[str]
     blank: bool  # names nobody and nowhere: "New message", or the app's name
+    symbol: str  # the name of an emoji that it starts with, which scripts use as an icon
     sentence: Sentence | None
     layouts: list[tuple[Layout, dict[str, str], str]]  # those it fits, with their holes and why
 
@@ -66,14 +69,17 @@ class Detective:
     def gather(self, source: Source, sent: Notification, summary: str, named: Kind | None) -> Clues:
         """`summary` still has its isolates, which some layouts go by."""
         hint, icon = sent.hints.get, sent.image or sent.app_icon
+        title = (self._title if len(summary) < LONG_TITLE else self._study_title)(source, summary)
+        if "/" in icon:  # a photo may be called anything, but an icon is named for what it shows
+            icon = icon[-MAX_ICON:].rpartition("/")[2] if "icons/" in icon else ""
         signs, signed = self._signs(
             sent.actions,
             hint("category"),
             hint("sound-name"),
             hint("x-kde-eventId"),
-            None if "/" in icon else icon,
+            icon,
+            title.symbol,
         )
-        title = (self._title if len(summary) < LONG_TITLE else self._study_title)(source, summary)
         words = words_of(sent.body)
         cues = self._vocabulary.cues(words)
         usual = source.kind
@@ -81,7 +87,8 @@ class Detective:
             usual = named
         elif signed and (usual in (None, Kind.STATUS) or hint("category")):
             usual = signed
-        cues = cues | title.cues if cues else title.cues
+        if title.cues:
+            cues |= title.cues
         return Clues(sent, source, usual, title, sent.body, words, cues, signs)
 
     def _study_title(self, source: Source, summary: str) -> Title:
@@ -102,7 +109,9 @@ class Detective:
             None if blank or text[0] == "#" else self._vocabulary.sentence(text, words, _IN_TITLES)
         )
         cues = frozenset() if text.startswith("#") else self._vocabulary.cues(words)
-        return Title(text, words, cues, blank, sentence, layouts)
+        drawn = text and source.script and not source.kind and unicodedata.category(text[0]) == "So"
+        symbol = unicodedata.name(text[0], "") if drawn else ""
+        return Title(text, words, cues, blank, symbol, sentence, layouts)
 
     def _study_signs(
         self, actions: tuple[Action, ...], *hints: object

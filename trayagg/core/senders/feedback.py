@@ -16,8 +16,9 @@ BRIEF_TIMEOUT = 3000
 _SYNCHRONOUS = ("x-canonical-private-synchronous", "private-synchronous", "synchronous")
 _TAGS = ("x-dunst-stack-tag", *_SYNCHRONOUS)
 _LEVELS = ("microphone", "volume", "brightness", "toggle")
-_TOPICS = frozenset((*_LEVELS, "track", "screenshot", "progress"))
+_TOPICS = frozenset((*_LEVELS, "track", "screenshot", "progress", "saved"))
 _HINTS = frozenset((*_TAGS, "value", "x-kde-user-action-feedback"))
+_NEWS = frozenset(("notice", "done", "failure", "update", "connection", "sync", "signing_in"))
 _PERCENT = re.compile(r"\d\s?%")
 
 
@@ -39,6 +40,10 @@ class Feedback:
         sent, source, title = clues.notification, clues.source, clues.title
         cues = clues.cues | clues.signs
         from_player = clues.usual is Kind.FEEDBACK and not source.mirrored
+        relayed = source.web or source.mirrored
+        if ("player_app" in source.trade or "music" in clues.signs) and not relayed:
+            # Such a guess is not enough for a notice that may be other news.
+            from_player |= cues.isdisjoint(_NEWS) and not title.blank
         if not from_player and cues.isdisjoint(_TOPICS) and _HINTS.isdisjoint(sent.hints):
             return None
         if from_player or "track" in clues.signs or "track" in title.cues:
@@ -48,7 +53,7 @@ class Feedback:
             if "failure" in said or said >= {"update", "notice"} or sent.urgency == CRITICAL:
                 return None
             return "screenshot" if "screenshot" in cues else "track"
-        if source.web or source.mirrored or not cues.isdisjoint(("failure", "battery", "critical")):
+        if relayed or not cues.isdisjoint(("failure", "battery", "critical")):
             return None
         if "storage" in cues and "progress" not in cues:
             return None
@@ -63,7 +68,9 @@ class Feedback:
             self._levels.covers(clues.words)
             or (topic in title.cues and _is_brief(clues) and bool(_PERCENT.search(clues.body)))
         )
-        if not (spelt or _value(clues) is not None or stack_tag(clues)):
+        headed = topic in title.cues or topic in clues.signs
+        glimpsed = headed and _is_fleeting(clues) and _is_brief(clues) and cues.isdisjoint(_NEWS)
+        if not (spelt or glimpsed or _value(clues) is not None or stack_tag(clues)):
             return None
         if topic != "toggle":
             return topic
@@ -78,6 +85,12 @@ class Feedback:
             and ("saved" in cues or len(title.words) == 1)
         ):
             return "screenshot"
+        # The address of an upload may be wanted later.
+        saved = "saved" in cues and "://" not in clues.body
+        if saved and "screenshot" in clues.source.trade:
+            return "screenshot"
+        if saved and "clipboard" in cues and _is_fleeting(clues):
+            return "clipboard"
         if value is not None and value < 100:
             return _name("progress", title.words)
         if not cues.isdisjoint(("done", "connection")):
@@ -85,9 +98,8 @@ class Feedback:
         percent = "progress" in cues and _PERCENT.search(f"{title.text} {clues.body}")
         if value is not None or percent:
             return _name("progress", title.words)
-        fleeting = 0 < sent.timeout <= BRIEF_TIMEOUT or any(map(sent.hints.get, _SYNCHRONOUS))
         if sent.hints.get("x-kde-user-action-feedback") or (
-            fleeting and _is_brief(clues) and stack_tag(clues)
+            _is_fleeting(clues) and _is_brief(clues) and stack_tag(clues)
         ):
             return _name("feedback", title.words)
         return None
@@ -96,6 +108,11 @@ class Feedback:
 def _value(clues: Clues) -> float | None:
     value = clues.notification.hints.get("value")
     return None if isinstance(value, bool | str) else value
+
+
+def _is_fleeting(clues: Clues) -> bool:
+    sent = clues.notification
+    return 0 < sent.timeout <= BRIEF_TIMEOUT or any(map(sent.hints.get, _SYNCHRONOUS))
 
 
 def _is_brief(clues: Clues) -> bool:

@@ -66,6 +66,7 @@ class Names:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._given = vocabulary.phrases("_name")
         self._labels = vocabulary.phrases("_label", "_filler", "code", "one_time", "call")
+        self._your = vocabulary.phrases("_your")
         self._particles = vocabulary.phrases("_particle")
         self.likeness = functools.lru_cache(MAX_NAMES)(self._judge)
 
@@ -81,6 +82,8 @@ class Names:
         )
         if words and words[0] in self._given and (capitals or len(parts) == 1):
             return Likeness.KNOWN
+        if len(words) > 1 and words[0] in self._your and words[-1] in self._labels:
+            return Likeness.NONE  # "Your Code"
         if " ".join(words) in self._labels or (
             words and all(word in self._labels or word.isdigit() for word in words)
         ):

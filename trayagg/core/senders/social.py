@@ -3,7 +3,7 @@
 from trayagg.core.notification import REACTIONS, Kind
 from trayagg.core.senders.chat import Chat
 from trayagg.core.senders.clues import Clues, Finding
-from trayagg.core.senders.names import leading_name, tidy, trailing_name
+from trayagg.core.senders.names import Likeness, Names, leading_name, tidy, trailing_name
 from trayagg.core.senders.threads import quote
 from trayagg.core.senders.vocabulary import Sentence, Vocabulary, words_of
 from trayagg.core.text import fold
@@ -17,8 +17,9 @@ _QUOTES = '"“”„«» \xa0'
 
 
 class Social:
-    def __init__(self, vocabulary: Vocabulary, chat: Chat) -> None:
-        self._vocabulary, self._chat = vocabulary, chat
+    def __init__(self, vocabulary: Vocabulary, names: Names, chat: Chat) -> None:
+        self._vocabulary, self._likeness, self._chat = vocabulary, names.likeness, chat
+        self._addressed = vocabulary.phrases("_you", "_your")
         self._you = vocabulary.lexicon("_you", "_your")
         self._deeds = vocabulary.lexicon(*_DEEDS)
         self._now = vocabulary.phrases("_now")
@@ -41,6 +42,18 @@ class Social:
             telling = not title.blank and sentence.fields.get("actor", "\n") not in title.text
             return self._finish(clues, sentence, "", title.text if telling else "")
         return None
+
+    def doer(self, clues: Clues) -> str | None:
+        """Who did something to the reader, as in "Ana Ruiz assigned an issue to you"."""
+        title = clues.title
+        text, words = (clues.body, clues.words) if title.blank else (title.text, title.words)
+        if self._addressed.isdisjoint(words) or len(words) > MAX_WORDS:
+            return None
+        name = leading_name(text)
+        least = Likeness.CAPITALS if " " in name else Likeness.KNOWN
+        if name == text or self._likeness(name) < least or self._vocabulary.cues(words_of(name)):
+            return None
+        return name if self._addressed.isdisjoint(words_of(name)) else None
 
     def react(
         self, clues: Clues, kind: Kind, fields: dict[str, str], why: str, topic: str = ""

@@ -13,7 +13,7 @@ from trayagg.core.notification import Kind, Notification
 from trayagg.core.senders.names import visible
 from trayagg.core.senders.profile import Profile, Profiles, squash
 from trayagg.core.senders.vocabulary import Vocabulary, words_of
-from trayagg.core.text import cut, safe_link
+from trayagg.core.text import cut, fold, safe_link
 
 MAX_APPS = 512
 MAX_ID = 80
@@ -36,6 +36,7 @@ _KIND_OF_CATEGORY = {
     "Calendar": Kind.ALARM,
     "Clock": Kind.ALARM,
 }
+_ONLINE = frozenset(("Network", "Office"))
 
 
 class DesktopEntry(Protocol):
@@ -64,6 +65,8 @@ class Source(Struct, frozen=True, eq=False):
     bare: bool = False  # nor even itself
     web: bool = False
     mirrored: bool = False
+    tool: bool = False  # its desktop entry says that no people write in it
+    trade: frozenset[str] = frozenset()  # cues from its name and categories, such as `player_app`
 
 
 class Sources:
@@ -103,6 +106,8 @@ class Sources:
     def _unwrap_phone(self, mirror: Source, sent: Notification) -> tuple[Source, Notification]:
         event = sent.hints.get("x-kde-eventId")
         if event not in (None, "notification") or squash(sent.summary) in mirror.own_names:
+            return mirror, sent
+        if not event and "pairing" in self._cues(sent.summary):
             return mirror, sent
         if name := sent.hints.get("x-kde-display-appname"):
             return self._phone_app(mirror, unescape(str(name))), sent
@@ -145,6 +150,8 @@ class Sources:
             icon=found.icon if found else "",
             entry=entry or (app if found else ""),
             script=not entry,
+            tool=bool(categories) and _ONLINE.isdisjoint(categories),
+            trade=source.trade | {"player_app"} if "Player" in categories else source.trade,
             bare=app in _BARE,
             web=source.profile.relays in ("sites", "pages") or "WebBrowser" in categories,
         )
@@ -152,7 +159,9 @@ class Sources:
     def _find_site(self, browser: Source, scheme: str, host: str, port: str) -> Source:
         site = f"{host}{port}".lower().removeprefix("www.")
         known = self._profiles.at_site(site)
-        source = self._describe(known or site, site, known, ())
+        source = self._describe(
+            known or site, site, known, () if known else (site.rpartition(".")[0],)
+        )
         if not known:
             # One's own server is often named for what it runs: mattermost.example.org.
             first = site.partition(".")[0]
@@ -161,7 +170,8 @@ class Sources:
                 profile = self._profiles[like]
                 source = replace(source, profile=profile, kind=profile.kind, why=f"profile {like}")
             else:
-                source = replace(source, kind=self._guess_kind(first))
+                trade = self._cues(first)
+                source = replace(source, kind=_kind_of(trade), trade=trade)
         scheme = scheme or ("http://" if _LOCAL.fullmatch(host) else "https://")
         link = safe_link(f"{scheme}{host}{port}/")
         return replace(source, icon=browser.icon, entry=browser.entry, link=link, web=True)
@@ -174,18 +184,16 @@ class Sources:
 
     def _describe(self, app: str, name: str, known: str | None, aliases: tuple[str, ...]) -> Source:
         profile = self._profiles[known] if known else _NO_PROFILE
-        kind = profile.kind if known else self._guess_kind(f"{app} {name}")
+        trade = frozenset() if known else self._cues(f"{app} {name}")
+        kind = profile.kind or _kind_of(trade)
         names = frozenset(filter(None, map(squash, (name, profile.name, *aliases))))
         why = f"profile {known}" if known else "no profile"
         if whole := self._profiles.named([profile.part_of]):
             app, name = whole, self._profiles[whole].name or name
-        return Source(app, profile.name or name, profile, kind, why, names)
+        return Source(app, profile.name or name, profile, kind, why, names, trade=trade)
 
-    def _guess_kind(self, name: str) -> Kind | None:
-        words = words_of(name)
-        words += [end for word in words for end in ("chat", "mail") if word.endswith(end)]
-        cues = self._vocabulary.cues(words)
-        return next((kind for cue, kind in _KIND_OF_CUE.items() if cue in cues), None)
+    def _cues(self, name: str) -> frozenset[str]:
+        return self._vocabulary.cues(words_of(name))
 
     def _shorten(self, entry: str) -> str:
         """`org.gnome.Fractal` is Fractal, but `org.gnome.Calendar` is not every Calendar."""
@@ -198,10 +206,14 @@ class Sources:
         return " ".join(parts[-2:]) if parts[-1].lower() in self._common_names else parts[-1]
 
 
+def _kind_of(trade: frozenset[str]) -> Kind | None:
+    return next((kind for cue, kind in _KIND_OF_CUE.items() if cue in trade), None)
+
+
 def _is_chromium(sent: Notification) -> bool:
     """Every browser built on Chromium ends its buttons with this one."""
     return bool(sent.actions) and sent.actions[-1][0] == "settings"
 
 
 def _make_id(name: str) -> str:
-    return "-".join(words_of(name))[:MAX_ID] or name[:MAX_ID].strip().lower()
+    return "-".join(re.findall(r"[^\W_]+", fold(name)))[:MAX_ID] or name[:MAX_ID].strip().lower()

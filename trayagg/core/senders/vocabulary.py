@@ -15,10 +15,15 @@ from trayagg.core.text import fold
 OPENING_WORDS = 24  # sentences and stems are looked for only this far into a text
 STEM = 4  # the fewest letters beside a `*`
 
-_WORD = re.compile(r"[^\W_]+")
+# Chinese, Japanese and Korean run words together, so each of their characters counts as a word.
+UNSPACED = "\u3041-\ud7a3"
+
+_WORD = re.compile(rf"[^\W_{UNSPACED}]+|[^\W_]")
+_UNSPACED_PAIR = re.compile(rf"([{UNSPACED}]) ?(?=\w)")
 _ASCII_WORDS = "".join(each.lower() if each.isalnum() else " " for each in map(chr, range(128)))
 _NOT_WORD = re.compile(r"[^\w,\n=* ]+")
 _HOLE = re.compile(r"\{\w*\}")
+_HEAD, _TAIL = slice(STEM), slice(-STEM, None)
 _NONE: frozenset[str] = frozenset()
 
 
@@ -65,7 +70,7 @@ class Vocabulary:
                 self._learn_sentence(about.strip(), source.strip())
         # Folding everything at once is many times quicker than phrase by phrase.
         folded = _NOT_WORD.sub(" ", fold("\n".join(line for line in lines if "{" not in line)))
-        for line in folded.splitlines():
+        for line in _UNSPACED_PAIR.sub(r"\1 ", folded).splitlines():
             cue, _, phrases = line.partition("=")
             self._learn_cue(cue.strip(), set(map(str.strip, phrases.split(","))))
 
@@ -77,9 +82,9 @@ class Vocabulary:
                 key = max(phrase.split(), key=len)
                 self._phrases.setdefault(key, []).append((f" {phrase} ", cue))
             elif phrase[-1] == "*":
-                self._starts.setdefault(phrase[:STEM], []).append((phrase[:-1], cue))
+                self._starts.setdefault(phrase[_HEAD], []).append((phrase[:-1], cue))
             elif phrase[0] == "*":
-                self._ends.setdefault(phrase[-STEM:], []).append((phrase[1:], cue))
+                self._ends.setdefault(phrase[_TAIL], []).append((phrase[1:], cue))
             else:
                 self._phrases.setdefault(phrase, []).append(("", cue))
         known |= phrases
@@ -100,17 +105,24 @@ class Vocabulary:
         return Lexicon(self.phrases(*cues))
 
     def cues(self, words: list[str]) -> frozenset[str]:
-        found: list[str] = []
+        found: list[str] = []  # plain loops: this runs on every body, and comprehensions cost more
         if keys := self._phrases.keys() & words:
             text = f" {' '.join(words)} "
-            found = [cue for key in keys for phrase, cue in self._phrases[key] if phrase in text]
+            for key in keys:
+                for phrase, cue in self._phrases[key]:
+                    if phrase in text:
+                        found.append(cue)
         starts, ends = self._starts, self._ends
         for word in words[:OPENING_WORDS]:
             if len(word) > STEM:
-                if word[:STEM] in starts:
-                    found += [cue for start, cue in starts[word[:STEM]] if word.startswith(start)]
-                if word[-STEM:] in ends:
-                    found += [cue for end, cue in ends[word[-STEM:]] if word.endswith(end)]
+                if word[_HEAD] in starts:
+                    for start, cue in starts[word[_HEAD]]:
+                        if word.startswith(start):
+                            found.append(cue)
+                if word[_TAIL] in ends:
+                    for end, cue in ends[word[_TAIL]]:
+                        if word.endswith(end):
+                            found.append(cue)
         return frozenset(found) if found else _NONE
 
     def sentence(self, text: str, words: list[str], among: Container[str]) -> Sentence | None:
