@@ -41,7 +41,8 @@ def test_appstream(output):
 def test_systemd_unit(output, tmp_path):
     unit = tmp_path / "trayagg.service"
     unit.write_text((PACKAGING / unit.name).read_text().replace("/usr/bin", PROGRAMS))
-    assert unit.name not in output("systemd-analyze", "--user", "--man=no", "verify", unit)
+    # Complaints about the file name its path; those about this machine do not.
+    assert str(unit) not in output("systemd-analyze", "--user", "--man=no", "verify", unit)
 
 
 def test_man_page(output):
