@@ -131,6 +131,12 @@ def measure():
     report("Longest stall, paging through 5,000 groups", watched.longest)
     bar.setValue(0)
     watched.rest(1)
+    export = program.windows.history.export
+    export.start(groups().query, paths.data_folder / "export.csv")
+    watched.until(lambda: export.progress.value() >= 100_000)
+    report("Longest stall while exporting", watched.longest)
+    export.abandon()
+    watched.rest(1)
     sender = subprocess.Popen([sys.executable, "-c", SENDER])
     watched.until(lambda: sender.poll() is not None)
     assert sender.returncode == 0 and groups().rows.groups[0].app.startswith("app")

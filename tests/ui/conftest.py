@@ -13,16 +13,13 @@ def qapp_args():
 @pytest.fixture
 def rig(qtbot):
     """Not started yet, and without a bus. `qtbot` fails the test on an error in a slot."""
-    with App() as app:
-        yield (made := Rig(app))
-        made.stop()
+    with App() as app, Rig(app) as made:
+        yield made
 
 
 @pytest.fixture
 def bus_rig(qtbot):
     """With a bus and no notification server, and a `client` that sends to it."""
-    with Desktop("headless") as desktop, App(desktop.env) as app:
-        made = Rig(app)
+    with Desktop("headless") as desktop, App(desktop.env) as app, Rig(app) as made:
         made.client = desktop.client()
         yield made
-        made.stop()

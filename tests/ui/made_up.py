@@ -13,7 +13,7 @@ from trayagg.history.store import Store
 
 ICONS = {
     "Chat": "org.kde.neochat",
-    "Mail": "internet-mail",
+    "Mail": "kube-mail",
     "Calendar": "office-calendar",
     "Social": "applications-internet",
     "Builds": "applications-development",
@@ -82,13 +82,13 @@ def earlier_weeks(writer):
     for day in range(13, 1, -1):
         for burst in range(rng.randint(6, 12) if day % 7 in (3, 4) else rng.randint(22, 38)):
             app = rng.choices(("Chat", "Mail", "Social", "Builds"), (8, 3, 2, 2))[0]
-            size = rng.randint(2, 14) if app == "Chat" else rng.randint(1, 5)
+            size = rng.randint(2, 30) if app == "Chat" else rng.randint(1, 5)
             lines = [(rng.choice(PEOPLE), rng.choice(said)) for _ in range(size)]
             place = rng.choice(("#general", "#design", "#support"))
             writer.group(day * DAY - burst * 4 * MINUTE, app, place, *lines, read=True, step=25)
 
 
-def ordinary_day(writer):
+def ordinary_day(writer, channel=True):
     mail, likes = Kind.MAIL, popular_post()
     writer.group(
         DAY + HOUR,
@@ -140,9 +140,9 @@ def ordinary_day(writer):
         ("Farah", "Lunch?"),
         ("Farah", "The noodle place is open again 🍜"),
     )
-    writer.group(
-        2 * MINUTE, "Chat", "#general", *(each.body.split(": ") for each in busy_channel())
-    )
+    if channel:
+        lines = (each.body.split(": ") for each in busy_channel())
+        writer.group(2 * MINUTE, "Chat", "#general", *lines)
 
 
 def awkward_text(writer):

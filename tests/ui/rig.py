@@ -97,7 +97,10 @@ class Rig:
         until(lambda: self.link.status and self.windows.preferences.known, "the service")
         return self
 
-    def stop(self):
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
         self._over.set()
         if self.program:
             self.windows.close()

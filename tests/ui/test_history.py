@@ -29,7 +29,7 @@ def long_window(rig):
     with made_up.Writer(rig.app.paths) as writer:
         for number in range(400):
             writer.group((400 - number) * 3000, "Chat", f"#room{number}", ("Ana", "Hello"))
-    return rig.start().history(30)
+    return rig.start().history(10)
 
 
 def titles(window):
@@ -319,6 +319,30 @@ def test_exports_what_is_listed(window, tmp_path):
         assert [row["actor"] for row in csv.DictReader(file)] == ["Farah"]
     window.export.start(window.groups.query, tmp_path / "missing" / "x.csv")
     until(lambda: "cannot be written" in texts(window))
+
+
+def test_a_cancelled_export_leaves_the_old_file(window, tmp_path):
+    (file := tmp_path / "old.csv").write_text("old")
+    with window.export._writing:  # so that it cannot finish first
+        window.export.start(window.groups.query, file)
+        press(window.export, "Cancel")
+    until(lambda: "was cancelled" in texts(window))
+    assert list(tmp_path.iterdir()) == [file] and file.read_text() == "old"
+
+
+def test_tab_walks_through_the_window_from_left_to_right(window):
+    window.groups.select(0)
+    reading(window, "Cake")
+    window.side.places.setFocus()
+    names = []
+    while not names or QApplication.focusWidget() is not window.side.places:
+        keys("Tab")
+        focused = QApplication.focusWidget()
+        names.append((focused.accessibleName() or focused.text()).split()[0])
+    assert " ".join(names) == (
+        "Pause Settings Menu Search Mark Groups Open Mark Snooze Mute Make Copy Delete"
+        " Notifications Views"
+    )
 
 
 def test_insights_add_up_and_an_offer_can_be_taken_and_undone(rig):

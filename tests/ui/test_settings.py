@@ -1,20 +1,16 @@
-import functools
-import http.server
-import threading
-
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QWidget
 
+from tests.support.app import App
+from tests.support.servers import Keyring
+from tests.support.servers_web import TOKEN, Feed, Mastodon
 from tests.ui import made_up
-from tests.ui.rig import dialog, enter, keys, pick, press, texts, until
+from tests.ui.rig import Rig, dialog, enter, keys, pick, press, texts, until
 from trayagg.core.settings import Rule
 from trayagg.core.spelling import DAY, HOUR
-
-FEED = """<rss version="2.0"><channel><title>News</title>
-<item><guid>1</guid><title>First post</title></item></channel></rss>"""
 
 
 @pytest.fixture
@@ -25,13 +21,11 @@ def busy(rig):
 
 
 @pytest.fixture
-def site(tmp_path):
-    (tmp_path / "feed.xml").write_text(FEED)
-    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
+def site():
+    with Feed() as feed:
+        feed.titles.append("First post")
+        feed.override = lambda request: (404, {}, b"") if request.path == "/wrong" else None
+        yield feed.url
 
 
 def becomes(rig, table, value):
@@ -188,6 +182,25 @@ def test_an_account_is_tested_added_watched_and_removed(rig, site):
     press(page, "Remove News")
     press(dialog(rig.windows.settings), "Remove")
     becomes(rig, "account", None)
+
+
+def test_a_secret_goes_to_the_keyring_and_can_be_mended(qtbot):
+    with Keyring() as keyring, Mastodon() as server, App(keyring.env) as app, Rig(app) as rig:
+        keyring.unlock()
+        page = rig.start().page("accounts")
+        press(page, "Add an account")
+        editor = dialog(rig.windows.settings)
+        pick(editor.type, "Mastodon")
+        enter(editor.form.fields["url"].editor, server.url)
+        enter(editor.secret, "wrong")
+        press(editor, "Save")
+        until(lambda: "refused the secret" in texts(page))
+        press(page, "Edit Mastodon")
+        editor = dialog(rig.windows.settings)
+        enter(editor.secret, TOKEN)
+        press(editor, "Save")
+        until(lambda: "Working." in texts(page))
+        assert TOKEN not in app.paths.config.read_text()
 
 
 def test_an_account_is_not_saved_when_its_secret_cannot_be(rig, site):

@@ -18,7 +18,7 @@ _MOST_PIXELS = 4096 * 4096
 _FORMATS = (b"png", b"jpeg", b"gif", b"webp", b"bmp", b"ico", b"xpm", b"svg")
 _SIDE = 128
 _MOST_KEPT = 200
-_TONES = ("#d9534f", "#d9731a", "#a8841a", "#3f9a4d", "#16968a", "#2f86d6", "#6a6fe0", "#b558c4")
+_TONES = ("#d9534f", "#d9731a", "#d4508f", "#3f9a4d", "#16968a", "#2f86d6", "#6a6fe0", "#b558c4")
 
 
 class Face(NamedTuple):

@@ -1,5 +1,6 @@
 """One toast, as the built-in popup draws it."""
 
+import re
 from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
@@ -29,6 +30,7 @@ from trayagg.ui.widgets import (
 WIDTH = 380
 _USUAL_MS = 8000
 _LINES, _BODY_LENGTH, _SUMMARY_LENGTH = 6, 360, 110
+_UNBROKEN = re.compile(r"[!-~]{20}(?=[!-~]{4})")
 
 
 class Popup(QFrame):
@@ -64,8 +66,8 @@ class Popup(QFrame):
         self.setAccessibleName(f"{content.app_name}: {content.summary}")
         self._portrait.set_face(Face(content.app_name, (content.image, content.app_icon)))
         self._app.setText(content.app_name)
-        tell(self.summary, cut(content.summary, _SUMMARY_LENGTH))
-        lines = cut(content.body, _BODY_LENGTH).split("\n")
+        tell(self.summary, _breakable(cut(content.summary, _SUMMARY_LENGTH)))
+        lines = _breakable(cut(content.body, _BODY_LENGTH)).split("\n")
         tell(self.body, "\n".join(lines[:_LINES]) + ELLIPSIS * (len(lines) > _LINES))
         value = content.hints.get("value")
         self.progress.setVisible(isinstance(value, int))
@@ -120,6 +122,8 @@ class Popup(QFrame):
             shown = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
             made.setText(literal(shown))
             made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            # Wayland may give the popup the focus while the user is typing elsewhere.
+            made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             buttons.append(made)
         refill(self._buttons, *buttons)
         self._button_bar.setVisible(bool(buttons) and self.reply.isHidden())
@@ -138,3 +142,8 @@ class Popup(QFrame):
     def _send_reply(self) -> None:
         if text := self.reply.text().strip():
             self.replied.emit(text)
+
+
+def _breakable(text: str) -> str:
+    """A label wraps only between words, and would clip a long address."""
+    return _UNBROKEN.sub("\\g<0>\u200b", text)

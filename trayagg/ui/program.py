@@ -34,7 +34,10 @@ _LAST_TOAST = 3.0  # seconds for which the toast of a quitting service is worth 
 def make_application() -> QApplication:
     QApplication.setApplicationName("trayagg")
     QApplication.setDesktopFileName("trayagg")
-    QLoggingCategory.setFilterRules("qt.qpa.services.warning=false")  # a desktop needs no portal
+    # Qt warns of a missing portal, which a desktop need not have.
+    QLoggingCategory.setFilterRules(
+        "qt.qpa.services.warning=false\nqt.qpa.theme.gnome.warning=false"
+    )
     application = QApplication(["trayagg", *appearance.qt_arguments()])
     application.setQuitOnLastWindowClosed(False)
     application.setWindowIcon(QIcon(str(ICON)))

@@ -15,7 +15,7 @@ from trayagg.ui.fields import LONG, Field, Several, Switch
 from trayagg.ui.glyphs import paint_glyph
 from trayagg.ui.link import Link
 from trayagg.ui.painting import paint_box, paint_line, paint_ring
-from trayagg.ui.pictures import Face, paint_face
+from trayagg.ui.pictures import Face, gallery, paint_face
 from trayagg.ui.preferences import Preferences
 from trayagg.ui.shown import WhileShown
 from trayagg.ui.widgets import (
@@ -49,6 +49,7 @@ class Burst(QWidget):
         self.setAccessibleName(f"{len(self._lines)} notifications become one toast")
         self._timer = QTimer(self, interval=_STEP_MS)
         self._timer.timeout.connect(self._step)
+        gallery().loaded.connect(self.update)
 
     def play(self) -> None:
         self._arrived = 0
@@ -92,7 +93,7 @@ class Burst(QWidget):
 class Welcome(Window):
     def __init__(self, link: Link, preferences: Preferences) -> None:
         super().__init__(link, "Welcome to trayagg", QSize(_WIDTH, 600))
-        self._preferences = preferences
+        self._preferences, self._fitted = preferences, 0
         self.explanation, self.burst = label(), Burst()
         self.burst.over.connect(lambda: link.ask("sample"))
         self.autostart = Autostart(link)
@@ -127,9 +128,8 @@ class Welcome(Window):
         buttons = row(self.sample, STRETCH, self.done, margins=(24, 12, 24, 12))
         self.setLayout(column(scrolled(self._content), rule(), buttons, gap=0))
         self.bind("Esc", self.close)
+        self._buttons = buttons
         self._show()
-        height = self._content.heightForWidth(_WIDTH) + buttons.sizeHint().height() + 8
-        self.resize(_WIDTH, min(height, self.screen().availableSize().height() - 60))
         self.done.setFocus(Qt.FocusReason.OtherFocusReason)
         WhileShown(self, self._show, preferences.changed, link.status_changed)
 
@@ -148,6 +148,14 @@ class Welcome(Window):
         self.quick.editor.set_value(timing.preset == "quick")
         self.at_once.editor.set_value(self._apps)
         self.desktop.setVisible(bool(status and status.mode in ("inhibit", "watch", "poll")))
+        QTimer.singleShot(0, self, self._fit)  # once the layout has heard of these changes
+
+    def _fit(self) -> None:
+        height = self._content.heightForWidth(self.width()) + self._buttons.sizeHint().height() + 4
+        height = min(height, self.screen().availableSize().height() - 60)
+        if height != self._fitted:
+            self._fitted = height
+            self.resize(self.width(), height)
 
     def _switch_preset(self) -> None:
         self._preferences.adjust("timing", preset="quick" if self.quick.editor.value() else None)

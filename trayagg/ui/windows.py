@@ -1,5 +1,6 @@
 """Opens the windows, loading each one's code when it is first wanted."""
 
+import gc
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -32,6 +33,7 @@ class Windows(QObject):
         window = HistoryWindow(self._link, self.preferences)
         window.rule_wanted.connect(self._draft_rule)
         self._closing.connect(window.finish)
+        gc.freeze()  # all that is loaded by now stays, and visiting it would stall a scroll
         return window
 
     @cached_property

@@ -150,7 +150,8 @@ class GroupList(QTableView):
         if self.verticalScrollBar().value() and not self._new_query:
             above = view.start - _AHEAD - 1
             before = min(self.rows.groups[above].newest.id if above >= 0 else before, self._head)
-        query = replace(self.query, limit=len(view) + 3 * _AHEAD + len(self._hidden))
+        spare = _AHEAD // 2 + 1 if self._new_query else 3 * _AHEAD  # a search answers sooner
+        query = replace(self.query, limit=len(view) + spare + len(self._hidden))
         pinned = [] if self._new_query else [each.id for each in self.selected[:_MOST_PINNED]]
         pinned += [self._wanted] if self._wanted else []
         self.lookup.ask(partial(_read_page, query, before, pinned), self._fetched)

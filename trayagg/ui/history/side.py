@@ -49,7 +49,6 @@ class Side(QWidget):
         controls = row(self.pause, STRETCH, tool("settings", "Settings", settings), more, gap=2)
         footer = column(self.state, controls, margins=(12, 9, 8, 10))
         with_role(self, "side").setLayout(column(9, self.places, rule(), footer, gap=0))
-        self.setMinimumWidth(170)
         refresh = partial(self._lookup.when_free, self._count)
         WhileShown(self, refresh, link.history_changed, every=200)
         WhileShown(self, self._show_status, link.status_changed)

@@ -51,7 +51,7 @@ class PrivacyPage(Page):
         kept = self.settings.privacy.keep_read or math.inf
         if key == "keep_read" and 0 < parse_duration(value) < kept:
             self.refresh()
-            detail = "Read groups that are older than that are deleted now. This cannot be undone."
+            detail = "Older groups that you have read are deleted now. This cannot be undone."
             confirm(self, "Keep the history for less time?", detail, "Delete them", change)
         else:
             change()

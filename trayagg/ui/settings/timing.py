@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QPoint, QSize
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QRadioButton, QSizePolicy
 
 from trayagg.core import schema
@@ -79,6 +79,7 @@ class TimingPage(Page):
         super().__init__(window, preferences)
         self._lookup = self.link.lookup(self)
         self._tried: dict[Settings, Tally] = {}
+        self._latest = self.settings
         self.presets = {name: Preset(name) for name in PRESETS}
         for name, preset in self.presets.items():
             preset.clicked.connect(partial(self._choose, name))
@@ -90,6 +91,7 @@ class TimingPage(Page):
                 editor.textEdited.connect(partial(self._typing, key))
         self.form.on_edit(self._set)
         self.preview = label("Trying it on your last week…")
+        self._lookup.failed.connect(self.preview.setText)
         self._scope = label("With these settings, your last week", "muted", 0.9)
         tried = row(
             Glyph("insights", 22, "link"),
@@ -111,7 +113,7 @@ class TimingPage(Page):
         self.form.show(self.settings.timing.resolved)
         self._try(self.settings)
 
-    def hideEvent(self, event: object) -> None:
+    def hideEvent(self, event: QHideEvent) -> None:
         self._lookup.cancel()
         self._tried = {}  # the week will have moved on
 

@@ -54,6 +54,8 @@ class SettingsWindow(Window):
             self.places.choose(key)
         self._turn_to(self.places.key)
         self.present()
+        if self.link.down:
+            self.complain(self.link.down)
 
     def draft_rule(self, rule: Rule) -> None:
         self.show_page("rules")
