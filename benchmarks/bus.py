@@ -24,7 +24,7 @@ FLOOD, CUT_OFF, ROUNDS = 20_000, 25, 5
 
 
 def rate(times):
-    return len(times) / (times[-1][1] - times[0][0])
+    return len(times) / (times[-1][1] - times[0][0]) if times else 0
 
 
 def flood(desktop, make=chat, count=FLOOD):

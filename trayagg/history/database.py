@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from msgspec import DecodeError
+
 from trayagg.core.errors import TrayaggError
 
 # Each script takes the format one version further. A released one never changes.
@@ -127,7 +129,7 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
 
 def is_corruption(error: BaseException) -> bool:
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or isinstance(error, DecodeError)
 
 
 def set_aside(path: Path) -> Path:

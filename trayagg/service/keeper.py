@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
+from msgspec import DecodeError
 from msgspec.structs import replace
 
 from trayagg.core.effects import State, Verdict
@@ -25,7 +26,7 @@ MOST_OWED = 5000
 _PATIENCE = 0.1  # for another program's lock, during which no app is answered
 _RETRY = 1.0
 _CALM, _FLOOD_STEP = 0.03, 0.5  # seconds of silence before filing; between batches without it
-_FAILURES = (sqlite3.Error, OSError)
+_FAILURES = (sqlite3.Error, OSError, DecodeError)
 
 
 class Keeper:
@@ -194,9 +195,7 @@ class Keeper:
             self._arrived = left_in(self._paths.history)
             self._empty_inbox(store)
             self._last_id = max(self._last_id, store.last_id())
-            store.set_note(
-                "opened", time.time()
-            )  # opening alone does not show that it takes writes
+            store.set_note("opened", time.time())  # shows that it takes writes
             while self._owed:
                 self._owed[0](store)
                 self._owed.popleft()
