@@ -52,6 +52,9 @@ def test_a_limited_search_gives_the_newest_groups_that_match(store, seed, thread
         having = {r.group for r in store.records(Query()) if r.item.notification.body == word}
         for view, app in ((View.ALL, None), (View.UNREAD, None), (View.ALL, "a")):
             expected = [g.id for g in store.groups(Query(view, app)) if g.id in having]
+            everything = list(store.records(Query(view, app, word)))
             for limit in (0, 1, 7, 50):
+                newest = store.records(Query(view, app, word, limit))
+                assert list(newest) == everything[: limit or None]
                 found = [group.id for group in store.groups(Query(view, app, word, limit))]
                 assert found == expected[: limit or None]

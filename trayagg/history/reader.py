@@ -6,13 +6,15 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from trayagg.core.effects import State
 from trayagg.core.habits import Habit
 from trayagg.core.notification import Item
 from trayagg.core.wording import NAMED
 from trayagg.history.database import PENDING_ROWS, open_to_read
 from trayagg.history.rows import App, Day, Group, Query, Record, View, unpack
-from trayagg.history.search import ID_BITS, Search, span
+from trayagg.history.search import ID_BITS, Search
 
 AMONG = "(SELECT value FROM json_each(?))"
 _PENDING = f"FROM notifications INDEXED BY notifications_pending WHERE {PENDING_ROWS}"
@@ -69,6 +71,8 @@ class History:
         return self._column("SELECT name FROM actors WHERE grp = ? ORDER BY first_id", group_id)
 
     def records(self, query: Query, *, oldest_first: bool = False) -> Iterator[Record]:
+        if query.search.strip() and query.limit and not oldest_first:
+            return iter(self._newest_found(query))
         tables, condition, values = self._record_filter(query)
         order = "ASC" if oldest_first else "DESC"
         sql = f"{_RECORDS} {tables} WHERE {condition} ORDER BY n.id {order} LIMIT ?"
@@ -86,13 +90,8 @@ class History:
 
     def records_matching(self, group_id: int, text: str, limit: int) -> list[Record]:
         """Those of one group that a search finds, newest first."""
-        search = Search(self.db, text)
-        found = (
-            f"SELECT rowid & {2**ID_BITS - 1} FROM search WHERE {search.condition}"
-            " AND rowid BETWEEN ? AND ? ORDER BY rowid DESC LIMIT ?"
-        )
-        sql = f"{_RECORDS} WHERE id IN ({found}) ORDER BY id DESC"
-        return list(self._records(sql, *search.values, *span(group_id), limit))
+        ids = among(Search(self.db, text).inside(group_id, limit))
+        return list(self._records(f"{_RECORDS} WHERE id IN {AMONG} ORDER BY id DESC", ids))
 
     def item(self, item_id: int) -> Item | None:
         return next(iter(self.items([item_id])), None)
@@ -169,10 +168,25 @@ class History:
                     f" WHERE last_id > ? AND +id < ? AND {condition} ORDER BY last_id DESC LIMIT ?",
                     *(sorted(found.values())[-limit], batch[-1], *values, _FEW + limit),
                 )
-                matching = [group for group in rivals if search.matches(group)]
+                matching = [group for group in rivals if search.inside(group, 1)]
                 if len(rivals) < _FEW + limit or len(matching) >= limit:
                     return [*found, *matching]
         return list(found)
+
+    def _newest_found(self, query: Query) -> list[Record]:
+        """Looks inside the newest groups that match, until older ones can add nothing."""
+        search, wanted = Search(self.db, query.search), query.limit
+        tables, condition, values = self._record_filter(replace(query, search=""))
+        sql = f"{_RECORDS} NOT INDEXED {tables} WHERE {condition} AND n.id IN {AMONG}"
+        sql += " ORDER BY n.id DESC LIMIT ?"
+        while True:
+            groups = list(self.groups(replace(query, limit=wanted)))
+            ids = (each for group in groups for each in search.inside(group.id, wanted))
+            found = list(self._records(sql, *values, among(ids), query.limit))
+            complete = len(found) == query.limit and found[-1].item.id >= groups[-1].newest.id
+            if complete or len(groups) < wanted:
+                return found
+            wanted *= 4
 
     def _filter(self, query: Query, table: str) -> Filter:
         if query.app is None:

@@ -41,17 +41,18 @@ class Search:
     def groups(self) -> Iterator[list[int]]:
         """The groups with a match, a few at a time, from the highest id down."""
         below = 2**63 - 1
-        while found := self._between(0, below, _STRIDE):
+        while found := [row >> ID_BITS for row in self._between(0, below, _STRIDE)]:
             yield list(dict.fromkeys(found))
             below = rowid(found[-1], 0) - 1
 
-    def matches(self, group: int) -> bool:
-        return bool(self._between(*span(group), 1))
+    def inside(self, group: int, limit: int) -> list[int]:
+        """The ids of a group's newest matches."""
+        return [row - rowid(group, 0) for row in self._between(*span(group), limit)]
 
     def _between(self, low: int, high: int, limit: int) -> list[int]:
         rows = self._db.execute(
-            f"SELECT rowid >> {ID_BITS} FROM search WHERE {self.condition}"
+            f"SELECT rowid FROM search WHERE {self.condition}"
             " AND rowid BETWEEN ? AND ? ORDER BY rowid DESC LIMIT ?",
             (*self.values, low, high, limit),
         )
-        return [group for (group,) in rows]
+        return [row for (row,) in rows]
