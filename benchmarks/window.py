@@ -42,19 +42,24 @@ def window(history=None):
 
 
 class Watched:
-    """Notes the longest time for which the GUI thread did not get to a 1 ms timer."""
+    """Notes the longest time for which the GUI thread did not get to a 1 ms timer.
+
+    It is noted by the clock, and by the thread's own CPU time, which other programs cannot stretch.
+    """
 
     def __init__(self, application):
         from PySide6.QtCore import Qt, QTimer
 
-        self.application, self.longest, self._last = application, 0, time.perf_counter()
+        self.application, self.longest = application, [0, 0]
+        self._last = time.perf_counter(), time.thread_time()
         self._timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self._timer.start()
 
     def _tick(self):
-        now = time.perf_counter()
-        self.longest, self._last = max(self.longest, now - self._last), now
+        now = time.perf_counter(), time.thread_time()
+        self.longest = [max(self.longest[n], now[n] - self._last[n]) for n in (0, 1)]
+        self._last = now
 
     def until(self, condition):
         from PySide6.QtCore import QEventLoop
@@ -65,7 +70,7 @@ class Watched:
     def rest(self, seconds):
         end = time.perf_counter() + seconds
         self.until(lambda: time.perf_counter() > end)
-        self.longest = 0
+        self.longest = [0, 0]
 
     def painted(self, groups, change):
         """Seconds from a change until its rows are on the screen."""
@@ -128,19 +133,19 @@ def measure():
     watched.rest(1)
     while len(groups().rows.groups) < 5000:
         watched.painted(groups, lambda: bar.setValue(bar.value() + bar.pageStep()))
-    report("Longest stall, paging through 5,000 groups", watched.longest)
+    report("Longest stall, paging through 5,000 groups: clock, CPU", *watched.longest)
     bar.setValue(0)
     watched.rest(1)
     export = program.windows.history.export
     export.start(groups().query, paths.data_folder / "export.csv")
     watched.until(lambda: export.progress.value() >= 100_000)
-    report("Longest stall while exporting", watched.longest)
+    report("Longest stall while exporting: clock, CPU", *watched.longest)
     export.abandon()
     watched.rest(1)
     sender = subprocess.Popen([sys.executable, "-c", SENDER])
     watched.until(lambda: sender.poll() is not None)
     assert sender.returncode == 0 and groups().rows.groups[0].app.startswith("app")
-    report(f"Longest stall in a flood of {FLOOD:,}", watched.longest)
+    report(f"Longest stall in a flood of {FLOOD:,}: clock, CPU", *watched.longest)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from tests.ui import made_up
 from tests.ui.rig import choose, dialog, keys, press, texts, until
 from trayagg.core.notification import Kind
 from trayagg.history.reader import History
+from trayagg.ui.background import Lookup
 from trayagg.ui.history.window import HistoryWindow
 from trayagg.ui.link import Link
 
@@ -365,7 +366,7 @@ def test_a_hidden_window_asks_nothing(rig, window, monkeypatch):
     window.groups.select(5)
     reading(window, "Room 4")
     window.close()
-    until(lambda: not window.groups.lookup.busy)
+    until(lambda: not any(each.busy for each in window.findChildren(Lookup)))
     asked = []
     for name in ("group", "count", "records_of"):
         monkeypatch.setattr(History, name, lambda *_, name=name, **__: asked.append(name))

@@ -4,7 +4,7 @@ import msgspec
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QSystemTrayIcon
+from PySide6.QtWidgets import QAbstractButton, QApplication, QSystemTrayIcon
 
 from tests.ui import made_up
 from tests.ui.rig import choose, enter, press, texts, until
@@ -132,7 +132,8 @@ def test_watch_mode_is_explained_with_a_way_back(rig):
 def test_a_popups_click_buttons_and_reply_reach_the_sender(alone):
     client = alone.client
     numbers = {
-        name: client.notify(name, "Hi", actions=ACTIONS) for name in ("Ana", "Ben", "Cy", "Di")
+        name: client.notify(name, "Hi", actions=ACTIONS, timeout=0)
+        for name in ("Ana", "Ben", "Cy", "Di")
     }
     QTest.mouseClick(popup(alone, "Ana"), Qt.MouseButton.LeftButton, pos=QPoint(200, 45))
     assert until(lambda: client.heard("ActionInvoked", numbers["Ana"])) == ["default"]
@@ -144,6 +145,13 @@ def test_a_popups_click_buttons_and_reply_reach_the_sender(alone):
     press(popup(alone, "Di"), "Dismiss")
     assert until(lambda: client.heard("NotificationClosed", numbers["Di"])) == [2]
     until(alone.program.toasts.isHidden)
+
+
+def test_typing_cannot_press_a_popups_button(alone):
+    alone.client.notify("Pair this device?", actions=["yes", "Allow"], timeout=0)
+    buttons = popup(alone, "Pair this device?").findChildren(QAbstractButton)
+    shown = {each.focusPolicy() for each in buttons if each.isVisible()}
+    assert shown == {Qt.FocusPolicy.NoFocus}
 
 
 def test_a_popup_changes_in_place_and_expires(alone):

@@ -155,7 +155,9 @@ class Welcome(Window):
         height = min(height, self.screen().availableSize().height() - 60)
         if height != self._fitted:
             self._fitted = height
-            self.resize(self.width(), height)
+            box = QRect(0, 0, self.width(), height)
+            box.moveCenter(self.screen().availableGeometry().center())
+            self.setGeometry(box)
 
     def _switch_preset(self) -> None:
         self._preferences.adjust("timing", preset="quick" if self.quick.editor.value() else None)
