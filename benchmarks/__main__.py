@@ -2,13 +2,14 @@
 
 import sys
 
-from benchmarks import bus, commands, endurance
+from benchmarks import bus, commands, endurance, window
 
 PARTS = {
     part.__name__: part
     for part in (
         *(bus.servers, bus.urgent, bus.idle, bus.untuned),
         *(commands.start, commands.command_line, commands.replay, commands.long_jobs),
+        window.window,
         *(endurance.kills, endurance.failover, endurance.floods),
     )
 }

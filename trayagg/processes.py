@@ -29,7 +29,7 @@ def detach(
 ) -> "subprocess.Popen[bytes]":
     process = subprocess.Popen(
         command,
-        env=os.environ | (environment or {}),
+        env=environment,
         stdin=subprocess.DEVNULL,
         stdout=stdout,
         stderr=stderr,

@@ -79,7 +79,7 @@ def test_the_desktop_is_as_it_was_once_the_tray_and_the_service_are_gone(desktop
     with App(desktop.env) as app:
         toasts = desktop.recorder().toasts
         tray = app.start(tray=True)
-        assert "wait about 1m" in wait_for(lambda: toasts, "the welcome")[0].body
+        assert "wait about 1 minute" in wait_for(lambda: toasts, "the welcome")[0].body
         app.run("quit") if how == "quit" else app.kill()
         assert tray.wait(30) == (0 if how == "quit" else -9)
         wait_for(lambda: not app.processes())

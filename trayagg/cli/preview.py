@@ -2,6 +2,7 @@
 
 import dataclasses
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -12,9 +13,20 @@ from trayagg.cli.output import json_option, print_json
 from trayagg.config import load_settings
 from trayagg.core import schema
 from trayagg.core.replay import tally
-from trayagg.core.settings import PRESETS, TimingSettings
+from trayagg.core.settings import PRESETS, Overrides, TimingSettings
 from trayagg.history.preview import compare, last_week
 from trayagg.paths import Paths
+
+
+def _timer_options(command: Callable[..., None]) -> Callable[..., None]:
+    for key, setting in reversed(schema.declared(Overrides).items()):
+        name = key.replace("_", "-")
+        if setting.form is schema.SWITCH:
+            option = click.option(f"--{name}/--no-{name}", default=None, help=setting.help)
+        else:
+            option = click.option(f"--{name}", metavar="DURATION", help=setting.help)
+        command = option(command)
+    return command
 
 
 @click.command()
@@ -24,13 +36,7 @@ from trayagg.paths import Paths
     help="Another config.toml to try.",
 )
 @click.option("--preset", help="classic, quick or calm, in place of the whole [timing].")
-@click.option("--window", metavar="DURATION")
-@click.option("--activity", metavar="DURATION")
-@click.option("--extension", metavar="DURATION")
-@click.option("--max-wait", metavar="DURATION")
-@click.option("--gap", metavar="DURATION")
-@click.option("--first-after", metavar="DURATION")
-@click.option("--merge/--no-merge", default=None)
+@_timer_options
 @json_option
 def preview(config: Path | None, as_json: bool, **timing: object) -> None:
     """Replay your last week under other settings. Without options, under each preset."""

@@ -98,21 +98,18 @@ class Board:
             items = [item if old.id == item.id else old for old in posted.items]
             self._redraw(posted, items, [], now)
 
-    def withdraw(self, ids: set[int], now: float) -> list[int]:
-        """Take items out of their toasts, and a toast down with its last. Returns those found."""
-        found: list[int] = []
+    def withdraw(self, ids: set[int], now: float) -> None:
+        """Take items out of their toasts, and a toast down with its last."""
         for posted in list(self._posted.values()):
             if not posted.items and len(ids) < len(posted.ids):
                 continue  # it cannot be reworded, and not all of it is leaving
             if not (leaving := ids.intersection(posted.ids)):
                 continue
-            found += leaving
             if len(leaving) == len(posted.ids):
                 self._forget(posted.id)
                 self._effects.append(Hide(posted.id))
             elif posted.items:
                 self._redraw(posted, [item for item in posted.items if item.id not in ids], [], now)
-        return found
 
     def take_down(self, posted: Posted, reason: Closed) -> None:
         if self.closed(posted.id, reason):

@@ -117,12 +117,11 @@ class Engine:
             self.board.withdraw({item_id}, now)
 
     def read(self, ids: Iterable[int], now: float) -> None:
-        """The user has seen these, so they need no toast."""
+        """The user has seen these, so they need no toast. Their senders are the caller's."""
         seen = set(ids)
         if spared := [each for each in seen if self.backlog.remove(each)]:
-            self._effects += Moved(spared, State.READ), Gone(spared, Closed.DISMISSED)
-        if shown := self.board.withdraw(seen, now):
-            self._effects.append(Gone(shown, Closed.DISMISSED))
+            self._effects.append(Moved(spared, State.READ))
+        self.board.withdraw(seen, now)
 
     def snooze(self, items: list[Item], until: float, now: float) -> None:
         ids = [item.id for item in items]

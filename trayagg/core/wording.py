@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from trayagg.core.notification import REACTIONS, WRITTEN, Item, Kind, Meaning
-from trayagg.core.spelling import DAY, HOUR, MINUTE, spell_duration
+from trayagg.core.spelling import DAY, HOUR, MINUTE
 from trayagg.core.text import cut, isolate
 
 NAMED = 3  # the most people that a headline names
@@ -104,9 +104,15 @@ def age(seconds: float) -> str:
     return "just now"
 
 
+def span(seconds: float) -> str:
+    if seconds and not seconds % MINUTE:
+        return counted(int(seconds // MINUTE), "minute")
+    return counted(round(seconds), "second")
+
+
 def explain_wait(window: float) -> str:
     return (
-        f"Notifications now wait about {spell_duration(window)}, so that a burst becomes one"
+        f"Notifications now wait about {span(window)}, so that a burst becomes one"
         " toast. Calls, codes and alarms show at once. The tray icon shows what is waiting."
     )
 

@@ -2,7 +2,7 @@
 
 from trayagg.core.notification import Item
 from trayagg.core.replay import Tally
-from trayagg.core.spelling import DAY, MINUTE, spell_duration
+from trayagg.core.spelling import DAY, MINUTE
 from trayagg.core.wording import counted
 from trayagg.history.reader import History
 
@@ -20,7 +20,5 @@ def compare(other: Tally, current: Tally) -> str:
     sentence = f"{counted(other.notifications, 'notification')}: {toasts}"
     if (wait := other.typical_wait) is None:
         return sentence
-    spelled = (
-        f"{wait:.0f} s" if wait < 3 * MINUTE else spell_duration(round(wait / MINUTE) * MINUTE)
-    )
+    spelled = f"{wait:.0f} s" if wait < 3 * MINUTE else f"{wait / MINUTE:.0f} min"
     return f"{sentence}; typical wait {spelled}"

@@ -17,7 +17,7 @@ from trayagg.core.codes import Code
 from trayagg.core.compose import compose
 from trayagg.core.errors import TrayaggError
 from trayagg.core.habits import Habit
-from trayagg.core.notification import DEFAULT_ACTION, URGENT, Item
+from trayagg.core.notification import DEFAULT_ACTION, Item
 from trayagg.core.recording import recorded
 from trayagg.core.rules import muting_rule
 from trayagg.core.sample import busy_channel
@@ -94,7 +94,7 @@ class Handlers:
 
     async def view(self, group: int) -> None:
         """Like `read`, but the newest one's buttons go on working: the user has them in view."""
-        await self._for_groups([group], self._view)
+        await self._for_groups([group], self._hub.reactions.view)
 
     async def read_all(self, app: str | None = None) -> None:
         up_to = self._hub.keeper.last_id
@@ -235,23 +235,6 @@ class Handlers:
                 yield change(store, groups[start : start + _GROUPS_PER_STEP])
 
         await self._hub.keeper.run(steps)
-
-    def _view(self, store: Store, groups: list[int]) -> None:
-        hub = self._hub
-        newest = [found.newest for each in groups if (found := store.group(each))]
-        live = [(item, sender) for item in newest if (sender := hub.senders.get(item.id))]
-        if any(item.meaning.kind in URGENT for item, _ in live):
-            store.mark_read(groups, time.time())  # a call goes on ringing
-            return
-        for _, sender in live:
-            hub.senders.withdrawn(sender)  # out of reach of the closing that reading brings
-        try:
-            hub.reactions.read(store, groups)
-            hub.presenter.tick()
-        finally:
-            for item, sender in live:
-                hub.senders.attach(item, sender)
-                hub.senders.gone([item.id], Closed.EXPIRED)
 
     def _erase(self, store: Store, groups: list[int]) -> None:
         self._hub.reactions.read(store, groups, snoozed_too=True)

@@ -53,7 +53,8 @@ class Hub:
         self, paths: Paths, desktop: Callable[["Hub"], Desktop], *, tray_expected: bool = False
     ) -> None:
         self.paths = paths
-        self.ended: asyncio.Future[bool] = asyncio.Future()  # true if the replicas are to end too
+        self.ended = asyncio.Event()
+        self.replicas_end = False
         self.followers = Followers(self.status, self.desktop_changed)
         self.troubles = Troubles(self._tell, self.followers.changed)
         self.preferences = Preferences(paths.config, self.troubles, self._configure)
@@ -121,8 +122,8 @@ class Hub:
             self.senders.gone(ids, Closed.EXPIRED)
 
     def end(self, *, replicas_too: bool = False) -> None:
-        if not self.ended.done():
-            self.ended.set_result(replicas_too)
+        self.replicas_end |= replicas_too
+        self.ended.set()
 
     def show(self, page: str, token: str | None = None) -> bool:
         return self.followers.summon_tray({"event": "show", "page": page, "token": token})

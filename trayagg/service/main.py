@@ -55,9 +55,9 @@ async def serving(
         finally:
             paths.socket.unlink(missing_ok=True)
             server.close()
-            if quitting := hub.ended.done() and hub.ended.result():
+            if hub.replicas_end:
                 paths.pid.unlink(missing_ok=True)
-            hub.followers.close(end_them=quitting)
+            hub.followers.close(end_them=hub.replicas_end)
 
 
 async def _serve(paths: Paths, *, tray_expected: bool) -> None:
@@ -76,7 +76,7 @@ async def _serve(paths: Paths, *, tray_expected: bool) -> None:
 
     async with serving(paths, desktop, tray_expected=tray_expected) as hub:
         gc.freeze()  # what is loaded by now stays, so collections need not visit it
-        await hub.ended
+        await hub.ended.wait()
 
 
 async def _beat(hub: Hub) -> None:

@@ -21,6 +21,8 @@ def open_source(meaning: Meaning, token: str | None) -> bool:
         commands += [["gio", "launch", str(entry.path)], ["gtk-launch", entry.path.name]]
     if not (command := next((each for each in commands if shutil.which(each[0])), None)):
         return False
-    names = ("XDG_ACTIVATION_TOKEN", "DESKTOP_STARTUP_ID")
-    detach(command, environment=dict.fromkeys(names, token) if token else None)
+    from trayagg.desktops.linux.relay import own_environment
+
+    tokens = dict.fromkeys(("XDG_ACTIVATION_TOKEN", "DESKTOP_STARTUP_ID"), token) if token else {}
+    detach(command, environment=own_environment() | tokens)
     return True

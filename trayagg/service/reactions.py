@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Collection
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from trayagg.core.board import Posted
@@ -93,15 +94,18 @@ class Reactions:
 
     def read(self, store: Store, groups: Collection[int], *, snoozed_too: bool = False) -> None:
         """The user has seen all that is in these groups. A snooze stands all the same."""
-        now = time.time()
-        store.mark_read(groups, now)
-        ids = [
-            each
-            for group in groups
-            for each in store.members(group, _MOST_IN_MEMORY, snoozed=snoozed_too)
-        ]
-        self._hub.engine.read(ids, now)
-        self._hub.senders.gone(ids, Closed.DISMISSED)
+        self._hub.senders.gone(self._read(store, groups, snoozed=snoozed_too), Closed.DISMISSED)
+
+    def view(self, store: Store, groups: Collection[int]) -> None:
+        """Like `read`, but the newest one's buttons go on working."""
+        senders = self._hub.senders
+        for group in filter(None, map(store.group, groups)):
+            if group.newest.meaning.kind in URGENT and senders.get(group.newest.id):
+                store.mark_read([group.id], time.time())  # a call goes on ringing
+            else:
+                ids = self._read(store, [group.id], snoozed=False)
+                senders.gone(ids[:1], Closed.EXPIRED)
+                senders.gone(ids[1:], Closed.DISMISSED)
 
     def snooze(self, store: Store, groups: Collection[int], seconds: float) -> None:
         now = time.time()
@@ -111,6 +115,15 @@ class Reactions:
         ]
         self._hub.senders.hold(ids)
         self._hub.engine.snooze(store.items(ids), now + seconds, now)
+
+    def _read(self, store: Store, groups: Collection[int], *, snoozed: bool) -> list[int]:
+        """Returns the ids of their notifications, each group's newest first."""
+        now = time.time()
+        store.mark_read(groups, now)
+        members = (store.members(group, _MOST_IN_MEMORY, snoozed=snoozed) for group in groups)
+        ids = list(chain.from_iterable(members))
+        self._hub.engine.read(ids, now)
+        return ids
 
     def _finish(self, posted: Posted) -> None:
         self._hub.engine.board.take_down(posted, Closed.DISMISSED)

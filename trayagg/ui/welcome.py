@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QSystemTrayIcon, QWidget
 
 from trayagg.core.sample import busy_channel
 from trayagg.core.settings import Treatment
-from trayagg.ui import theme, words
+from trayagg.core.wording import span
+from trayagg.ui import theme
 from trayagg.ui.app_rules import whole_app, with_app_rule
 from trayagg.ui.autostart import Autostart
 from trayagg.ui.badge import ICON
@@ -141,7 +142,7 @@ class Welcome(Window):
     def _show(self) -> None:
         timing, status = self._preferences.settings.timing, self.link.status
         self.explanation.setText(
-            f"Notifications now wait about {words.span(timing.resolved.window)}, so that a"
+            f"Notifications now wait about {span(timing.resolved.window)}, so that a"
             " burst becomes one toast. An app's own sound may come before its toast. Calls, codes"
             " and alarms never wait." + _NO_TRAY * (not QSystemTrayIcon.isSystemTrayAvailable())
         )

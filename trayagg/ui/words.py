@@ -7,7 +7,6 @@ from PySide6.QtCore import QLocale, QTime
 from trayagg.commands import Status
 from trayagg.core.spelling import HOUR, MINUTE
 from trayagg.core.toast import Hold
-from trayagg.core.wording import counted
 
 _MORNING = datetime.time(8)
 _NIGHT_ENDS = datetime.timedelta(hours=4)
@@ -41,12 +40,6 @@ def relative(at: float, now: float) -> str:
     if 0 <= now - at < HOUR:
         return f"{(now - at) // MINUTE:.0f} min" if now - at >= MINUTE else "now"
     return clock(at)
-
-
-def span(seconds: float) -> str:
-    if seconds and not seconds % MINUTE:
-        return counted(int(seconds // MINUTE), "minute")
-    return counted(round(seconds), "second")
 
 
 def until_morning(now: float) -> float:
