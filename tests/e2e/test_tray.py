@@ -147,6 +147,16 @@ def test_without_a_server_the_popup_takes_a_real_click_but_never_the_focus():
         assert wait_for(lambda: client.heard("NotificationReplied", number)) == ["ok"]
 
 
+def test_the_export_key_works_in_the_search_field():
+    with Desktop("dunst") as desktop, App(desktop.env) as app:
+        start(app)
+        app.run("show")
+        number = wait_for(lambda: has_window(desktop, "trayagg"), "the history").split()[0]
+        desktop.run("xdotool", "windowactivate", "--sync", number)
+        desktop.run("xdotool", "key", "ctrl+f", "a", "ctrl+e")
+        wait_for(lambda: has_window(desktop, "Export what the list shows"), "the file chooser")
+
+
 def test_the_first_start_opens_its_window_only_once():
     with Desktop("dunst") as desktop, App(desktop.env) as app:
         tray = app.start(tray=True)

@@ -12,6 +12,7 @@ from tests.ui.rig import choose, dialog, keys, press, texts, until
 from trayagg.core.notification import Kind
 from trayagg.history.reader import History
 from trayagg.ui.background import Lookup
+from trayagg.ui.history.model import latest_line
 from trayagg.ui.history.window import HistoryWindow
 from trayagg.ui.link import Link
 
@@ -214,12 +215,31 @@ def test_snoozes_and_brings_back(rig, window):
 
 def test_mutes_with_undo(rig, window):
     window.groups.select(0)
-    choose(window.commands.mutes, "This conversation")
+    choose(window.commands.mutes, "Mute this conversation")
     (rule,) = until(lambda: rig.saved("rule"))
     assert (rule["thread"], rule["action"]) == ("chat/#general", "silent")
     until(lambda: rig.windows.preferences.settings.rules)
     press(window, "Undo")
     until(lambda: not rig.saved("rule"))
+
+
+def test_a_muted_group_says_so_and_can_be_unmuted(rig, window):
+    window.groups.select(0)
+    choose(window.commands.mutes, "Mute everything from Chat")
+    until(lambda: "Muted" in window.detail.facts.text())
+    window.groups.select(2)
+    assert "Muted" not in window.detail.facts.text()
+    window.groups.select(1)
+    choose(window.commands.mutes, "Unmute everything from Chat")
+    until(lambda: not rig.saved("rule") and "Muted" not in window.detail.facts.text())
+
+
+def test_a_row_names_a_writer_once(rig):
+    window = rig.start().history()
+    rig.send("Bob", "Hello", app="Thunderbird")
+    rig.send("New message in #dev", "Ana: Green", app="Slack")
+    until(lambda: len(titles(window)) == 2)
+    assert [latest_line(each) for each in window.groups.rows.groups] == ["Ana: Green", "Hello"]
 
 
 def test_makes_a_rule_from_a_group(rig, window):

@@ -150,6 +150,18 @@ def test_rules_are_added_edited_reordered_and_removed(busy):
     becomes(busy, "rule", [chat, ana | {"actor": "Dee"}])
 
 
+def test_a_blank_rule_cannot_switch_off_the_others(rig):
+    press(rig.start().page("rules"), "Add a rule")
+    editor = dialog(rig.windows.settings)
+    press(editor, "Save")
+    assert "Say what the rule matches" in texts(editor) and not rig.saved("rule")
+
+
+def test_start_at_login_says_where_it_is_not_enough(rig, monkeypatch):
+    monkeypatch.setenv("SWAYSOCK", "/run/sway")
+    assert "“exec trayagg”" in texts(rig.start().page("general"))
+
+
 def test_the_built_in_rule_can_be_changed_but_not_removed(rig):
     page = rig.start().page("rules")
     assert not page.remove.isEnabled()

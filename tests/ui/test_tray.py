@@ -72,6 +72,17 @@ def test_the_menu_opens_a_group_and_copies_a_code(rig):
     until(lambda: "Hello" in rig.windows.history.detail.transcript.toPlainText())
 
 
+def test_the_menu_leaves_out_what_is_snoozed(rig):
+    def listed():
+        return [each.text() for each in rig.tray.menu.actions() if each.text().startswith("Chat")]
+
+    rig.start().send("Ana", "Hello", thread="a")
+    rig.send("Ben", "Hello", thread="b")
+    until(lambda: listed() == ["Chat: Ben", "Chat: Ana"])
+    rig.app.ask("snooze", groups=[rig.app.json("history")[0]["id"]], seconds=600)
+    until(lambda: listed() == ["Chat: Ana"])
+
+
 def test_quit_ends_the_service_and_sends_a_pending_delete(rig, qtbot):
     with made_up.Writer(rig.app.paths) as writer:
         made_up.ordinary_day(writer)

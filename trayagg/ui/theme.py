@@ -138,7 +138,7 @@ def _colors(*roles: int) -> Colors:
     warning = QColor("#f5b83d" if dark else "#9a6200")
     return Colors(
         text=text,
-        muted=mix(paper, ink, 0.62),
+        muted=mix(paper, ink, 0.7),
         faint=mix(paper, ink, 0.45),
         paper=paper,
         page=paper if dark else mix(paper, ink, 0.02),

@@ -20,6 +20,7 @@ from trayagg.ui.link import Link
 from trayagg.ui.menus import add_entry, add_pauses, literal
 
 _GROUPS, _CODES = 5, 3
+_MOST_READ = 4 * _GROUPS  # since snoozed ones are left out
 _ENTRY_LENGTH = 56
 _GATHER_MS = 300  # each change costs the panel several calls
 _WATCHER = "org.kde.StatusNotifierWatcher"
@@ -117,7 +118,8 @@ class Tray(QObject):
         looked = self._link.memory.looked
 
         def question(history: History) -> tuple[list[Group], int]:
-            groups = list(history.groups(Query(View.UNREAD, limit=_GROUPS)))
+            unread = history.groups(Query(View.UNREAD, limit=_MOST_READ))
+            groups = [group for group in unread if not group.snoozed_until][:_GROUPS]
             # A history that was replaced counts from 1 again.
             since = looked if looked <= history.last_filed() else 0
             return groups, history.count_unread_after(since, MOST_COUNTED + 1)

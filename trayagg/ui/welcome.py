@@ -94,6 +94,7 @@ class Burst(QWidget):
 class Welcome(Window):
     def __init__(self, link: Link, preferences: Preferences) -> None:
         super().__init__(link, "Welcome to trayagg", QSize(_WIDTH, 600))
+        self.setFixedSize(_WIDTH, self.height())  # which tiling window managers let float
         self._preferences, self._fitted = preferences, 0
         self.explanation, self.burst = label(), Burst()
         self.burst.over.connect(lambda: link.ask("sample"))
@@ -152,11 +153,12 @@ class Welcome(Window):
         QTimer.singleShot(0, self, self._fit)  # once the layout has heard of these changes
 
     def _fit(self) -> None:
-        height = self._content.heightForWidth(self.width()) + self._buttons.sizeHint().height() + 4
+        height = self._content.heightForWidth(_WIDTH) + self._buttons.sizeHint().height() + 4
         height = min(height, self.screen().availableSize().height() - 60)
         if height != self._fitted:
             self._fitted = height
-            box = QRect(0, 0, self.width(), height)
+            self.setFixedSize(_WIDTH, height)
+            box = QRect(0, 0, _WIDTH, height)
             box.moveCenter(self.screen().availableGeometry().center())
             self.setGeometry(box)
 

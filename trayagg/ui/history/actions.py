@@ -1,5 +1,6 @@
 """What can be done to the selected groups, for the toolbar, the context menu and the keys."""
 
+import dataclasses
 import time
 from collections.abc import Callable
 from functools import partial
@@ -11,11 +12,12 @@ from PySide6.QtWidgets import QMenu
 
 from trayagg.core import schema
 from trayagg.core.notification import URGENT
-from trayagg.core.rules import rule_for_thread
+from trayagg.core.rules import muting_rule, rule_for_thread
 from trayagg.core.settings import Rule
 from trayagg.core.spelling import HOUR, MINUTE
 from trayagg.core.text import cut
 from trayagg.core.wording import counted
+from trayagg.history.rows import Group
 from trayagg.ui import words
 from trayagg.ui.glyphs import glyph
 from trayagg.ui.history.groups import GroupList
@@ -76,6 +78,20 @@ class GroupActions(QObject):
 
             self._link.ask("delete", over, failed, groups=doomed)
 
+    def mute_of(self, group: Group, *, whole_app: bool) -> Rule | None:
+        """The rule that Mute made, whatever has become of its note."""
+        made = muting_rule(group.newest, whole_app=whole_app)
+        rules = self._preferences.settings.rules if _mutable(group) else ()
+        alike = (each for each in rules if each == dataclasses.replace(made, note=each.note))
+        return next(alike, None)
+
+    def is_muted(self, group: Group) -> bool:
+        return any(self.mute_of(group, whole_app=each) for each in (False, True))
+
+    @property
+    def _any_unread(self) -> bool:
+        return any(not group.read_at for group in self._groups.selected)
+
     @property
     def _ids(self) -> list[int]:
         return [group.id for group in self._groups.selected]
@@ -94,10 +110,8 @@ class GroupActions(QObject):
             action.setEnabled(bool(selected))
         for action in (self.open, self.rule):
             action.setEnabled(len(selected) == 1)
-        # No rule touches what is urgent unless it names that kind.
-        mutable = len(selected) == 1 and selected[0].newest.meaning.kind not in URGENT
-        self.mutes.menuAction().setEnabled(mutable)
-        unread = any(not group.read_at for group in selected)
+        self.mutes.menuAction().setEnabled(len(selected) == 1 and _mutable(selected[0]))
+        unread = self._any_unread
         self.read.setText("Mark read" if unread else "Mark unread")
         self.read.setToolTip(tip(f"{self.read.text()} (U)"))
         self.read.setIcon(glyph("check" if unread else "unread"))
@@ -112,8 +126,7 @@ class GroupActions(QObject):
 
     def _toggle_read(self) -> None:
         self._glance.stop()
-        unread = any(not group.read_at for group in self._groups.selected)
-        self._link.ask("read" if unread else "unread", groups=self._ids)
+        self._link.ask("read" if self._any_unread else "unread", groups=self._ids)
 
     def _fill_snoozes(self) -> None:
         self.snoozes.clear()
@@ -139,10 +152,17 @@ class GroupActions(QObject):
         self.mutes.clear()
         for group in self._groups.selected[:1]:
             meaning = group.newest.meaning
+            scopes = {
+                False: "this conversation" if meaning.thread else "ones like this",
+                True: f"everything from {literal(cut(meaning.app_name, 40))}",
+            }
             mute = partial(self._link.ask, "mute", self._muted, item=group.newest.id)
-            add_entry(self.mutes, "This conversation" if meaning.thread else "Ones like this", mute)
-            whole = f"Everything from {literal(cut(meaning.app_name, 40))}"
-            add_entry(self.mutes, whole, partial(mute, whole_app=True))
+            for whole_app, scope in scopes.items():
+                if rule := self.mute_of(group, whole_app=whole_app):
+                    unmute = partial(self._preferences.remove_rule, rule)
+                    add_entry(self.mutes, f"Unmute {scope}", unmute)
+                else:
+                    add_entry(self.mutes, f"Mute {scope}", partial(mute, whole_app=whole_app))
 
     def _muted(self, values: dict[str, Any]) -> None:
         rule = schema.load(Rule, values)
@@ -150,10 +170,9 @@ class GroupActions(QObject):
         self._window.snack.say(f"{rule.note}. It still goes to the history.", undo)
 
     def _make_rule(self) -> None:
-        item = self._groups.selected[0].newest
-        kind = item.meaning.kind
-        rule = Rule(app=item.meaning.app, kind=kind) if kind in URGENT else rule_for_thread(item)
-        self.rule_wanted.emit(rule)
+        group = self._groups.selected[0]
+        of_kind = Rule(app=group.newest.meaning.app, kind=group.newest.meaning.kind)
+        self.rule_wanted.emit(rule_for_thread(group.newest) if _mutable(group) else of_kind)
 
     def _delete(self) -> None:
         """The service's deleting is final, so until the undo has passed they are only hidden."""
@@ -172,3 +191,8 @@ class GroupActions(QObject):
             self._doomed = []
             self._groups.unhide_groups(spared)
             self._groups.bring_back(spared[0])
+
+
+def _mutable(group: Group) -> bool:
+    """No rule touches what is urgent unless it names that kind."""
+    return group.newest.meaning.kind not in URGENT

@@ -93,8 +93,8 @@ class Detail(QWidget):
         self._mute.setEnabled(self._actions.mutes.menuAction().isEnabled())
         self._pages.setCurrentIndex(int(len(selected) == 1))
         self._switch_to(selected[0] if len(selected) == 1 else None)
-        if group := self._group:
-            self._describe(group)
+        if self._group:
+            self.describe()
             self._lookup.when_free(self._fetch)
         elif selected:
             advice = "The buttons above act on all of them."
@@ -103,6 +103,18 @@ class Detail(QWidget):
             advice = "Choose a group to read it, and to see why it was shown or held."
             self.empty.say("all", "Nothing selected", advice)
         self.empty.setVisible(not self._group and bool(self._groups.rows.groups))
+
+    def describe(self) -> None:
+        if not (group := self._group):
+            return
+        app = group.newest.meaning.app_name
+        self._portrait.set_face(app_face(group.newest))
+        self._open.setText(literal(f"Open in {cut(app, 18)}"))
+        self.title.setText(group.summary)
+        people = f"{group.people:,} people" if group.people > 1 else ""
+        state = state_of(group, time.time()), "Muted" * self._actions.is_muted(group)
+        facts = app, *state, counted(group.count, "notification"), people
+        self.facts.setText(" · ".join(filter(None, facts)))
 
     def _switch_to(self, group: Group | None) -> None:
         earlier, self._group = self._group, group
@@ -113,15 +125,6 @@ class Detail(QWidget):
             self._lookup.cancel()
             self._limit, self._filtered, self._records = _STEP, True, []
             self._offer(0, ())
-
-    def _describe(self, group: Group) -> None:
-        app = group.newest.meaning.app_name
-        self._portrait.set_face(app_face(group.newest))
-        self._open.setText(literal(f"Open in {cut(app, 18)}"))
-        self.title.setText(group.summary)
-        people = f"{group.people:,} people" if group.people > 1 else ""
-        facts = app, counted(group.count, "notification"), people, state_of(group, time.time())
-        self.facts.setText(" · ".join(filter(None, facts)))
 
     def _fetch(self) -> None:
         if not (group := self._group):

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt
 
 from trayagg.core import wording
+from trayagg.core.text import strip_isolates
 from trayagg.history.rows import Group
 from trayagg.ui import words
 
@@ -38,7 +39,10 @@ def merged(
 
 
 def latest_line(group: Group) -> str:
-    return wording.line(group.newest, named=group.people > 1 or bool(group.newest.meaning.place))
+    """It names its writer, unless the title above it is that one person's."""
+    meaning = group.newest.meaning
+    titled = strip_isolates(group.summary).startswith(meaning.actor or "")
+    return wording.line(group.newest, named=group.people > 1 or bool(meaning.place and not titled))
 
 
 def state_of(group: Group, now: float) -> str:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from trayagg.core.text import cut
+from trayagg.core.wording import counted
 from trayagg.history.reader import History
 from trayagg.history.rows import App, View
 from trayagg.ui import words
@@ -16,7 +17,7 @@ from trayagg.ui.menus import add_entry, add_pauses
 from trayagg.ui.pictures import Face
 from trayagg.ui.shown import WhileShown
 from trayagg.ui.sidebar import Place, Sidebar
-from trayagg.ui.widgets import STRETCH, OneLine, button, column, row, rule, tool, with_role
+from trayagg.ui.widgets import STRETCH, button, column, label, row, rule, tool, with_role
 
 INSIGHTS, APP = "insights", "app:"
 _MOST_APPS = 300
@@ -33,7 +34,7 @@ class Side(QWidget):
         self.places.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.places.customContextMenuRequested.connect(self._show_app_menu)
         self._set_places((dict.fromkeys(View, 0), [], 0, link.memory.looked))
-        self.state = OneLine("", "muted", 0.9)
+        self.state = label("", "muted", 0.9)
         self.pause = button("Pause", lambda: self.pauses.popup(self._above_pause), icon="pause")
         self.pauses, self.menu = QMenu(self), QMenu(self)
         add_pauses(self.pauses, link)
@@ -86,9 +87,9 @@ class Side(QWidget):
         if not status:
             self.state.setText("Stopped" if self._link.down else "Starting…")
         else:
-            waiting = f"{status.waiting:,} waiting" if status.waiting else ""
+            waiting = f"{counted(status.waiting, 'notification')} waiting" * bool(status.waiting)
             parts = filter(None, (words.holding(status, time.time()), waiting))
-            self.state.setText(" · ".join(parts) or "Nothing is waiting")
+            self.state.setText("\n".join(parts) or "Nothing is waiting")
 
     def _show_app_menu(self, at: QPoint) -> None:
         index = self.places.indexAt(at)

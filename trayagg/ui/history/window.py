@@ -5,18 +5,18 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QHideEvent, QShortcut
-from PySide6.QtWidgets import QLineEdit, QSplitter, QStackedWidget, QWidget
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from trayagg.core.text import cut
 from trayagg.history.rows import Query, View
 from trayagg.ui.empty import Empty
-from trayagg.ui.glyphs import glyph
 from trayagg.ui.history.actions import GroupActions
 from trayagg.ui.history.detail import Detail
 from trayagg.ui.history.exporting import Export
 from trayagg.ui.history.groups import GroupList
 from trayagg.ui.history.notices import Notices
+from trayagg.ui.history.search import Search
 from trayagg.ui.history.side import APP, INSIGHTS, Side
 from trayagg.ui.link import Link
 from trayagg.ui.preferences import Preferences
@@ -41,7 +41,7 @@ class HistoryWindow(Window):
         super().__init__(link, "trayagg", QSize(1080, 700))
         self._preferences, self._lookup = preferences, link.lookup(self)
         self.side = Side(link)
-        self.search = QLineEdit(clearButtonEnabled=True, placeholderText="Search", maxLength=500)
+        self.search = Search()
         self.groups, self.empty = GroupList(link), Empty()
         self.commands = GroupActions(self, self.groups, preferences)
         self.detail = Detail(self, self.groups, self.commands)
@@ -87,8 +87,6 @@ class HistoryWindow(Window):
             self.link.note_looked(self.side.newest)
 
     def _build(self) -> None:
-        self.search.setAccessibleName("Search")
-        self.search.addAction(glyph("search", "muted"), QLineEdit.ActionPosition.LeadingPosition)
         self.read_all = tool("checks", "Mark all read (Ctrl+Shift+A)", self._read_all)
         self.flush = button("Show waiting now", partial(self.link.ask, "flush"), icon="bell")
         self._flush_bar = frame(row(self.flush, STRETCH, margins=(14, 2, 10, 4)))
@@ -117,13 +115,12 @@ class HistoryWindow(Window):
         places, groups = self.side.places, self.groups
         places.chosen.connect(self._query_changed)
         self.search.textChanged.connect(self._query_changed)
-        self.search.returnPressed.connect(self._enter_list)
-        down = QShortcut("Down", self.search, context=Qt.ShortcutContext.WidgetShortcut)
-        down.activated.connect(self._enter_list)
+        self.search.done.connect(self._enter_list)
         groups.updated.connect(self._list_updated)
         groups.lookup.failed.connect(self._list_failed)
         groups.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         groups.customContextMenuRequested.connect(self._show_group_menu)
+        self._preferences.changed.connect(self.detail.describe)
         self.commands.rule_wanted.connect(self.rule_wanted)
         self.side.export_wanted.connect(self._export)
         for keys in ("Ctrl+F", "/"):

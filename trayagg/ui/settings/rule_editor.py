@@ -134,8 +134,14 @@ class RuleEditor(Dialog):
         values = self.form.values()
         if "action" in values:
             values = {key: value for key, value in values.items() if key not in TITLES}
-        if self.form.attempt(lambda: self._save(schema.load(Rule, values))):
+        if self.form.attempt(lambda: self._save(_checked(values))):
             self.accept()
+
+
+def _checked(values: dict[str, object]) -> Rule:
+    if not values.keys() - {"note"}:  # it would go first, and so switch off all the others
+        raise SettingError("app", "say what the rule matches, or what it does")
+    return schema.load(Rule, values)
 
 
 def _group(*fields: QWidget) -> QWidget:

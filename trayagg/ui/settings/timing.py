@@ -153,7 +153,7 @@ class TimingPage(Page):
             self._scope.setText(f"With these settings, {'the end of ' * capped}your last week")
         for name, each in presets.items():
             if found := self._tried.get(each):
-                outcome = _told(found).partition(": ")[2].replace("; t", "\nT")
+                outcome = _told(found).replace("; t", "\nT") if found.notifications else ""
                 self.presets[name].outcome.setText(outcome)
         untried = [each for each in (settings, *presets.values()) if each not in self._tried]
         self._latest = settings
@@ -171,4 +171,5 @@ def _replay(settings: Settings, history: History) -> Tally:
 
 def _told(outcome: Tally) -> str:
     """Against a desktop without trayagg, where each notification is a toast."""
-    return compare(outcome, Tally(outcome.notifications, outcome.notifications, 0))
+    without = Tally(outcome.notifications, outcome.notifications, 0)
+    return compare(outcome, without).rpartition(": ")[2]  # the count before it would stand twice
