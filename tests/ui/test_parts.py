@@ -16,7 +16,7 @@ from trayagg.ui.history.model import GroupModel
 from trayagg.ui.history.transcript import matches
 from trayagg.ui.memory import Memory
 from trayagg.ui.pictures import decode
-from trayagg.ui.widgets import Themed
+from trayagg.ui.themed import Themed
 
 IDS = st.lists(st.integers(1, 12), unique=True)
 
@@ -59,7 +59,7 @@ def test_marks_what_a_search_found(text, search, found):
     assert [text[start:end] for start, end in matches(text, search)] == found
 
 
-@pytest.mark.parametrize(("hour", "hours"), [(1, 7), (9, 23), (23, 9)])
+@pytest.mark.parametrize(("hour", "hours"), [(1, 7), (5, 27), (9, 23), (23, 9)])
 def test_tomorrow_is_the_coming_morning(hour, hours):
     assert words.until_morning(datetime.datetime(2027, 1, 12, hour).timestamp()) == hours * 3600
 

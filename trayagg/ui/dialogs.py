@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QDialog, QLayout, QPushButton, QWidget
 
-from trayagg.ui.widgets import STRETCH, button, column, label, row, rule
+from trayagg.ui.widgets import STRETCH, button, column, divider, label, row
 
 
 class Dialog(QDialog):
@@ -13,11 +13,14 @@ class Dialog(QDialog):
         self.setWindowTitle(title)
         self.finished.connect(self.deleteLater)
 
+    def fit(self, width: int, height: int) -> None:
+        self.resize(width, min(height, self.screen().availableSize().height() - 80))
+
     def lay_out(self, content: QLayout, main: QPushButton, *others: QWidget) -> None:
         self.main, self.cancel = main, button("Cancel", self.reject)
         main.setDefault(True)
         buttons = row(*others, STRETCH, self.cancel, main, margins=(20, 12, 20, 12))
-        whole = column(content, rule(), buttons, gap=0)
+        whole = column(content, divider(), buttons, gap=0)
         whole.setStretch(0, 1)
         self.setLayout(whole)
 

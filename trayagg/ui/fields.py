@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QPoint, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLineEdit, QWidget
 
 from trayagg.core import schema
 from trayagg.core.schema import SettingError
@@ -101,13 +101,25 @@ class Switch(QCheckBox):
 Editor = Text | Choice | Switch
 
 
+def problem_label() -> QLabel:
+    made = label("", "bad", 0.92)
+    made.hide()
+    return made
+
+
+def explain(where: QLabel, problem: str, editor: QWidget | None) -> None:
+    """Says what is wrong with the editor's value. Empty says that all is well."""
+    tell(where, problem and words.sentence(problem.removeprefix("is ")))
+    if editor:
+        with_role(editor, "bad" if problem else "")
+
+
 class Field(QWidget):
     """One setting: its name and help, its editor, and what is wrong with it."""
 
     def __init__(self, title: str, help: str, editor: Editor, *, compact: bool = False) -> None:
         super().__init__()
-        self.editor, self.problem = editor, label("", "bad", 0.92)
-        self.problem.hide()
+        self.editor, self.problem = editor, problem_label()
         editor.setAccessibleName(title)
         self._help = help
         editor.setAccessibleDescription(help)
@@ -122,9 +134,7 @@ class Field(QWidget):
         )
 
     def complain(self, problem: str) -> None:
-        """Empty says that all is well."""
-        tell(self.problem, problem and words.sentence(problem.removeprefix("is ")))
-        with_role(self.editor, "bad" if problem else "")
+        explain(self.problem, problem, self.editor)
         self.editor.setAccessibleDescription(problem or self._help)
 
 
@@ -167,9 +177,8 @@ class Form:
                 title = self.fields[named].editor.accessibleName()
                 self.fields[key].complain(f"For “{title}”, {error.problem}")
             else:
-                self.fields.get(key or named, next(iter(self.fields.values()))).complain(
-                    error.problem
-                )
+                first = next(iter(self.fields.values()))
+                self.fields.get(key or named, first).complain(error.problem)
             return False
         return True
 

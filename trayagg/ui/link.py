@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from trayagg import commands
 from trayagg.commands import Event, Paths, Status
+from trayagg.core.codes import Code
 from trayagg.ui.background import Failed, Lookup, Worker, ignore
 from trayagg.ui.memory import Memory
 
@@ -48,6 +49,13 @@ class Link(QObject):
         worker = self._slow if command in _SLOW else self._in_order
         work = partial(commands.ask, self.paths, command, **arguments)
         worker.run(work, then, failed or self._refuse)
+
+    def ask_codes(self, then: Callable[[list[Code]], object]) -> None:
+        """The one-time codes that can still be copied, newest first."""
+        if self.status and self.status.codes:
+            self.ask("codes", lambda codes: then(msgspec.convert(codes, list[Code])), ignore)
+        else:
+            then([])
 
     def lookup(self, owner: QObject) -> Lookup:
         return Lookup(self.paths.history, owner)

@@ -10,8 +10,10 @@ from PySide6.QtGui import QBrush, QColor, QIcon, QImage, QImageReader, QPainter,
 
 from trayagg.core.notification import Item
 from trayagg.core.recent import remember
+from trayagg.history.rows import App
 from trayagg.ui import theme
 from trayagg.ui.background import Worker, ignore
+from trayagg.ui.badge import ICON
 
 _MOST_BYTES, _MOST_SVG_BYTES = 8 * 2**20, 2**19
 _MOST_PIXELS = 4096 * 4096
@@ -27,6 +29,13 @@ class Face(NamedTuple):
     name: str
     sources: tuple[str, ...] = ()  # each a theme name or an absolute path
     person: bool = False
+
+
+OWN_FACE = Face("trayagg", (str(ICON),))
+
+
+def listed_face(app: App) -> Face:
+    return Face(app.name, (app.icon,))
 
 
 def app_face(item: Item) -> Face:

@@ -9,7 +9,7 @@ from trayagg.core.toast import Closed, Toast
 from trayagg.ui.background import ignore
 from trayagg.ui.link import Link
 from trayagg.ui.popup import WIDTH, Popup
-from trayagg.ui.widgets import Themed
+from trayagg.ui.themed import Themed
 
 MOST_SHOWN, MOST_KEPT = 4, 40
 _GAP, _MARGIN, _RADIUS = 8, 14, 10

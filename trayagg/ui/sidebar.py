@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
+from PySide6.QtCore import QRect, QSize, Qt, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
     QListWidget,
@@ -15,10 +15,8 @@ from PySide6.QtWidgets import (
 
 from trayagg.ui import theme
 from trayagg.ui.glyphs import paint_glyph
-from trayagg.ui.painting import paint_ground, paint_line, width_of
+from trayagg.ui.painting import Index, paint_ground, paint_line, width_of
 from trayagg.ui.pictures import Face, gallery, paint_face
-
-Index = QModelIndex | QPersistentModelIndex
 
 
 class Place(NamedTuple):

@@ -4,7 +4,6 @@ import sys
 import time
 from functools import partial
 
-import msgspec
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
@@ -14,7 +13,6 @@ from trayagg.core.text import cut
 from trayagg.history.reader import History
 from trayagg.history.rows import Group, Query, View
 from trayagg.ui import words
-from trayagg.ui.background import ignore
 from trayagg.ui.badge import MOST_COUNTED, Look, tray_icon
 from trayagg.ui.link import Link
 from trayagg.ui.menus import add_entry, add_pauses, literal
@@ -125,18 +123,16 @@ class Tray(QObject):
             return groups, history.count_unread_after(since, MOST_COUNTED + 1)
 
         self._lookup.ask(question, self._found)
-        if self._link.status and self._link.status.codes:
-            self._link.ask("codes", self._found_codes, ignore)
-        else:
-            self._codes = []
+        self._link.ask_codes(self._found_codes)
 
     def _found(self, answer: tuple[list[Group], int]) -> None:
         self._groups, self._new = answer
         self._update()
 
-    def _found_codes(self, codes: object) -> None:
-        self._codes = msgspec.convert(codes, list[Code])[:_CODES]
-        self._update()
+    def _found_codes(self, codes: list[Code]) -> None:
+        if codes[:_CODES] != self._codes:
+            self._codes = codes[:_CODES]
+            self._update()
 
     def _update(self) -> None:
         if (drawn := (self.look, self._new)) != self._drawn:

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from trayagg.ui import appearance, theme
+from trayagg.ui import theme
 from trayagg.ui.glyphs import glyph, paint_glyph
 from trayagg.ui.menus import literal
 from trayagg.ui.painting import LEFT, paint_line
@@ -30,21 +30,6 @@ W = TypeVar("W", bound=QWidget)
 Part = QWidget | QLayout | int | None  # a number is a gap, and None takes up the slack
 Margins = int | tuple[int, int, int, int]
 STRETCH = None
-
-
-class Themed(QWidget):
-    """A window that follows the desktop from light to dark."""
-
-    def __init__(self, flags: Qt.WindowType = Qt.WindowType.Window) -> None:
-        appearance.adopt()
-        super().__init__(None, flags)
-        self.setStyleSheet(theme.style_sheet())
-
-    def event(self, event: QEvent) -> bool:
-        changed = event.type() == QEvent.Type.ApplicationPaletteChange
-        if changed and (sheet := theme.style_sheet()) != self.styleSheet():
-            self.setStyleSheet(sheet)
-        return super().event(event)
 
 
 class Portrait(QWidget):
@@ -161,7 +146,7 @@ def frame(layout: QLayout, role: str = "") -> QFrame:
     return made
 
 
-def rule() -> QWidget:
+def divider() -> QWidget:
     made = with_role(QWidget(), "line")
     made.setFixedHeight(1)
     return made
@@ -169,7 +154,7 @@ def rule() -> QWidget:
 
 def card(*parts: QWidget) -> QFrame:
     """Rows in a box, with a line between each two."""
-    ruled = [each for part in parts for each in (rule(), part)][1:]
+    ruled = [each for part in parts for each in (divider(), part)][1:]
     return frame(column(*ruled, gap=0), "card")
 
 

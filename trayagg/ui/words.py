@@ -5,11 +5,12 @@ import datetime
 from PySide6.QtCore import QLocale, QTime
 
 from trayagg.commands import Status
+from trayagg.core.schedule import next_time
 from trayagg.core.spelling import HOUR, MINUTE
 from trayagg.core.toast import Hold
 
 _MORNING = datetime.time(8)
-_NIGHT_ENDS = datetime.timedelta(hours=4)
+_NIGHT_ENDS = datetime.time(4)
 
 
 def clock(at: float) -> str:
@@ -44,8 +45,7 @@ def relative(at: float, now: float) -> str:
 
 def until_morning(now: float) -> float:
     """Seconds until "tomorrow", which in the small hours is the coming morning."""
-    day = (datetime.datetime.fromtimestamp(now) - _NIGHT_ENDS).date() + datetime.timedelta(days=1)
-    return datetime.datetime.combine(day, _MORNING).timestamp() - now
+    return next_time([_MORNING], next_time([_NIGHT_ENDS], now)) - now
 
 
 def holding(status: Status, now: float) -> str:

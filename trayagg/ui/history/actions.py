@@ -23,8 +23,9 @@ from trayagg.ui.glyphs import glyph
 from trayagg.ui.history.groups import GroupList
 from trayagg.ui.menus import add_entry, literal
 from trayagg.ui.preferences import Preferences
+from trayagg.ui.snack import UNDO_MS
 from trayagg.ui.widgets import tip
-from trayagg.ui.window import UNDO_MS, Window
+from trayagg.ui.window import Window
 
 _GLANCE_MS = 400  # a group that the arrow keys merely pass has not been read
 

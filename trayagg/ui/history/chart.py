@@ -12,7 +12,7 @@ from trayagg.core.wording import counted
 from trayagg.ui import theme
 from trayagg.ui.painting import paint_box, paint_line, width_of
 
-Total = tuple[str, int, int]  # a day, its notifications and its toasts
+Total = tuple[str, int, int]  # a day or an app, its notifications and its toasts
 _LINES = 4
 
 
@@ -27,10 +27,14 @@ def round_step(most: int) -> int:
     return next(step * power for step in (1, 2, 5, 10) if step * power * _LINES >= most)
 
 
+def amounts(total: Total) -> str:
+    _, notifications, toasts = total
+    return f"{counted(notifications, 'notification')}, {counted(toasts, 'toast')}"
+
+
 def _told(total: Total) -> str:
-    day, notifications, toasts = datetime.date.fromisoformat(total[0]), *total[1:]
-    counts = f"{counted(notifications, 'notification')}, {counted(toasts, 'toast')}"
-    return f"{day:%a} {day.day} {day:%b}: {counts}"
+    day = datetime.date.fromisoformat(total[0])
+    return f"{day:%a} {day.day} {day:%b}: {amounts(total)}"
 
 
 class DayChart(QWidget):

@@ -26,10 +26,10 @@ from trayagg.ui.widgets import (
     Portrait,
     button,
     column,
+    divider,
     frame,
     refill,
     row,
-    rule,
     tool,
     with_role,
 )
@@ -78,12 +78,14 @@ class Detail(QWidget):
         self._buttons = row()
         self.button_bar = frame(row(frame(self._buttons), STRETCH))
         controls = column(self.button_bar, self._reply_bar, margins=(18, 12, 18, 12))
-        self._footer = frame(column(rule(), controls, gap=0))
+        self._footer = frame(column(divider(), controls, gap=0))
         heading = row(self._portrait, column(self.title, self.facts, gap=2), gap=12)
         heading.setContentsMargins(18, 14, 18, 14)
         self._pages = QStackedLayout()
         self._pages.addWidget(self.empty)
-        self._pages.addWidget(frame(column(heading, rule(), self.transcript, self._footer, gap=0)))
+        self._pages.addWidget(
+            frame(column(heading, divider(), self.transcript, self._footer, gap=0))
+        )
         with_role(self, "paper").setLayout(column(self._toolbar, self._pages, gap=0))
 
     def _update(self) -> None:

@@ -8,11 +8,10 @@ from PySide6.QtWidgets import QBoxLayout, QComboBox, QLabel, QWidget
 
 from trayagg.core.habits import Habit
 from trayagg.core.settings import Rule, Treatment
-from trayagg.core.wording import counted
 from trayagg.history.reader import History
 from trayagg.history.rows import App, Day, totals
-from trayagg.ui.history.chart import DayChart, Meter, Total
-from trayagg.ui.pictures import Face
+from trayagg.ui.history.chart import DayChart, Meter, Total, amounts
+from trayagg.ui.pictures import listed_face
 from trayagg.ui.preferences import Preferences
 from trayagg.ui.shown import WhileShown
 from trayagg.ui.widgets import (
@@ -51,12 +50,8 @@ class Insights(QWidget):
         self.figures = [label("", "", 1.9, bold=True) for _ in range(3)]
         names = "notifications", "toasts", "notifications for each toast"
         tiles = row(*map(_tile, self.figures, names), gap=12)
-        self.chart, self._apps, self._offers, self._quieted = (
-            DayChart(),
-            column(),
-            column(),
-            column(),
-        )
+        self.chart = DayChart()
+        self._apps, self._offers, self._quieted = column(), column(), column()
         legend = row(STRETCH, *_key(1, 0, "Notifications"), 8, *_key(0, 1, "Toasts"), gap=6)
         content = column(
             row(label("Insights", "", 1.6, bold=True), self.span),
@@ -155,14 +150,10 @@ def _key(notifications: float, toasts: float, name: str) -> tuple[QWidget, QWidg
 
 def _app_row(app: App, total: Total, most: int) -> QWidget:
     _, notifications, toasts = total
-    told = label(
-        f"{counted(notifications, 'notification')}, {counted(toasts, 'toast')}", "muted", 0.9
-    )
+    told = label(amounts(total), "muted", 0.9)
     told.setWordWrap(False)
     text = column(row(OneLine(app.name), told), Meter(notifications / most, toasts / most), gap=5)
-    return frame(
-        row(Portrait(28, Face(app.name, (app.icon,))), text, gap=12, margins=(16, 10, 16, 10))
-    )
+    return frame(row(Portrait(28, listed_face(app)), text, gap=12, margins=(16, 10, 16, 10)))
 
 
 def _note(text: str) -> QWidget:

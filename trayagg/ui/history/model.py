@@ -6,14 +6,14 @@ import time
 from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractListModel, QModelIndex, Qt
 
 from trayagg.core import wording
 from trayagg.core.text import strip_isolates
 from trayagg.history.rows import Group
 from trayagg.ui import words
+from trayagg.ui.painting import Index
 
-Index = QModelIndex | QPersistentModelIndex
 _TOP = QModelIndex()
 
 

@@ -5,13 +5,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-import msgspec
 from PySide6.QtWidgets import QWidget
 
 from trayagg.core.codes import Code
 from trayagg.core.text import cut
 from trayagg.ui import clipboard, words
-from trayagg.ui.background import ignore
 from trayagg.ui.preferences import Preferences
 from trayagg.ui.shown import WhileShown
 from trayagg.ui.widgets import Glyph, button, column, frame, label, refill, row
@@ -31,33 +29,25 @@ class Notices(QWidget):
     def __init__(self, window: Window, preferences: Preferences) -> None:
         super().__init__()
         self._window, self._link, self._preferences = window, window.link, preferences
-        self._codes: list[Code] = []
         self.texts: list[str] = []
         self._column = column(gap=6, margins=(10, 10, 10, 4))
         self.setLayout(self._column)
         self.hide()
-        WhileShown(window, self._refresh, self._link.status_changed, preferences.changed, every=200)
+        refresh = partial(self._link.ask_codes, self._found_codes)
+        WhileShown(window, refresh, self._link.status_changed, preferences.changed, every=200)
 
-    def _refresh(self) -> None:
-        if self._link.status and self._link.status.codes:
-            self._link.ask("codes", self._found_codes, ignore)
-        else:
-            self._found_codes([])
-
-    def _found_codes(self, codes: object) -> None:
-        self._codes = msgspec.convert(codes, list[Code])[:_MOST_CODES]
-        notices = self._notices()
+    def _found_codes(self, codes: list[Code]) -> None:
+        notices = self._notices(codes[:_MOST_CODES])
         if (texts := [notice.text for notice in notices]) != self.texts:
             self.texts = texts
             refill(self._column, *map(_banner, notices))
             self.setVisible(bool(notices))
 
-    def _notices(self) -> list[Notice]:
+    def _notices(self, codes: list[Code]) -> list[Notice]:
         link, status = self._link, self._link.status
         if not status:
-            return [Notice("warning", link.down, "Start again", link.start_wanted.emit)] * bool(
-                link.down
-            )
+            down = Notice("warning", link.down, "Start again", link.start_wanted.emit)
+            return [down] if link.down else []
         troubles = list(status.troubles.values())[:_MOST_TROUBLES]
         notices = [Notice("warning", words.sentence(text)) for text in troubles]
         if status.mode == "watch":
@@ -71,7 +61,7 @@ class Notices(QWidget):
         if status.paused:
             text = f"{words.holding(status, time.time())}. Calls, codes and alarms still show."
             notices.append(Notice("pause", text, "Resume", partial(link.ask, "resume")))
-        for code in self._codes:
+        for code in codes:
             text = f"{code.code} is the code from {cut(code.source, 60)}."
             notices.append(Notice("code", text, "Copy code", partial(self._copy, code.code)))
         return notices

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 from trayagg.core.notification import REACTIONS
 from trayagg.history.rows import Group
 from trayagg.ui import theme, words
-from trayagg.ui.history.model import GroupModel, Index, latest_line, state_of
-from trayagg.ui.painting import paint_box, paint_ground, paint_line, width_of
+from trayagg.ui.history.model import GroupModel, latest_line, state_of
+from trayagg.ui.painting import Index, paint_box, paint_ground, paint_line, width_of
 from trayagg.ui.pictures import app_face, face_of, paint_face
 
 _FACE, _BADGE, _PAD = 38, 17, 9

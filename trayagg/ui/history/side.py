@@ -14,10 +14,10 @@ from trayagg.ui import words
 from trayagg.ui.dialogs import confirm
 from trayagg.ui.link import Link
 from trayagg.ui.menus import add_entry, add_pauses
-from trayagg.ui.pictures import Face
+from trayagg.ui.pictures import listed_face
 from trayagg.ui.shown import WhileShown
 from trayagg.ui.sidebar import Place, Sidebar
-from trayagg.ui.widgets import STRETCH, button, column, label, row, rule, tool, with_role
+from trayagg.ui.widgets import STRETCH, button, column, divider, label, row, tool, with_role
 
 INSIGHTS, APP = "insights", "app:"
 _MOST_APPS = 300
@@ -49,7 +49,7 @@ class Side(QWidget):
         self.open_menu = more.click
         controls = row(self.pause, STRETCH, tool("settings", "Settings", settings), more, gap=2)
         footer = column(self.state, controls, margins=(12, 9, 8, 10))
-        with_role(self, "side").setLayout(column(9, self.places, rule(), footer, gap=0))
+        with_role(self, "side").setLayout(column(9, self.places, divider(), footer, gap=0))
         refresh = partial(self._lookup.when_free, self._count)
         WhileShown(self, refresh, link.history_changed, every=200)
         WhileShown(self, self._show_status, link.status_changed)
@@ -72,8 +72,7 @@ class Side(QWidget):
         busiest = sorted((app for app in apps if app.groups), key=lambda app: -app.groups)
         listed = sorted(busiest[:_MOST_APPS], key=lambda app: app.name.casefold())
         places += [Place("", "Apps")] * bool(listed) + [
-            Place(APP + app.id, app.name, Face(app.name, (app.icon,)), app.unread, True)
-            for app in listed
+            Place(APP + app.id, app.name, listed_face(app), app.unread, True) for app in listed
         ]
         self.places.set_places(places)
         self.newest = newest

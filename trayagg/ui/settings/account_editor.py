@@ -3,20 +3,18 @@
 import shlex
 from typing import Any
 
-import msgspec
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from trayagg.core import schema
 from trayagg.core.account import ACCOUNT_TYPES, Account
-from trayagg.core.check import Check
 from trayagg.core.schema import SettingError
 from trayagg.core.spelling import spell_duration
-from trayagg.ui import words
 from trayagg.ui.background import ignore
 from trayagg.ui.dialogs import Dialog
 from trayagg.ui.fields import Choice, Field, Form, Several, Switch, Text
 from trayagg.ui.link import Link
 from trayagg.ui.preferences import Preferences
+from trayagg.ui.settings.trial import Trial
 from trayagg.ui.widgets import (
     STRETCH,
     button,
@@ -24,39 +22,11 @@ from trayagg.ui.widgets import (
     card,
     column,
     frame,
-    label,
     refill,
     scrolled,
-    with_role,
 )
 
 _WIDE = 250
-
-
-class Trial(QWidget):
-    """The outcome of the Test button."""
-
-    def __init__(self, link: Link) -> None:
-        super().__init__()
-        self._link, self.text = link, label("", "muted", 0.92)
-        self.setLayout(column(self.text))
-        self.hide()
-
-    def run(self, account: Account, secret: str | None = None) -> None:
-        self.say("Testing…", "muted")
-        values = schema.dump(account)
-        self._link.ask("test_account", self._tested, self.fail, account=values, secret=secret)
-
-    def say(self, text: str, role: str) -> None:
-        with_role(self.text, role).setText(text)
-        self.show()
-
-    def fail(self, text: str) -> None:
-        self.say(words.sentence(text), "bad")
-
-    def _tested(self, answer: object) -> None:
-        check = msgspec.convert(answer, Check)
-        self.say(f"{check.text} {check.remedy}".strip(), "good" if check.ok else "bad")
 
 
 class AccountEditor(Dialog):
@@ -76,7 +46,7 @@ class AccountEditor(Dialog):
             button("Save", self._save, "primary"),
             self.test,
         )
-        self.resize(640, min(680, self.screen().availableSize().height() - 80))
+        self.fit(640, 680)
         self._build_form()
 
     def _build_form(self) -> None:

@@ -14,8 +14,9 @@ from trayagg.ui.dialogs import confirm
 from trayagg.ui.empty import Empty
 from trayagg.ui.pictures import Face
 from trayagg.ui.preferences import Preferences
-from trayagg.ui.settings.account_editor import AccountEditor, Trial
+from trayagg.ui.settings.account_editor import AccountEditor
 from trayagg.ui.settings.page import Page
+from trayagg.ui.settings.trial import Trial
 from trayagg.ui.shown import WhileShown
 from trayagg.ui.widgets import (
     OneLine,

@@ -8,15 +8,14 @@ from trayagg.core.spelling import spell_duration
 from trayagg.core.text import fold
 from trayagg.history.reader import History
 from trayagg.history.rows import App
-from trayagg.ui import words
 from trayagg.ui.app_rules import ACTIONS, rule_of_app, with_app_rule
 from trayagg.ui.empty import Empty
-from trayagg.ui.fields import Choice, Text
-from trayagg.ui.pictures import Face
+from trayagg.ui.fields import Choice, Text, explain, problem_label
+from trayagg.ui.pictures import listed_face
 from trayagg.ui.preferences import Preferences
 from trayagg.ui.settings.page import Page
 from trayagg.ui.shown import WhileShown
-from trayagg.ui.widgets import OneLine, Portrait, card, column, label, refill, row, tell, with_role
+from trayagg.ui.widgets import OneLine, Portrait, card, column, label, refill, row, tell
 from trayagg.ui.window import Window
 
 _MOST_ROWS = 40
@@ -31,9 +30,8 @@ class AppRow(QWidget):
         self.wait.setAccessibleName(f"How long {app.name} waits for more")
         self.action.edited.connect(lambda: self._set(action=self.action.value()))
         self.wait.edited.connect(lambda: self._set(window=self.wait.value()))
-        self.problem = label("", "bad", 0.92)
-        self.problem.hide()
-        face = Portrait(26, Face(app.name, (app.icon,)))
+        self.problem = problem_label()
+        face = Portrait(26, listed_face(app))
         line = row(face, 2, OneLine(app.name), self.action, self.wait)
         self.setLayout(column(line, self.problem, gap=5, margins=(14, 8, 12, 8)))
 
@@ -54,9 +52,8 @@ class AppRow(QWidget):
             rules = with_app_rule(self._preferences.settings.rules, self._names, **values)
             self._preferences.set_rules(rules)
         except SettingError as error:
-            problem = words.sentence(error.problem)
-        tell(self.problem, problem)
-        with_role(self.wait, "bad" if problem else "")
+            problem = error.problem
+        explain(self.problem, problem, self.wait)
         self.refresh()
 
 

@@ -10,8 +10,7 @@ from trayagg.core import schema
 from trayagg.core.schema import SettingError
 from trayagg.core.settings import Digest, QuietRange
 from trayagg.core.spelling import DAYS, spell_time
-from trayagg.ui import words
-from trayagg.ui.fields import LONG, Form, Several, Text
+from trayagg.ui.fields import LONG, Form, Several, Text, explain, problem_label
 from trayagg.ui.preferences import Preferences
 from trayagg.ui.settings.page import Page
 from trayagg.ui.settings.week import Week
@@ -23,7 +22,6 @@ from trayagg.ui.widgets import (
     frame,
     label,
     row,
-    tell,
     tool,
     with_role,
 )
@@ -47,8 +45,7 @@ class RangeRow(QWidget):
             day.setAccessibleName(f"Starts on {name.capitalize()}")
             day.setFixedWidth(self.fontMetrics().horizontalAdvance("We") + 14)
         self.remove = tool("delete", "Remove these quiet hours", partial(self.changed.emit, None))
-        self.problem, to = label("", "bad", 0.92), label("to", "muted")
-        self.problem.hide()
+        self.problem, to = problem_label(), label("to", "muted")
         to.setWordWrap(False)
         line = row(
             self.times["from"], to, self.times["to"], 12, *self.days, STRETCH, self.remove, gap=4
@@ -65,9 +62,9 @@ class RangeRow(QWidget):
                 day.setChecked(number in quiet.days)
 
     def complain(self, key: str, problem: str) -> None:
-        tell(self.problem, problem and words.sentence(problem))
-        for name, editor in self.times.items():
-            with_role(editor, "bad" if name == key else "")
+        for editor in self.times.values():
+            with_role(editor, "")
+        explain(self.problem, problem, self.times.get(key))
 
     def _edited(self) -> None:
         values: dict[str, Any] = {key: editor.text() for key, editor in self.times.items()}

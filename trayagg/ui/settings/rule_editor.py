@@ -61,7 +61,7 @@ class RuleEditor(Dialog):
         self.lay_out(
             row(scrolled(frame(fields)), side, gap=0), button("Save", self._accept, "primary")
         )
-        self.resize(780, min(660, self.screen().availableSize().height() - 80))
+        self.fit(780, 660)
         self.form.show(rule)
         if rule.action is Treatment.CLUSTER:
             self.form.fields["action"].editor.set_value(None)

@@ -12,12 +12,11 @@ from trayagg.core.rules import Matcher
 from trayagg.core.settings import BUILT_IN_RULES, Rule
 from trayagg.history.reader import History
 from trayagg.ui import theme
-from trayagg.ui.painting import paint_ground, paint_line, width_of
+from trayagg.ui.painting import Index, paint_ground, paint_line, width_of
 from trayagg.ui.preferences import Preferences
 from trayagg.ui.settings.page import Page
 from trayagg.ui.settings.rule_editor import RuleEditor, recent_items
 from trayagg.ui.settings.rule_words import conditions, effects
-from trayagg.ui.sidebar import Index
 from trayagg.ui.widgets import STRETCH, button, column, frame, label, row, tool
 from trayagg.ui.window import Window
 

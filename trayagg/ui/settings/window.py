@@ -10,8 +10,9 @@ from trayagg.ui.link import Link
 from trayagg.ui.preferences import Preferences
 from trayagg.ui.settings.accounts import AccountsPage
 from trayagg.ui.settings.apps import AppsPage
-from trayagg.ui.settings.general import GeneralPage, PrivacyPage
+from trayagg.ui.settings.general import GeneralPage
 from trayagg.ui.settings.page import Page
+from trayagg.ui.settings.privacy import PrivacyPage
 from trayagg.ui.settings.quiet import QuietPage
 from trayagg.ui.settings.rules import RulesPage
 from trayagg.ui.settings.timing import TimingPage

@@ -1,0 +1,41 @@
+"""Tries an account out, and says how it went."""
+
+import msgspec
+from PySide6.QtWidgets import QWidget
+
+from trayagg.core import schema
+from trayagg.core.account import Account
+from trayagg.core.check import Check
+from trayagg.ui import words
+from trayagg.ui.link import Link
+from trayagg.ui.widgets import (
+    column,
+    label,
+    with_role,
+)
+
+
+class Trial(QWidget):
+    """The outcome of the Test button."""
+
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self._link, self.text = link, label("", "muted", 0.92)
+        self.setLayout(column(self.text))
+        self.hide()
+
+    def run(self, account: Account, secret: str | None = None) -> None:
+        self.say("Testing…", "muted")
+        values = schema.dump(account)
+        self._link.ask("test_account", self._tested, self.fail, account=values, secret=secret)
+
+    def say(self, text: str, role: str) -> None:
+        with_role(self.text, role).setText(text)
+        self.show()
+
+    def fail(self, text: str) -> None:
+        self.say(words.sentence(text), "bad")
+
+    def _tested(self, answer: object) -> None:
+        check = msgspec.convert(answer, Check)
+        self.say(f"{check.text} {check.remedy}".strip(), "good" if check.ok else "bad")
