@@ -6,6 +6,11 @@ from tests.support.servers import mail
 from tests.support.servers_polling import hint
 from trayagg.accounts.html_text import html_text
 from trayagg.accounts.mail import MAX_HEADER, mail_notification
+from trayagg.core.engine import Engine
+from trayagg.core.notification import Item
+from trayagg.core.senders.threads import named_thread
+from trayagg.core.settings import Settings
+from trayagg.profiles import load_reader
 
 
 def read(raw):
@@ -76,3 +81,15 @@ def test_any_mail_gives_a_notification(raw):
 def test_an_endless_header_is_cut():
     found = read(mail("s" * 20_000, X_Padding=";" * 20_000))
     assert found.body == "s" * MAX_HEADER + "\nHello"
+
+
+def test_a_code_in_the_subject_is_not_stored_in_the_reply_link(tmp_path):
+    raw = b"From: Shop <shop@example.test>\nSubject: Your code is 482913\n\nDo not share it"
+    item = Item(1, 0, *load_reader(tmp_path)[0].read(mail_notification("mail", raw)))
+    assert item.meaning.code == "482913"
+    assert "482913" not in repr(Engine(Settings(), 0).storable(item))
+
+
+def test_a_pull_request_is_known_by_the_subject_as_in_a_mail_app():
+    found = read(b"Subject: Re: [octo/app] Fix it (PR #7)\nMessage-ID: <1@relay.test>\n\nDone")
+    assert named_thread(hint(found, "thread")) == named_thread("https://github.com/octo/app/pull/7")

@@ -1,4 +1,5 @@
 import asyncio
+import contextlib
 import datetime
 import gzip
 import itertools
@@ -12,6 +13,7 @@ from tests.support.servers_web import TOKEN, Mastodon, Site
 from trayagg.accounts import web
 from trayagg.accounts.adapter import Session
 from trayagg.accounts.errors import AccountError, Denied, Misconfigured, Throttled
+from trayagg.accounts.fetcher import stepped
 from trayagg.accounts.trial import try_account
 from trayagg.accounts.web import Web
 
@@ -124,3 +126,20 @@ def test_each_way_of_limiting_is_understood(reply, wait, serve):
 def test_a_plain_403_is_a_refusal(serve):
     with pytest.raises(Denied):
         get(serve(Site(lambda _: (403, {"X-RateLimit-Remaining": 4999}, {}))))
+
+
+@pytest.mark.parametrize("type", ["github", "mastodon"])
+def test_no_request_follows_the_one_that_used_the_quota_up(type, serve):
+    thread = {"id": "1", "updated_at": iso(1)}
+    site = serve(Site(lambda _: (200, spent(int(time.time()) + 900), [thread])))
+    thread["subject"] = {"url": f"{site.url}/repos/octo/app/issues/1"}
+
+    async def poll(cursor):
+        waits = []
+        with contextlib.suppress(Throttled):
+            async for page in stepped(Session(account(type, site.url), TOKEN), cursor):
+                waits.append(page.wait)
+        return waits
+
+    assert asyncio.run(poll("0" if type == "mastodon" else None)) == [pytest.approx(900, abs=60)]
+    assert len(site.requests) == 1

@@ -65,3 +65,9 @@ def test_a_mistake_names_its_key(type, values, key):
 def test_a_host_that_only_starts_like_loopback_is_not_local():
     hosts = ("localhost", "127.0.0.1:80", "127.0.0.1.example.test", "localhost.example.test")
     assert [read("feed", url=host).is_local for host in hosts] == [True, True, False, False]
+
+
+@pytest.mark.parametrize("path", ["/a,b", "/a,b/", "/a,b/json"])
+def test_an_ntfy_address_may_name_the_topics(path):
+    account = Account(type="ntfy", name="servers", url=f"https://ntfy.test{path}")
+    assert (account.base_url, account.topic_names) == ("https://ntfy.test", ("a", "b"))

@@ -280,10 +280,10 @@ def test_macos_records(system, host):
 
 def test_without_full_disk_access_macos_says_how_to_grant_it(monkeypatch, tmp_path, host):
     monkeypatch.setenv("HOME", str(tmp_path))
-    [check] = macos.diagnose()
+    check = macos.SOURCE.check()
     assert not check.ok
     assert "Full Disk Access" in check.remedy
-    assert check.remedy in macos.desktop(host).description
+    assert check.remedy in PolledDesktop(host, macos.SOURCE).description
 
 
 def test_a_native_toast_fits_windows_buffers(monkeypatch):

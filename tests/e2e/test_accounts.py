@@ -249,3 +249,17 @@ def test_mistakes_are_named(serve):
         assert done.returncode == 1
         assert message in done.stderr
     assert not app.paths.config.exists()
+
+
+def test_neither_an_accounts_name_nor_a_title_is_taken_for_more(app, desktop, serve):
+    ntfy, recorder = serve(Ntfy()), desktop.recorder()
+    start(app, table("ntfy", f"{ntfy.url}/open", None, name="signal"))
+    ntfy.publish("open", "Error: no route", title="db1")
+    ntfy.publish("open", "All well", title="db2")
+    wait_for(lambda: app.status()["waiting"] == 2)
+    app.run("flush")
+    [toast] = wait_for(lambda: recorder.toasts)
+    assert toast.summary == "open: 2 messages"
+    assert "db1: Error: no route\ndb2: All well" in toast.body
+    assert {each["body"] for each in stored(app)} == {"Error: no route", "All well"}
+    assert [(each["app"], each["actors"]) for each in app.json("history")] == [("signal", [])]

@@ -4,7 +4,7 @@ An adapter is the module in `adapters/` that is named after an account's type. I
 
     def pages(session: Session, cursor: str | None) -> Iterator[Page]
 
-which runs in a thread of its own, so it may block. docs/accounts.md has the rules.
+a generator that runs in a thread of its own, so it may block. docs/accounts.md has the rules.
 """
 
 import contextlib
@@ -42,6 +42,7 @@ class Session:
 
     def __init__(self, account: Account, secret: str | None) -> None:
         self.account, self.secret = account, secret
+        self.quota_wait = 0.0  # seconds until the quota that the last reply used up is renewed
         self._waiting_on: socket.socket | None = None
 
     def waits_on(self, connection: socket.socket) -> None:

@@ -86,9 +86,13 @@ def _link(element: Any) -> str:
     return clean(link) if len(link) <= MAX_LINK else ""
 
 
-if __name__ == "__main__":
+def main(content_type: str) -> None:
     if sys.platform != "win32":
         os.nice(10)
-    feed = read_feed(sys.stdin.buffer.read(), sys.argv[1])
+    feed = read_feed(sys.stdin.buffer.read(), content_type)
     sys.stdout.buffer.write(msgspec.json.encode(feed))
     sys.exit(feed is None)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

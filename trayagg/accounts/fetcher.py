@@ -5,13 +5,16 @@ import importlib
 import logging
 import traceback
 from collections.abc import AsyncGenerator, Generator
-from contextlib import aclosing
+from contextlib import aclosing, closing
+
+from msgspec.structs import replace
 
 from trayagg.accounts.adapter import Page, Session, secret_remedy
 from trayagg.accounts.errors import AccountError, Denied, Misconfigured
 from trayagg.accounts.secrets import find_secret
 from trayagg.accounts.worker import Worker
 from trayagg.core.account import Account
+from trayagg.core.polling import ACCOUNT_HINT
 
 PATIENCE = 300  # seconds for one page
 
@@ -72,7 +75,13 @@ def _adapted(session: Session, cursor: str | None) -> Generator[Page, None, None
     account = session.account
     try:
         adapter = importlib.import_module(f"trayagg.accounts.adapters.{account.type}")
-        yield from adapter.pages(session, cursor)
+        with closing(adapter.pages(session, cursor)) as pages:
+            for page in pages:
+                marked = [
+                    replace(each, hints=each.hints | {ACCOUNT_HINT: True})
+                    for each in page.notifications
+                ]
+                yield replace(page, notifications=marked, wait=max(page.wait, session.quota_wait))
     except AccountError:
         raise
     except Exception as error:

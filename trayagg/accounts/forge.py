@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from msgspec import Struct
 
@@ -61,6 +61,10 @@ class _Update(NamedTuple):
     id: str
     thread: Any
 
+    @property
+    def unread(self) -> bool:
+        return self.thread.get("unread") is not False
+
 
 def forge_pages(forge: Forge, session: Session, saved: str | None) -> Iterator[Page]:
     cursor = decode(saved, Cursor) or Cursor()
@@ -68,14 +72,14 @@ def forge_pages(forge: Forge, session: Session, saved: str | None) -> Iterator[P
     with Web(session) as web:
         reply, updates = _list(forge, web, cursor, 1 if first else MAX_PAGES)
         wait = moment(reply.headers.get("X-Poll-Interval", ""))
-        unread = [each for each in updates if each.thread.get("unread")]
+        unread = [each for each in updates if each.unread]
         posts = _posts(forge, web, recent, unread[-(BACKLOG if first else MAX_LOOKUPS) :])
 
     def notifications(batch: Any) -> list[Notification]:
         return [
             _notification(forge, session.account.name, each.thread, posts.get(each.id))
             for each in batch
-            if each.thread.get("unread")
+            if each.unread
         ]
 
     *earlier, last = [updates] if first or not updates else batches(updates)
@@ -112,7 +116,9 @@ def _list(forge: Forge, web: Web, cursor: Cursor, most_pages: int) -> tuple[Repl
                 updates.setdefault(update.id, update._replace(thread=_slim(thread)))
         if not threads or page > most_pages or not forge.has_more(reply, listed):
             break
-        reply = web.get(url, {**query, "page": page})
+        # Only the link's query: behind a proxy, its host may be another.
+        linked = dict(parse_qsl(urlsplit(reply.next_page).query))
+        reply = web.get(url, query | (linked or {"page": str(page)}))
     return first, sorted(updates.values(), key=lambda update: update.at, reverse=True)[::-1]
 
 

@@ -11,6 +11,7 @@ from urllib.parse import quote
 from trayagg.accounts.html_text import EXCERPT, html_text
 from trayagg.core.notification import Notification
 from trayagg.core.polling import labelled
+from trayagg.core.senders.threads import forge_thread
 from trayagg.core.text import cut
 
 MAX_HEADER = 1_000  # characters
@@ -60,7 +61,7 @@ def mail_notification(app: str, raw: bytes) -> Notification:
         actor,
         f"{subject or '(no subject)'}\n{text}",
         category="email.arrived",
-        thread=page or (root and f"mid:{root}"),
+        thread=page or forge_thread(topic) or (root and f"mid:{root}"),
         place=topic,
         actor=actor,
         # All of a forge's mail comes from one address.

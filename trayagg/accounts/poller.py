@@ -11,8 +11,7 @@ from trayagg.accounts.errors import AccountError
 from trayagg.accounts.fetcher import Fetcher
 from trayagg.accounts.retries import Retries
 from trayagg.core.account import Account
-from trayagg.core.polling import BACKLOG, Sink, State
-from trayagg.core.polling import Health as Health
+from trayagg.core.polling import BACKLOG, Health, Sink, State
 from trayagg.core.spelling import HOUR
 
 BREATH = 0.002  # seconds between pages, in which the bus is served

@@ -33,7 +33,7 @@ class Reply:
     def __init__(self, response: httpx.Response, body: bytes) -> None:
         self.url, self.headers, self.body = response.url, response.headers, body
         self.unchanged = response.status_code == httpx.codes.NOT_MODIFIED
-        self.has_next = "next" in response.links
+        self.next_page = response.links.get("next", {}).get("url", "")
 
     def json(self) -> Any:
         try:
@@ -127,6 +127,8 @@ class Web:
     def _open(
         self, url: str, query: Values | None, headers: Mapping[str, str] | None, silence: float
     ) -> Iterator[httpx.Response]:
+        if self._session.quota_wait:
+            raise Throttled(self._session.quota_wait)
         request = self._client.build_request(
             "GET",
             url,
@@ -160,9 +162,10 @@ class Web:
 
     def _check_status(self, response: httpx.Response) -> None:
         status, headers, host = response.status_code, response.headers, response.url.host
+        wait = _asked_wait(headers)
+        self._session.quota_wait = wait or 0
         if response.is_success or status == httpx.codes.NOT_MODIFIED:
             return
-        wait = _asked_wait(headers)
         if status == 429 or (status in (403, 503) and wait is not None):
             raise Throttled(MINUTE if wait is None else wait)
         # GitHub's secondary limit may show in nothing but its message.

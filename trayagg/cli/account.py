@@ -140,6 +140,15 @@ def remove(name: str, as_json: bool) -> None:
     _report(old, "Removed", as_json)
 
 
+@account.command(hidden=True)
+@click.argument("content_type")
+def read_feed(content_type: str) -> None:
+    """Lets a bundled build, which has no interpreter to call, start the feed reader."""
+    from trayagg.accounts.feed_reader import main
+
+    main(content_type)
+
+
 def _named(paths: Paths, name: str) -> Account | None:
     accounts = load_settings(paths.config).accounts
     return next(

@@ -203,16 +203,21 @@ class Account:
     @property
     def topic_names(self) -> tuple[str, ...]:
         """From `topics`, or else from the end of the url, as ntfy's own apps show a topic."""
-        written = ",".join(self.topics) or self.address.path.rstrip("/").rpartition("/")[2]
+        written = ",".join(self.topics) or self._path.rpartition("/")[2]
         return tuple(sorted({name.strip() for name in written.split(",")} - {""}))
 
     @property
     def base_url(self) -> str:
         """What the paths of the service's API are appended to."""
-        path = self.address.path.rstrip("/")
-        if self.type == "ntfy" and not self.topics:
-            path = path.rpartition("/")[0]
+        with_topics = self.type == "ntfy" and not self.topics
+        path = self._path.rpartition("/")[0] if with_topics else self._path
         return f"{self.address.scheme}://{self.server}{path}"
+
+    @property
+    def _path(self) -> str:
+        """Without the endpoint, which ntfy's manual shows after the topics."""
+        path = self.address.path.rstrip("/")
+        return (path.removesuffix("/json") or path) if self.type == "ntfy" else path
 
     @property
     def needs_secret(self) -> bool:

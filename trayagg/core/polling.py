@@ -14,6 +14,8 @@ from trayagg.core.text import safe_link
 BACKLOG = 10  # what a first sync keeps of all that was there before
 PAGE = 20  # notifications stored at a time, which is as long as a bus reply may have to wait
 DEPARTED = 1_000  # keys that are remembered after they have left their source
+# Marks what an account found: its app's name is the user's choice, and says nothing about it.
+ACCOUNT_HINT = "x-trayagg-account"
 
 
 class Store(Protocol):
@@ -85,7 +87,7 @@ def labelled(
     return plain_notification(app_name, summary, body, app_icon=icon, hints=given, urgency=urgency)
 
 
-def remember(known: Iterable[str], present: Iterable[str]) -> list[str]:
+def retained(known: Iterable[str], present: Iterable[str]) -> list[str]:
     """Of the `known` keys, those that are still present, and last before them those that left.
 
     For sources without an order to rely on. A key that leaves and comes back is not news.

@@ -1,4 +1,4 @@
-"""The ways of receiving notifications and showing toasts."""
+"""The ways of receiving notifications and showing toasts. Only this system's are loaded."""
 
 import sys
 from pathlib import Path
@@ -11,21 +11,18 @@ from trayagg.desktops.base import Desktop, Screen
 from trayagg.desktops.terminal import Terminal
 
 if TYPE_CHECKING:
-    from trayagg.desktops.polled import PollingHost
+    from trayagg.desktops.polled import PollingHost, Source
 
 # Not `sys.platform` itself, so that the type checker reads every branch.
 SYSTEM: str = sys.platform
+_POLLED = ("win32", "darwin")
 
 
 def native_desktop(host: "PollingHost", runtime_folder: Path) -> Desktop:
-    if SYSTEM == "win32":
-        from trayagg.desktops import windows
+    if SYSTEM in _POLLED:
+        from trayagg.desktops.polled import PolledDesktop
 
-        return windows.desktop(host)
-    if SYSTEM == "darwin":
-        from trayagg.desktops import macos
-
-        return macos.desktop(host)
+        return PolledDesktop(host, _database())
     from trayagg.desktops.linux import LinuxDesktop
 
     return LinuxDesktop(host, runtime_folder)
@@ -33,13 +30,17 @@ def native_desktop(host: "PollingHost", runtime_folder: Path) -> Desktop:
 
 def guest_desktop(host: "PollingHost") -> Desktop:
     """Draws like any other app, and receives nothing."""
+    if SYSTEM in _POLLED:
+        from trayagg.desktops.marking import MarkingDesktop
+
+        return MarkingDesktop(host)
     from trayagg.desktops.linux import GuestDesktop
 
     return GuestDesktop(host)
 
 
 def screen_without_tray() -> Screen:
-    if SYSTEM in ("win32", "darwin"):
+    if SYSTEM in _POLLED:
         from trayagg.desktops.native import NativeScreen
 
         return NativeScreen()
@@ -48,7 +49,7 @@ def screen_without_tray() -> Screen:
 
 async def announce(summary: str, body: str) -> None:
     """Tell the user something without a service."""
-    if SYSTEM in ("win32", "darwin"):
+    if SYSTEM in _POLLED:
         await screen_without_tray().show(Toast(0, Notification("trayagg", "", summary, body)))
     else:
         from trayagg.desktops.linux import guest
@@ -57,14 +58,14 @@ async def announce(summary: str, body: str) -> None:
 
 
 async def diagnose() -> list[Check]:
-    if SYSTEM == "win32":
-        from trayagg.desktops import windows
-
-        return windows.diagnose()
-    if SYSTEM == "darwin":
-        from trayagg.desktops import macos
-
-        return macos.diagnose()
+    if SYSTEM in _POLLED:
+        return [_database().check()]
     from trayagg.desktops import linux
 
     return await linux.diagnose()
+
+
+def _database() -> "Source":
+    from trayagg.desktops import macos, windows
+
+    return windows.SOURCE if SYSTEM == "win32" else macos.SOURCE

@@ -7,11 +7,9 @@ import plistlib
 import sqlite3
 from pathlib import Path
 
-from trayagg.core.check import Check
 from trayagg.core.notification import Notification
 from trayagg.core.polling import dig, labelled
-from trayagg.desktops.base import Desktop
-from trayagg.desktops.polled import MAX_PAYLOAD, MAX_ROWS, PolledDesktop, PollingHost, Source
+from trayagg.desktops.polled import MAX_PAYLOAD, MAX_ROWS, Source
 
 _FULL_DISK_ACCESS = (
     "In System Settings, Privacy & Security, Full Disk Access, allow the program that starts "
@@ -36,14 +34,6 @@ _NAMES = {
     "org.whispersystems.signal-desktop": "Signal",
 }
 _GENERIC_ENDINGS = ("app", "client", "desktop", "mac", "macos", "osx")
-
-
-def desktop(host: PollingHost) -> Desktop:
-    return PolledDesktop(host, SOURCE)
-
-
-def diagnose() -> list[Check]:
-    return [SOURCE.check()]
 
 
 @functools.cache

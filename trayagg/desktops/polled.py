@@ -4,21 +4,17 @@ import asyncio
 import contextlib
 import json
 import logging
-import re
 import sqlite3
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from msgspec.structs import replace
-
 from trayagg.core.check import Check
 from trayagg.core.notification import Notification
-from trayagg.core.polling import BACKLOG, PAGE, Store, remember
-from trayagg.core.toast import Toast
-from trayagg.desktops.base import Host, Mode, Traits
+from trayagg.core.polling import BACKLOG, PAGE, Store, retained
+from trayagg.desktops.base import Host, Mode
+from trayagg.desktops.marking import MarkingDesktop
 
 INTERVAL = 1.0  # seconds; Windows keeps only an app's last 20, so a burst must be caught early
 LASTING = 10  # failed reads in a row
@@ -26,10 +22,6 @@ BUSY_TIMEOUT = 0.5
 MAX_ROWS = 5_000  # the newest
 MAX_PAYLOAD = 2**20
 
-# The system files our toasts under whatever it takes us for, such as Python. So they start with
-# invisible characters, which also tell them apart after a restart.
-OWN_MARK = "\u200b\u200c\u200b"
-_OUR_HOSTS = re.compile(r"python|NotifyIconGenerated|Explorer\.Notification", re.IGNORECASE)
 _UNREADABLE = (
     "A notification is in a form that trayagg cannot read. "
     "It is still in the system's notification centre."
@@ -75,16 +67,18 @@ class Source:
         return Check("notification database", True, f"{self.locate()} holds {count}.")
 
 
-class PolledDesktop:
+class PolledDesktop(MarkingDesktop):
+    _host: PollingHost
+
     def __init__(self, host: PollingHost, source: Source, interval: float = INTERVAL) -> None:
-        self._host, self._source, self._interval = host, source, interval
+        super().__init__(host)
+        self._source, self._interval = source, interval
         self._name = f"desktop:{source.name}"
         self._task: asyncio.Task[None] | None = None
         self._stopping = asyncio.Event()
         self._failures = 0
         self._unreadable = False
         self._known: list[str] | None = None
-        self._shown: deque[str] = deque(maxlen=100)
 
     @property
     def mode(self) -> Mode | None:
@@ -98,18 +92,6 @@ class PolledDesktop:
             f"them from the system's database. To get its toasts instead of the originals:{steps}"
         )
 
-    @property
-    def traits(self) -> Traits:
-        return self._host.fallback.traits
-
-    async def show(self, toast: Toast) -> None:
-        self._shown.append(toast.content.summary)
-        content = replace(toast.content, summary=OWN_MARK + toast.content.summary)
-        await self._host.fallback.show(replace(toast, content=content))
-
-    def hide(self, toast_id: int) -> None:
-        self._host.fallback.hide(toast_id)
-
     async def start(self) -> None:
         self._stopping.clear()
         await self._poll()
@@ -120,12 +102,6 @@ class PolledDesktop:
         if self._task:
             await self._task
             self._task = None
-
-    async def resume(self) -> None:
-        """There is no `watch` mode to leave."""
-
-    def set_quiet(self, quiet: bool) -> None:
-        """Apps have no way of asking us."""
 
     async def _keep_polling(self) -> None:
         while not self._stopping.is_set():
@@ -159,8 +135,8 @@ class PolledDesktop:
             return True
         if not (taken or first):
             return False
-        known = remember(self._known or (), present) + taken
-        others = [each for app, each in rows if not self._is_ours(app, each.summary)]
+        known = retained(self._known or (), present) + taken
+        others = [each for app, each in rows if not self.is_ours(app, each.summary)]
         if not self._host.deliver(self._name, others, json.dumps(known), toast=not first):
             return False
         self._known = known
@@ -191,10 +167,3 @@ class PolledDesktop:
             log.warning("A notification could not be read: %s", type(error).__name__)
             self._unreadable = True
             return None
-
-    def _is_ours(self, app: str, summary: str) -> bool:
-        if summary.startswith(OWN_MARK) or "trayagg" in app.lower():
-            return True
-        # Should the system drop the mark, each toast would feed the next one.
-        start = summary.removesuffix("…")
-        return bool(_OUR_HOSTS.search(app)) and any(each.startswith(start) for each in self._shown)

@@ -7,11 +7,9 @@ from xml.etree import ElementTree
 
 import platformdirs
 
-from trayagg.core.check import Check
 from trayagg.core.notification import Kind, Notification
 from trayagg.core.polling import labelled
-from trayagg.desktops.base import Desktop
-from trayagg.desktops.polled import MAX_PAYLOAD, MAX_ROWS, PolledDesktop, PollingHost, Source
+from trayagg.desktops.polled import MAX_PAYLOAD, MAX_ROWS, Source
 
 SETUP_STEPS = (
     "In Settings, System, Notifications, open each app and clear “Show notification banners”. "
@@ -32,14 +30,6 @@ _NAMES = {
     "308046b0af4a39cb": "Firefox",  # a hash of its usual folder
 }
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
-
-
-def desktop(host: PollingHost) -> Desktop:
-    return PolledDesktop(host, SOURCE)
-
-
-def diagnose() -> list[Check]:
-    return [SOURCE.check()]
 
 
 def _locate() -> Path:

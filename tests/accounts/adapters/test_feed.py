@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from tests.support.servers_polling import account, hint
@@ -48,3 +50,14 @@ def test_a_web_page_is_explained(serve, polling):
     site = serve(Site(lambda _: (200, {"Content-Type": "text/html"}, b"<html><p>Hi</html>")))
     polling.configure(account("feed", site.url, None))
     assert "not a web page's" in polling.reaches("retrying").text
+
+
+def test_a_frozen_build_reads_feeds_through_its_own_program(feed, polling, tmp_path, monkeypatch):
+    program = tmp_path / "trayagg"
+    program.write_text(f"#!{sys.executable}\nfrom trayagg.cli import main\nmain()\n")
+    program.chmod(0o700)
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    monkeypatch.setattr(sys, "executable", str(program))
+    feed.titles = ["one"]
+    polling.start(account("feed", feed.url, None))
+    assert titles(polling.sink.backlog) == ["one"]

@@ -108,3 +108,21 @@ def test_a_comment_on_another_server_is_not_fetched(github, serve, polling):
 )
 def test_the_url_may_be_the_web_site(url, api):
     assert api_of(Account(type="github", name="work", url=url)) == api
+
+
+def test_pages_are_asked_for_as_the_link_says(github, polling):
+    polling.start(account("github", github.url))
+
+    def one_a_page(request):
+        if request.path == "/notifications":
+            threads, at = list(github.threads.values()), int(request.query.get("after", 0))
+            link = f'<{github.url}/notifications?after={at + 1}>; rel="next"'
+            return 200, {"Link": link} if threads[at + 1 :] else {}, threads[at : at + 1]
+        return None
+
+    with github.lock:
+        for number in range(3):
+            github.update(number)
+            del github.threads[number]["unread"]  # a missing field costs only itself
+        github.override = one_a_page
+    assert places(polling.toasted(3)) == [f"octo/app#{n}" for n in range(3)]

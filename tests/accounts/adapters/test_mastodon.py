@@ -46,3 +46,13 @@ def test_a_bad_field_costs_only_itself(mastodon, polling):
     nameless, odd = polling.toasted(2)
     assert nameless.summary == "Someone liked your post"
     assert (odd.summary, hint(odd, "link")) == ("Half \ufffd mentioned you", None)
+
+
+def test_a_server_that_ignores_min_id_repeats_nothing(mastodon, polling):
+    mastodon.override = lambda _: (200, {}, mastodon.events[::-1])
+    mastodon.add("follow", "Old", None)
+    polling.start(account("mastodon", mastodon.url))
+    mastodon.add("follow", "Ana", None)
+    polling.toasted(1)
+    polling.settle()
+    assert [each.summary for each in polling.sink.toasted] == ["Ana followed you"]

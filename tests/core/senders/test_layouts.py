@@ -210,3 +210,10 @@ def test_a_label_before_a_value_is_no_actor(read, summary, body, actor):
 def test_two_capitals_are_a_person_only_over_something_a_person_would_write(read):
     assert read("Firefox", "Kuma Prime", "[shop] 200 OK", entry="firefox").actor is None
     assert read("Firefox", "Kuma Prime", "are you in?", entry="firefox").actor == "Kuma Prime"
+
+
+@pytest.mark.parametrize("title", ["Your code is 482913", "Your bus is 42", "Back in 5 minutes"])
+def test_a_number_in_a_title_is_no_count_of_others(read, title):
+    meaning = read("Messages", title, "Do not share it")
+    assert meaning.actor in (None, title)
+    assert "482913" not in f"{meaning.actor} {meaning.thread}"

@@ -15,7 +15,7 @@ from trayagg.accounts.feed_reader import Entry, Feed, fingerprint
 from trayagg.accounts.secrets import NO_WINDOW
 from trayagg.accounts.web import Reply, Web
 from trayagg.core.notification import Kind, Notification
-from trayagg.core.polling import BACKLOG, labelled, remember
+from trayagg.core.polling import BACKLOG, labelled, retained
 
 MAX_FEED = 32 * 2**20  # bytes; podcasts' feeds are this large
 PARSING_TIME = 120  # seconds
@@ -56,7 +56,7 @@ def pages(session: Session, saved: str | None) -> Iterator[Page]:
             for entry in entries
         ]
 
-    seen, known = remember(cursor.seen, (entry.key for entry in feed.entries)), set(cursor.seen)
+    seen, known = retained(cursor.seen, (entry.key for entry in feed.entries)), set(cursor.seen)
     new = [entry for entry in feed.entries if entry.key not in known]
     *earlier, last = [new] if saved is None or not new else batches(new)
     for batch in earlier:
@@ -79,9 +79,11 @@ def _absolute(link: str, reply: Reply) -> str:
 
 
 def _parse(reply: Reply) -> Feed:
+    frozen = getattr(sys, "frozen", False)
+    program = ["account", "read-feed", "--"] if frozen else ["-P", "-m", Feed.__module__]
     try:
         parsed = subprocess.run(
-            [sys.executable, "-P", "-m", Feed.__module__, reply.headers.get("Content-Type", "")],
+            [sys.executable, *program, reply.headers.get("Content-Type", "")],
             input=reply.body,
             capture_output=True,
             timeout=PARSING_TIME,

@@ -16,7 +16,7 @@ def pages(session: Session, cursor: str | None) -> Iterator[Page]:
 
 def _has_more(reply: Reply, listed: int) -> bool:
     total = reply.headers.get("X-Total-Count", "")
-    return listed < int(total) if total.isdecimal() else reply.has_next
+    return listed < int(total) if total.isdecimal() else bool(reply.next_page)
 
 
 def _links(thread: Any) -> tuple[str, str]:

@@ -24,7 +24,8 @@ _SECTIONS = {
 
 
 def pages(session: Session, cursor: str | None) -> Iterator[Page]:
-    forge = Forge(api_of(session.account), "per_page", lambda reply, _: reply.has_next, _links)
+    api = api_of(session.account)
+    forge = Forge(api, "per_page", lambda reply, _: bool(reply.next_page), _links)
     return forge_pages(forge, session, cursor)
 
 

@@ -1,6 +1,7 @@
 """Mastodon, and servers with its API. The cursor is the id of the newest notification."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
 from trayagg.accounts.adapter import Page, Session, batches
@@ -36,7 +37,9 @@ def pages(session: Session, cursor: str | None) -> Iterator[Page]:
 
     def fetch(**query: str | int) -> list[Any]:
         found = web.get(f"{account.base_url}/api/v1/notifications", query).items()
-        return [each for each in reversed(found) if dig(each, "id")]
+        # Newest first, so the cursor marks the end even on a server that ignores min_id.
+        new = takewhile(lambda each: dig(each, "id") != cursor, found)
+        return [each for each in new if dig(each, "id")][::-1]
 
     with Web(session) as web:
         if cursor is None:
@@ -45,7 +48,7 @@ def pages(session: Session, cursor: str | None) -> Iterator[Page]:
             yield Page([_notification(account, each) for each in found], newest, backlog=True)
             return
         # since_id would give the newest page and skip the middle of a burst.
-        while (found := fetch(min_id=cursor, limit=PER_PAGE)) and dig(found[-1], "id") != cursor:
+        while found := fetch(min_id=cursor, limit=PER_PAGE):
             for batch in batches(found):
                 cursor = dig(batch[-1], "id")
                 yield Page([_notification(account, each) for each in batch], cursor)

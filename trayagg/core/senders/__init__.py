@@ -5,10 +5,13 @@ in the words of `vocabulary`. Then the first of these that fits decides: the app
 `mail`, `social`, `calls`, `chat`, `notices`. Last come `codes` and the sender's own `hints`.
 """
 
+from urllib.parse import unquote
+
 from msgspec.structs import replace
 
 from trayagg.core.notification import (
     CRITICAL,
+    LINK_HINT,
     REACTIONS,
     URGENT,
     WRITTEN,
@@ -72,6 +75,8 @@ class Reader:
             self._hear_code(clues, found)
         if hinted:
             hints.obey(found, clues)
+            if found.code and _hides(found.link or "", found.code):
+                found.link, shown = None, replace(shown, hints=shown.hints | {LINK_HINT: ""})
         profile = source.profile
         # A page or a phone closes and replaces for reasons of its own.
         direct = not (source.web or source.mirrored)
@@ -220,6 +225,11 @@ class Reader:
         return " " in actor or not (
             found.kind is Kind.MAIL or source.mirrored or source.app == "messages"
         )
+
+
+def _hides(link: str, code: str) -> bool:
+    """In "is%20482913" the code would outlive the masking."""
+    return "%" in link and code in unquote(link)
 
 
 def _without_isolates(sent: Notification) -> Notification:

@@ -34,6 +34,9 @@ def obey(found: Finding, clues: Clues) -> None:
         if found.actor != actor and found.kind is Kind.MESSAGE:
             found.text = clues.body.removeprefix(f"{actor}: ")
         found.actor = actor
+    elif clues.source.account:  # it names all whom it knows of, so a title is only a title
+        heading = "" if title.text == place else title.text
+        found.actor, found.text = None, ": ".join(filter(None, (heading, clues.body)))
     elif place and found.actor == title.text and (place == title.text or title.cues & NOTICE):
         found.actor = None
     found.place = place or found.place

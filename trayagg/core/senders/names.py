@@ -16,7 +16,7 @@ _ASIDE = re.compile(r" [(\[|].*")
 _NOT_IN_A_NAME = re.compile(r'[?!=;"“”/\\{}<>]|\d:\d|^\d+$')
 _ADDRESS = re.compile(r" ?<[^<>@ ]++@[^<> ]++>$")
 # "and 3 others", "(& 3 others)", "und 3 weitere Personen", "и ещё 3"
-_AND = r"(?:[&+] ?|(?:[a-z]{1,4}|[а-яі]{1,2}) )"
+_AND = r"(?:[&+] ?|(?:and|plus|und|et|en|og|och|ja|sekä|oraz|ve|ile|és|și|ed|та|[aeiyиій]) )"
 _OTHERS = r"(?:(?:[^\W\d]{2,7} )?\d{1,7}(?: [^\W\d]{1,20}){1,2}|[a-zа-яё]{2,7} \d{1,7})"
 _AND_OTHERS = re.compile(rf" \(?{_AND}{_OTHERS}\)?(?=$| )")
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from trayagg.core.markup import decode, escape, unescape
 from trayagg.core.notification import Kind, Notification
+from trayagg.core.polling import ACCOUNT_HINT
 from trayagg.core.senders.names import visible
 from trayagg.core.senders.profile import Profile, Profiles, squash
 from trayagg.core.senders.vocabulary import Vocabulary, words_of
@@ -65,6 +66,7 @@ class Source(Struct, frozen=True, eq=False):
     bare: bool = False  # nor even itself
     web: bool = False
     mirrored: bool = False
+    account: bool = False
     tool: bool = False  # its desktop entry says that no people write in it
     trade: frozenset[str] = frozenset()  # cues from its name and categories, such as `player_app`
 
@@ -73,14 +75,17 @@ class Sources:
     def __init__(self, profiles: Profiles, vocabulary: Vocabulary, find_entry: FindEntry) -> None:
         self._profiles, self._vocabulary, self._find_entry = profiles, vocabulary, find_entry
         self._common_names = vocabulary.phrases("_common_app")
-        remember = functools.lru_cache(MAX_APPS)
-        self._program = remember(self._find_program)
-        self._site = remember(self._find_site)
-        self._phone_app = remember(self._find_phone_app)
+        cached = functools.lru_cache(MAX_APPS)
+        self._program = cached(self._find_program)
+        self._site = cached(self._find_site)
+        self._phone_app = cached(self._find_phone_app)
+        self._account = cached(_describe_account)
 
     def unwrap(self, sent: Notification) -> tuple[Source, Notification]:
         """The app, and the notification as that app would have sent it."""
         hints = sent.hints
+        if ACCOUNT_HINT in hints:
+            return self._account(sent.app_name), sent
         source = self._program(sent.app_name, hints.get("desktop-entry", ""))
         relays = source.profile.relays
         if relays == "phone":
@@ -204,6 +209,11 @@ class Sources:
             return entry.removesuffix("-desktop")
         parts = [part for part in parts[1:] if part.lower() not in _PACKAGING] or parts
         return " ".join(parts[-2:]) if parts[-1].lower() in self._common_names else parts[-1]
+
+
+def _describe_account(name: str) -> Source:
+    app, names = _make_id(name) or "account", frozenset((squash(name),))
+    return Source(app, name, _NO_PROFILE, None, "an account", names, script=True, account=True)
 
 
 def _kind_of(trade: frozenset[str]) -> Kind | None:
