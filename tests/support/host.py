@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 from unittest import mock
 
 from trayagg.core.notification import Notification
-from trayagg.core.toast import Toast
-from trayagg.desktops.base import Traits
+from trayagg.core.toast import Toast, Traits
 
 
 class Received(NamedTuple):

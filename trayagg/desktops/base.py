@@ -4,10 +4,8 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import Protocol
 
-from trayagg.core.check import Check as Check
 from trayagg.core.notification import Notification
-from trayagg.core.toast import Closed, Hold, Toast
-from trayagg.core.toast import Traits as Traits
+from trayagg.core.toast import Closed, Hold, Toast, Traits
 
 
 class Mode(StrEnum):

@@ -6,8 +6,7 @@ Never for Linux, where plyer would call our own server.
 import asyncio
 
 from trayagg.core.text import cut
-from trayagg.core.toast import Toast
-from trayagg.desktops.base import Traits
+from trayagg.core.toast import Toast, Traits
 
 VISIBLE_FOR = 10  # seconds
 # Windows' buffers, in UTF-16 units and without their terminator. plyer raises past them.

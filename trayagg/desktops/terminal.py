@@ -2,7 +2,11 @@
 
 import asyncio
 import contextlib
+import os
+import sys
+import threading
 import time
+from concurrent.futures import Future
 
 from trayagg.core.text import clean, strip_isolates
 from trayagg.core.toast import Toast, Traits
@@ -18,10 +22,23 @@ class Terminal:
         content = toast.content
         heading = f"{time.strftime('%H:%M:%S')} [{content.app_name}] {content.summary}"
         text = strip_isolates(clean("\n    ".join([heading, *content.body.splitlines()])))
-        # A terminal that is stopped, or a full pipe, must not stop the service.
         async with self._turn:
-            with contextlib.suppress(OSError):
-                await asyncio.to_thread(print, text, flush=True)
+            done: Future[None] = Future()
+            threading.Thread(target=_print, args=(text, done), daemon=True).start()
+            await asyncio.wrap_future(done)
 
     def hide(self, toast_id: int) -> None:
         """What is printed stays."""
+
+
+def _print(text: str, done: Future[None]) -> None:
+    """A stopped terminal or a full pipe must hold up neither the service nor its exit.
+
+    The exit would wait for an executor's thread, and for the lock that `print` takes.
+    """
+    if done.set_running_or_notify_cancel():
+        with contextlib.suppress(OSError, ValueError, AttributeError):  # it is closed, or None
+            data = f"{text}\n".encode(sys.stdout.encoding, "replace")
+            while data:
+                data = data[os.write(sys.stdout.fileno(), data) :]
+        done.set_result(None)

@@ -215,3 +215,27 @@ def test_the_relay_ends_with_its_daemon(desktop):
     relay = daemon.parent()
     daemon.terminate()
     wait_for(lambda: not relay.is_running() or relay.status() == psutil.STATUS_ZOMBIE)
+
+
+@pytest.mark.parametrize("hindrance", ["removed", "piped"])
+def test_a_daemon_that_could_not_be_started_again_is_never_ended(hindrance):
+    with Desktop("dunst", server=False) as desktop:
+        program = shutil.copy(shutil.which("dunst"), desktop.root)
+        settings = "-config <(echo '[global]')" * (hindrance == "piped")
+        desktop.spawn("bash", "-c", f"exec {program} {settings}")
+        wait_for(lambda: desktop.owned(NAME))
+        before = desktop.owner_pid()
+        if hindrance == "removed":
+            (desktop.root / "dunst").unlink()
+        with hosting(desktop) as host:
+            assert host.desktop.mode is Mode.WATCH
+        assert desktop.owner_pid() == before
+
+
+@on("dunst")
+def test_a_daemon_that_the_relay_could_not_run_is_back_after_a_quit(desktop):
+    with hosting(desktop, lambda host: linux.LinuxDesktop(host, desktop.root / "missing")) as host:
+        wait_for(lambda: host.desktop.mode is Mode.OWN)
+    wait_for(lambda: desktop.owned(NAME))
+    desktop.client().notify("Ana")
+    desktop.wait_for_popup()

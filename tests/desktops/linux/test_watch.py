@@ -37,7 +37,7 @@ def test_an_unknown_owner_is_only_watched(desktop):
     server, client = stranger(desktop), desktop.client()
     with hosting(desktop) as host:
         assert (host.desktop.mode, client.owner()) == (Mode.WATCH, server.name)
-        assert "dunst" in host.troubles["watch"]
+        assert "dunst" in wait_for(lambda: host.troubles)["watch"]
         host.show(1, "From an account")
         assert TOAST_HINT in server.drawn[0][6]
 
@@ -47,6 +47,24 @@ def test_an_unknown_owner_is_only_watched(desktop):
         wait_for(lambda: host.withdrawn)
         seen = [(item.notification.summary, item.sender, item.toast) for item in host.received]
         assert seen == [("One", *host.withdrawn, False), ("Two", *host.withdrawn, False)]
+
+
+def test_an_owner_that_is_slow_to_answer_is_watched_at_once(desktop):
+    server, asked = desktop.connect(), []
+
+    def keep(call):
+        if call.member == "GetCapabilities":
+            asked.append(call)
+            return True
+        return Message.new_method_return(call) if call.member == "Notify" else None
+
+    server.bus.add_message_handler(keep)
+    server.own(NAME, 0)
+    with hosting(desktop) as host:
+        assert (host.desktop.mode, host.troubles) == (Mode.WATCH, {})
+        server.send(Message.new_method_return(wait_for(lambda: asked)[0]))  # empty, as Notify's is
+        host.show(1, "From an account")
+        assert host.fallback.shown == []
 
 
 def test_a_restarting_shell_finds_the_name_free(desktop, monkeypatch):

@@ -16,7 +16,7 @@ from trayagg.core.notification import CRITICAL, DEFAULT_ACTION, LOW, NORMAL, Not
 from trayagg.core.parse import MAX_PICTURE_BYTES, parse_notification
 from trayagg.core.toast import Closed
 from trayagg.desktops.base import Host
-from trayagg.desktops.linux.bus import DRIVER, Bus, Remote, rule
+from trayagg.desktops.linux.bus import Bus, Remote, rule
 from trayagg.desktops.linux.presence import Presence
 from trayagg.desktops.linux.protocol import ENTRY_HINT
 
@@ -148,5 +148,5 @@ class Applications:
             self._bus.spawn(self._note_if_activatable(app))
 
     async def _note_if_activatable(self, app: str) -> None:
-        if app in (await self._bus.ask(DRIVER, "ListActivatableNames") or ()):
+        if await self._bus.can_start(app):
             self._activatable.add(app)

@@ -186,6 +186,9 @@ class Bus:
     async def owner(self, name: str) -> str:
         return await self.ask(DRIVER, "GetNameOwner", "s", name) or ""
 
+    async def can_start(self, name: str) -> bool:
+        return name in (await self.ask(DRIVER, "ListActivatableNames") or ())
+
     def reply(self, call: Message, signature: str = "", *body: Any) -> None:
         if not call.flags.value & 1:  # NO_REPLY_EXPECTED
             self.send(Message.new_method_return(call, signature, list(body)))

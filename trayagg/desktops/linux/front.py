@@ -67,7 +67,12 @@ class Front(Owning):
 
     async def leave(self) -> None:
         await self._steady.wait()  # or the name might pass to nobody
-        await super().leave()
+        alone = not await self.queue()  # the daemon has exited, or cannot be relayed
+        try:
+            await super().leave()
+        finally:  # losing the name closes the bus, which may come before the answer
+            if alone and self.launch:
+                launch.start_plainly(self.bus, self.launch)
 
     def _flags(self) -> int:
         return 0 if self.launch else ALLOW_REPLACEMENT

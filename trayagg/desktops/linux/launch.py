@@ -3,11 +3,13 @@
 import asyncio
 import contextlib
 import os
+import re
 import shutil
 import signal
 import socket
 import subprocess
 import sys
+import threading
 import zlib
 from pathlib import Path
 
@@ -30,6 +32,8 @@ SPENT_VARIABLES = (
 DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY")
 END_SECONDS = 3
 
+_DESCRIPTOR = re.compile(r"/(?:dev|proc/self)/(?:fd/|stdin)")
+
 
 class Launch(Struct, frozen=True):
     """All that it takes to start a daemon as it was."""
@@ -46,7 +50,7 @@ class Process(Struct, frozen=True):
     connection: str
     pid: int = 0
     program: str = ""  # empty if it cannot be read
-    launch: Launch | None = None  # only for a known daemon
+    launch: Launch | None = None  # only for a known daemon that could be started again
     relayed: bool = False  # then `pid` is the relay's
 
 
@@ -75,8 +79,16 @@ async def inspect(bus: Bus, connection: str) -> Process:
         command = command[command.index(relay.MARK) + 3 :]
     program = _program(command[0])
     profile = next((daemon for daemon in DAEMONS if daemon.program == program), None)
-    launch = Launch(profile, command, environment, working_folder) if profile else None
+    if not (profile and (relayed or _can_be_repeated(command))):
+        return Process(connection, pid, program, None, relayed)
+    launch = Launch(profile, command, environment, working_folder)
     return Process(connection, pid, program, launch, relayed)
+
+
+def _can_be_repeated(command: list[str]) -> bool:
+    """Not if the program was removed or lives in a container, or read its settings from a pipe."""
+    piped = any(word == "-" or _DESCRIPTOR.search(word) for word in command)
+    return os.access(command[0], os.X_OK) and not piped
 
 
 def installed(profile: Profile) -> Launch | None:
@@ -113,7 +125,8 @@ async def end(bus: Bus, process: Process) -> None:
 
 async def start(bus: Bus, launch: Launch, runtime_folder: Path) -> bool:
     """Start a daemon behind the relay. True once it has queued for the name."""
-    path = runtime_folder / f"relay{zlib.crc32(bus.address.encode()) % 1000}"
+    # No longer than the control socket's name, so that it fits wherever that does.
+    path = runtime_folder / f"bus{zlib.crc32(bus.address.encode()) % 1000}"
     frozen = getattr(sys, "frozen", False)
     command = [sys.executable, *(["relay"] if frozen else ["-I", "-S", relay.__file__])]
     command += [relay.MARK, str(path), bus.address, *launch.command]
@@ -126,20 +139,35 @@ async def start(bus: Bus, launch: Launch, runtime_folder: Path) -> bool:
     return await _run(command, launch)
 
 
-async def _run(command: list[str], launch: Launch) -> bool:
+def start_plainly(bus: Bus, launch: Launch) -> None:
+    """Without the relay, for when trayagg has let the name go."""
+    with contextlib.suppress(OSError):
+        daemon = _spawn(launch.command, launch, DBUS_SESSION_BUS_ADDRESS=bus.address)
+        threading.Thread(target=daemon.wait, daemon=True).start()
+
+
+def _spawn(
+    command: list[str], launch: Launch, stdout: int = subprocess.DEVNULL, **variables: str
+) -> "subprocess.Popen[bytes]":
     environment = {k: v for k, v in launch.environment.items() if not k.startswith(SPENT_VARIABLES)}
+    return subprocess.Popen(
+        command,
+        stdin=subprocess.DEVNULL,
+        stdout=stdout,
+        stderr=subprocess.DEVNULL,
+        env=environment | variables,
+        cwd=launch.folder if Path(launch.folder).is_dir() else "/",
+        start_new_session=True,
+    )
+
+
+async def _run(command: list[str], launch: Launch) -> bool:
     ours, theirs = socket.socketpair()
     with ours:
         try:
             with theirs:
-                starter = subprocess.Popen(
-                    command,
-                    stdin=subprocess.DEVNULL,
-                    stdout=theirs.fileno(),
-                    stderr=subprocess.DEVNULL,
-                    env=environment | {"PYINSTALLER_RESET_ENVIRONMENT": "1"},
-                    cwd=launch.folder if Path(launch.folder).is_dir() else "/",
-                    start_new_session=True,
+                starter = _spawn(
+                    command, launch, theirs.fileno(), PYINSTALLER_RESET_ENVIRONMENT="1"
                 )
         except OSError:
             return False

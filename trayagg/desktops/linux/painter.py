@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dbus_fast import Message
 
 from trayagg.core.notification import REPLY_ACTION
-from trayagg.core.toast import Closed, Toast
-from trayagg.desktops.base import Host, Traits
+from trayagg.core.toast import Closed, Toast, Traits
+from trayagg.desktops.base import Host
 from trayagg.desktops.linux.bus import Bus, Remote
 from trayagg.desktops.linux.drawing import notify_arguments
 from trayagg.desktops.linux.profile import Profile
@@ -39,14 +39,17 @@ class Painter:
 
     @classmethod
     async def of(cls, bus: Bus, host: Host, connection: str, profile: Profile) -> "Painter":
-        (capabilities,) = await bus.call(Remote(connection, PATH, NAME), "GetCapabilities")
-        return cls(bus, host, connection, profile, capabilities)
+        match await bus.call(Remote(connection, PATH, NAME), "GetCapabilities"):
+            case [list(capabilities)]:
+                return cls(bus, host, connection, profile, capabilities)
+        return cls(bus, host, connection, profile, [])
 
     async def show(self, toast: Toast) -> None:
         """Raises BusError if the server does not take it."""
         replaces = self._ids.get(toast.id, 0)
         arguments = notify_arguments(toast, replaces, self._profile, self.capabilities)
-        (number,) = await self._bus.call(self._server, "Notify", NOTIFY, *arguments)
+        answer = await self._bus.call(self._server, "Notify", NOTIFY, *arguments)
+        number = answer[0] if answer and isinstance(answer[0], int) else 0
         self._forget(toast.id)
         if number in self._toasts:  # the server has put it in another's place
             self._report_closed(self._toasts[number], Closed.UNDEFINED)

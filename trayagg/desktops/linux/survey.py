@@ -69,7 +69,7 @@ async def activate(bus: Bus) -> None:
 
 
 async def _vacant(bus: Bus) -> Survey:
-    if await bus.owner(gnome.SHELL) and await _activatable(bus, gnome.PROXY):
+    if await bus.owner(gnome.SHELL) and await bus.can_start(gnome.PROXY):
         return Survey(Situation.GNOME, gnome.PROFILE)
     if not any(map(os.environ.get, launch.DISPLAYS)):
         return Survey(Situation.NOTHING)
@@ -79,8 +79,4 @@ async def _vacant(bus: Bus) -> Survey:
     for daemon in DAEMONS:
         if daemon.session.lower() in sessions and (expected := launch.installed(daemon)):
             return Survey(Situation.DAEMON_EXPECTED, daemon, expected=expected)
-    return Survey(Situation.ACTIVATABLE if await _activatable(bus, NAME) else Situation.NOTHING)
-
-
-async def _activatable(bus: Bus, name: str) -> bool:
-    return name in (await bus.ask(DRIVER, "ListActivatableNames") or ())
+    return Survey(Situation.ACTIVATABLE if await bus.can_start(NAME) else Situation.NOTHING)

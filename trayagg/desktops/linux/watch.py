@@ -25,6 +25,7 @@ class Watch(Method):
             await Observer(self.bus, self.host, self._owner.connection).start()
         except BusError:
             text += f" {NO_MONITOR}"
+        self.stage.unsettle(Mode.WATCH, text)  # receiving already, however slowly it answers
         try:
             painter = await Painter.of(self.bus, self.host, self._owner.connection, UNKNOWN)
         except BusError:
