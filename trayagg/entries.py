@@ -13,7 +13,7 @@ MAX_ENTRY_BYTES = 256 * 1024
 _NAME = re.compile(r"\w[\w.+@ -]{0,200}")
 _LOCALE = re.compile(r"([a-z]+)(_[A-Z]+)?(?:\.[^@]*)?(@.+)?")
 _KEYS = ("Name", "Icon", "Hidden", "Categories")
-_ESCAPES = {"s": " ", "n": " ", "t": " ", "r": " "}
+_ESCAPES = {"s": " ", "n": "\n", "t": "\t", "r": "\r"}
 
 
 class Entry(NamedTuple):
@@ -36,7 +36,7 @@ def _find(name: str, folders: tuple[str, ...], locale: str) -> Entry | None:
     lower = name.lower()
     for stem in dict.fromkeys((name, lower, f"{lower}_{lower}", name.replace("-", "/", 1))):
         for folder in folders:
-            if keys := _read(path := Path(folder, "applications", f"{stem}.desktop")):
+            if keys := read_keys(path := Path(folder, "applications", f"{stem}.desktop"), _KEYS):
                 if keys.get("Hidden") == "true":  # the user's way to delete a system entry
                     return None
                 names = (keys[key] for key in _name_keys(locale) if keys.get(key))
@@ -67,8 +67,8 @@ def _name_keys(locale: str) -> list[str]:
     return [*(f"Name[{language}{ending}]" for ending in endings), "Name"]
 
 
-def _read(path: Path) -> dict[str, str]:
-    """The keys of the file's main group; none if it cannot be read."""
+def read_keys(path: Path, starts: tuple[str, ...] = ("",)) -> dict[str, str]:
+    """Those keys of the file's main group that start so; none if it cannot be read."""
     try:
         if not path.is_file():  # opening a pipe would block
             return {}
@@ -77,8 +77,8 @@ def _read(path: Path) -> dict[str, str]:
     except OSError:
         return {}
     group = text.partition("[Desktop Entry]")[2].partition("\n[")[0]
-    pairs = (line.partition("=") for line in group.split("\n") if line.startswith(_KEYS))
-    return {key.strip(): _unescape(value.strip()) for key, _, value in pairs}
+    pairs = (line.partition("=") for line in group.split("\n") if line.startswith(starts))
+    return {key.strip(): _unescape(value.strip()) for key, equals, value in pairs if equals}
 
 
 def _unescape(value: str) -> str:

@@ -4,11 +4,12 @@ import configparser
 import io
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from trayagg.core.errors import TrayaggError
+from trayagg.entries import read_keys
 from trayagg.files import replacing
 from trayagg.paths import RESOURCES
 from trayagg.processes import trayagg_command
@@ -48,7 +49,7 @@ def render(*, at_login: bool = False) -> bytes:
 
 def is_enabled(path: Path) -> bool:
     """Desktops switch an entry off by editing it."""
-    keys = _keys(path)
+    keys = read_keys(path)
     hidden = keys.get("Hidden", "").lower() in ("true", "1")
     unticked = keys.get("X-GNOME-Autostart-enabled", "").lower() in ("false", "0")
     return bool(keys) and not hidden and not unticked
@@ -56,8 +57,8 @@ def is_enabled(path: Path) -> bool:
 
 def is_stale(path: Path) -> bool:
     """Whether it was written by an installation that has since moved or gone."""
-    keys = _keys(path)
-    places = (Path(_unescape(keys[key])) for key in ("TryExec", _ORIGIN) if key in keys)
+    keys = read_keys(path)
+    places = (Path(keys[key]) for key in ("TryExec", _ORIGIN) if key in keys)
     return _ORIGIN in keys and not all(map(Path.exists, places))
 
 
@@ -89,13 +90,6 @@ def changing(what: str) -> Iterator[None]:
         ) from None
 
 
-def _keys(path: Path) -> Mapping[str, str]:
-    try:
-        return _Entry(path)[_MAIN]
-    except (KeyError, UnicodeError, configparser.Error):  # a desktop would ignore it too
-        return {}
-
-
 def _quote(word: str) -> str:
     """As the Desktop Entry Specification asks of Exec, which differs from a shell."""
     if re.fullmatch(r"[\w/.+-]+", word, re.ASCII):
@@ -105,8 +99,3 @@ def _quote(word: str) -> str:
 
 def _escape(text: str) -> str:
     return text.translate(str.maketrans(_ESCAPES))
-
-
-def _unescape(text: str) -> str:
-    plain = {escape: character for character, escape in _ESCAPES.items()}
-    return re.sub(r"\\.", lambda found: plain.get(found[0], found[0]), text)
