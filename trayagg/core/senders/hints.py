@@ -30,12 +30,14 @@ def obey(found: Finding, clues: Clues) -> None:
     thread = _text(hints, names.THREAD_HINT)
     found.actor_id = _text(hints, names.ACTOR_ID_HINT) or None
     found.link = safe_link(_text(hints, names.LINK_HINT))
+    kind = named_kind(hints)
     if actor:
         if found.actor != actor and found.kind is Kind.MESSAGE:
             found.text = clues.body.removeprefix(f"{actor}: ")
         found.actor = actor
     elif clues.source.account:  # it names all whom it knows of, so a title is only a title
-        heading = "" if title.text == place else title.text
+        # A message's title is said nowhere else among the lines of its thread.
+        heading = title.text if not kind and title.text != place else ""
         found.actor, found.text = None, ": ".join(filter(None, (heading, clues.body)))
     elif place and found.actor == title.text and (place == title.text or title.cues & NOTICE):
         found.actor = None
@@ -46,7 +48,7 @@ def obey(found: Finding, clues: Clues) -> None:
         found.thread = issue
     elif place:
         found.thread = f"{clues.source.app}/{place}"
-    if kind := named_kind(hints):
+    if kind:
         found.kind = kind
     elif found.kind is Kind.STATUS and (actor or thread):
         found.kind = Kind.OTHER
