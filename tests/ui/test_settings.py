@@ -69,6 +69,16 @@ def test_the_preview_follows_the_typing(busy):
     until(lambda: all("toasts" in each.outcome.text() for each in page.presets.values()))
 
 
+def test_the_preview_takes_in_what_came_while_another_page_was_open(rig):
+    page = rig.start().page("timing")
+    until(lambda: "No notifications" in page.preview.text())
+    press(rig.page("quiet"), "Add quiet hours")
+    rig.send("Ana", "Hello", thread="a")
+    until(lambda: rig.app.json("history"))
+    rig.page("timing")
+    until(lambda: page.preview.text().startswith("1 toast in place of 1"))
+
+
 def test_follows_an_edit_of_the_file_and_never_overwrites_a_broken_one(rig):
     page = rig.start().page("timing")
     rig.app.configure('[timing]\npreset = "quick"\n')

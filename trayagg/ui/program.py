@@ -29,15 +29,14 @@ if TYPE_CHECKING:
 _SYSTEM_DRAWS = sys.platform in ("win32", "darwin")
 _QUIT_PATIENCE_MS = 10_000
 _LAST_TOAST = 3.0  # seconds for which the toast of a quitting service is worth staying
+# Qt warns of a missing portal, which a desktop need not have, and when trayagg takes the bus name.
+_NEEDLESS = ("qt.qpa.services", "qt.qpa.theme.gnome", "qt.dbus.integration")
 
 
 def make_application() -> QApplication:
     QApplication.setApplicationName("trayagg")
     QApplication.setDesktopFileName("trayagg")
-    # Qt warns of a missing portal, which a desktop need not have.
-    QLoggingCategory.setFilterRules(
-        "qt.qpa.services.warning=false\nqt.qpa.theme.gnome.warning=false"
-    )
+    QLoggingCategory.setFilterRules("\n".join(f"{each}.warning=false" for each in _NEEDLESS))
     application = QApplication(["trayagg", *appearance.qt_arguments()])
     application.setQuitOnLastWindowClosed(False)
     application.setWindowIcon(QIcon(str(ICON)))
