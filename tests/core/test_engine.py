@@ -151,7 +151,7 @@ def test_quitting_shows_the_clusters_as_one_toast():
     line = Timeline()
     line.send(0, app="A")
     line.send(0, app="B")
-    line.engine.close(1)
+    line.engine.backlog.send_clusters(1)
     assert line.run(1).batches == [[1, 2]]
 
 

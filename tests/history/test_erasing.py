@@ -1,4 +1,7 @@
+import math
+
 from trayagg.core.effects import State
+from trayagg.core.habits import Habit
 from trayagg.history import erasing
 from trayagg.history.rows import Query, View
 
@@ -46,3 +49,13 @@ def test_a_picture_goes_with_the_last_group_that_uses_it(store, tmp_path):
         erasing.erase(store, [group])
         list(erasing.scrub(store))
         assert erasing.unused_pictures(store, folder) == unused
+
+
+def test_retention_forgets_a_habit_only_once_it_is_old_itself(store):
+    habit = Habit("chat", "chat/#general", "#general")
+    store.mark_read([store.put()], 10)
+    store.count_habit(habit, opened=False)
+    list(erasing.erase_read_before(store, 50))
+    assert store.count_habit(habit, opened=False).dismissed == 2
+    list(erasing.erase_read_before(store, math.inf))
+    assert store.count_habit(habit, opened=False).dismissed == 1

@@ -2,65 +2,17 @@
 
 import asyncio
 import logging
-import tempfile
 import time
-from pathlib import Path
 
 import pytest
 
+from tests.service.rig import Desktop, configure, drawn, records, serve
 from trayagg import commands
 from trayagg.core.notification import Notification
-from trayagg.core.toast import Traits
 from trayagg.desktops.base import Mode
-from trayagg.history.rows import Query
-from trayagg.paths import Paths, make_private
 from trayagg.service.logs import WithoutValues
-from trayagg.service.main import serving
 
 CHAT = Notification("Chat", "", "#general", "Ana: the door code is 4821")
-
-
-class Desktop:
-    traits, description = Traits(), ""
-
-    def __init__(self, mode=Mode.OWN):
-        self.mode, self.shown = mode, []
-
-    async def show(self, toast):
-        self.shown.append(toast.content)
-
-    async def start(self):
-        pass
-
-    stop = start
-
-    def hide(self, _):
-        pass
-
-    set_quiet = hide
-
-
-@pytest.fixture
-def paths():
-    with tempfile.TemporaryDirectory() as folder:
-        paths = Paths.inside(Path(folder))
-        make_private(paths.runtime_folder)
-        yield paths
-
-
-def serve(paths, scene, desktop=None):
-    async def play():
-        async with serving(paths, lambda _: desktop or Desktop()) as hub:
-            await scene(hub)
-
-    asyncio.run(play())
-
-
-async def drawn(hub):
-    hub.presenter.tick()
-    await hub.presenter.drain(30)
-    await hub.keeper.settle()
-    return hub.desktop.shown
 
 
 def test_an_error_in_the_core_passes_the_notification_and_is_told_once(paths, monkeypatch, caplog):
@@ -76,8 +28,7 @@ def test_an_error_in_the_core_passes_the_notification_and_is_told_once(paths, mo
         assert summaries == ["#general", "#general", "trayagg needs your attention"]
         hub.receive(Notification("Chat", "", "#general", "Ana: fine again"))
         assert hub.status().waiting == 1
-        records = hub.keeper.ask(lambda store: list(store.records(Query())), filed=True)
-        assert records[-1].item.notification.body == "Ana: the door code is ••••"
+        assert (await records(hub))[-1].item.notification.body == "Ana: the door code is ••••"
 
     serve(paths, scene)
     logged = [
@@ -104,8 +55,7 @@ def test_an_error_in_a_timer_strands_nothing(paths, monkeypatch):
 
 @pytest.mark.parametrize(("silenced", "waiting"), [("false", 0), ("true", 1)])
 def test_a_polled_desktop_toasts_only_once_its_banners_are_silenced(paths, silenced, waiting):
-    make_private(paths.config_folder)
-    paths.config.write_text(f"[general]\nbanners_silenced = {silenced}")
+    configure(paths, f"[general]\nbanners_silenced = {silenced}")
 
     async def scene(hub):
         assert hub.deliver("desktop:Windows", [Notification("Mail", "", "Hello")], "[1]")

@@ -18,6 +18,7 @@ _SOON = 60.0
 class Backlog:
     def __init__(self, board: Board, holds: Holds, effects: list[Effect]) -> None:
         self.clusters = Clusters()
+        self.rush = Shelf()  # too many to show at once, and no hold applies to them
         self.held = Shelf()  # until the last hold ends
         self.digest = Shelf()
         self.snoozed = Snoozes()
@@ -27,11 +28,11 @@ class Backlog:
 
     def __len__(self) -> int:
         """What is snoozed is not waiting."""
-        return len(self.clusters) + len(self.held) + len(self.digest)
+        return len(self.clusters) + len(self.rush) + len(self.held) + len(self.digest)
 
     @property
     def deadline(self) -> float:
-        return min(self._timers_deadline, self._holds.deadline, self._join_at)
+        return min(self._timers_deadline, self.rush.deadline, self._holds.deadline, self._join_at)
 
     def get(self, item_id: int) -> Item | None:
         place = self._place_of(item_id)
@@ -50,7 +51,13 @@ class Backlog:
         self._joining.append((item, longest))
         self._join_at = min(self._join_at, item.at + _JOIN_AFTER)
 
+    def hurry(self, item: Item, by: float) -> None:
+        """Show it by then, in one toast with the others that are in a hurry."""
+        self.rush.add(item, min(by, self.rush.deadline))
+
     def advance(self, now: float) -> None:
+        if self.rush.deadline <= now:
+            self._show_rush(now)
         if self._holds.deadline <= now:
             self._holds.update(now)
             self.follow_holds(now)
@@ -74,11 +81,17 @@ class Backlog:
 
     def flush(self, now: float) -> None:
         """Show all that is waiting, whatever holds it."""
+        self._show_rush(now)
         self.join(now)
         if shelved := self.held.remove_all() + self.digest.remove_all():
             self._board.show(shelved, now, digest=True)
         while items := self.clusters.send_next(now):
             self._show_cluster(items, math.inf, now)
+
+    def send_clusters(self, now: float) -> None:
+        """Cut every timer short, for one toast. What is snoozed, held or for the digest stays."""
+        self._show_rush(now)
+        self.send(self.clusters.remove_all(), now)
 
     def send(self, items: list[Item], now: float, *, digest: bool = False) -> None:
         """Show these as one toast, or keep them for the digest at the end of a hold."""
@@ -104,6 +117,10 @@ class Backlog:
     def _timers_deadline(self) -> float:
         return min(self.clusters.deadline, self.digest.deadline, self.snoozed.deadline)
 
+    def _show_rush(self, now: float) -> None:
+        if self.rush:
+            self._board.show(self.rush.remove_all(), now)
+
     def _send_overdue(self, now: float) -> None:
         shelved = self.digest.remove_due(now)
         if not self._holds.active:
@@ -118,5 +135,7 @@ class Backlog:
         self._board.show(items, now)
 
     def _place_of(self, item_id: int) -> Clusters | Shelf | None:
-        places: tuple[Clusters | Shelf, ...] = self.clusters, self.held, self.digest, self.snoozed
-        return next((place for place in places if place.get(item_id)), None)
+        if self.clusters.get(item_id):
+            return self.clusters
+        shelves = self.rush, self.held, self.digest, self.snoozed
+        return next((shelf for shelf in shelves if shelf.get(item_id)), None)

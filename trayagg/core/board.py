@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from trayagg.core import wording
 from trayagg.core.compose import compose, discreet, opens_history
 from trayagg.core.effects import Effect, Gone, Hide, Show, State
-from trayagg.core.notification import URGENT, Item
+from trayagg.core.notification import CRITICAL, URGENT, Item
 from trayagg.core.toast import Closed, Hold, Traits
 
 MOST_TOASTS = 100  # some desktops never say that one has closed
@@ -115,10 +115,14 @@ class Board:
         if self.closed(posted.id, reason):
             self._effects.append(Hide(posted.id))
 
-    def take_down_ordinary(self) -> None:
+    def conceal(self, now: float) -> None:
+        """The screen is shared now. Urgent toasts lose their text, and the others go."""
         for posted in list(self._posted.values()):
-            if posted.newest.meaning.kind not in URGENT:
+            critical = posted.newest.notification.urgency == CRITICAL  # it never leaves unasked
+            if posted.newest.meaning.kind not in URGENT or not posted.items:
                 self.take_down(posted, Closed.EXPIRED)
+            elif critical or now - posted.since < self.traits.visible_for:
+                self._redraw(posted, posted.items, [], now)
 
     def closed(self, toast_id: int, reason: Closed) -> Posted | None:
         if posted := self._forget(toast_id):

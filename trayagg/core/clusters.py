@@ -33,7 +33,7 @@ class _Lane:
 
 class Clusters:
     def __init__(self) -> None:
-        self._lanes: dict[int, _Lane] = {}
+        self._lanes: dict[str, _Lane] = {}
         self._waiting: dict[int, tuple[Item, _Lane]] = {}
         self._timers: list[tuple[float, int]] = []  # a heap; those of items that left are skipped
 
@@ -126,8 +126,9 @@ class Clusters:
         return item
 
     def remove_all(self) -> list[Item]:
+        """When each app was last heard and toasted is still remembered."""
         items = [item for item, _ in self._waiting.values()]
-        self._waiting = {}
+        self._waiting, self._timers = {}, []
         for lane in self._lanes.values():
             lane.sources, lane.targets = {}, {}
         return items
@@ -144,4 +145,5 @@ class Clusters:
     def _lane(self, route: Route) -> _Lane:
         if not (lane := self._lanes.get(route.lane)):
             lane = self._lanes[route.lane] = _Lane(route.timing)
+        lane.timing = route.timing  # the settings may have changed
         return lane

@@ -67,7 +67,8 @@ def opens_history(items: Sequence[Item]) -> bool:
 def discreet(toast: Toast, kind: Kind) -> Toast:
     """The same toast without names or text, for a shared screen."""
     summary = _DISCREET.get(kind, toast.content.app_name)
-    content = replace(toast.content, summary=summary, body="", markup="", image="")
+    hints = {name: value for name, value in toast.content.hints.items() if name != _ORIGIN_HINT}
+    content = replace(toast.content, summary=summary, body="", markup="", image="", hints=hints)
     # An app's icon file is often the sender's portrait.
     icon = "" if content.app_icon.startswith("/") else content.app_icon
     return replace(toast, content=replace(content, app_icon=icon))

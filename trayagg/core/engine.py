@@ -15,8 +15,8 @@ from trayagg.core.board import Board
 from trayagg.core.clusters import Clusters
 from trayagg.core.effects import Effect, Gone, Moved, State, Verdict
 from trayagg.core.holds import Holds
-from trayagg.core.limits import MOST_WAITING, RUSH, Pace, shortened
-from trayagg.core.notification import URGENT, WRITTEN, Item
+from trayagg.core.limits import MOST_WAITING, RUSH_SECONDS, Pace, shortened
+from trayagg.core.notification import URGENT, WRITTEN, Item, Kind
 from trayagg.core.privacy import storable
 from trayagg.core.repeats import Mirrors, Slots
 from trayagg.core.rules import Route, Rulebook
@@ -53,9 +53,8 @@ class Engine:
         self.holds.follow(settings.quiet_hours, now)
         backlog = self.backlog
         held = backlog.held.remove_all()
-        waiting = backlog.clusters.remove_all() + backlog.digest.remove_all()
-        backlog.clusters = Clusters()
-        self._place_again(waiting, now)
+        waiting = backlog.rush.remove_all() + backlog.clusters.remove_all()
+        self._place_again(waiting + backlog.digest.remove_all(), now)
         self._place_again(held, now, held=True)
         backlog.follow_holds(now)
 
@@ -64,13 +63,15 @@ class Engine:
         overdue: list[Item] = []
         waiting: list[Item] = []
         snoozed: dict[float, list[Item]] = {}
-        for item, until in pending:
+        for stored, until in pending:
+            item = shortened(stored).without_actions()
+            self._slots.take(item)
             if (until or self._due(item, self.rules.route(item))) <= now:
-                overdue.append(shortened(item))
+                overdue.append(item)
             else:
-                (snoozed.setdefault(until, []) if until else waiting).append(shortened(item))
+                (snoozed.setdefault(until, []) if until else waiting).append(item)
         for end, items in snoozed.items():
-            self.backlog.snoozed.start(items, end)
+            self.backlog.snoozed.put_off(items, end)
         self._place_again(waiting, now)
         if overdue and not self.holds.active:
             overdue += self.backlog.clusters.remove_all()
@@ -112,7 +113,7 @@ class Engine:
     def withdraw(self, item_id: int, now: float) -> None:
         """Its app closed it without saying that it was read, so it still counts."""
         if item := self.backlog.get(item_id):
-            self.backlog.revise(replace(item, notification=replace(item.notification, actions=())))
+            self.backlog.revise(item.without_actions())
         elif (item := self.board.item(item_id)) and item.meaning.kind not in WRITTEN:
             self.board.withdraw({item_id}, now)
 
@@ -130,13 +131,14 @@ class Engine:
         for each in ids:
             self.backlog.remove(each)
         self.board.withdraw(set(ids), now)
-        self.backlog.snoozed.start(whole, until)
+        self.backlog.snoozed.put_off(whole, until)
         self._effects.append(Moved(ids, State.SNOOZED, "snoozed", until))
 
     def hold(self, reason: Hold, active: bool, now: float) -> None:
         self.holds.set(reason, active)
+        self.holds.update(now)  # an unlock may be the first event after a suspend
         if active and reason is Hold.SHARING:
-            self.board.take_down_ordinary()
+            self.board.conceal(now)
         self.backlog.follow_holds(now)
 
     def pause(self, until: float, now: float) -> None:
@@ -144,10 +146,6 @@ class Engine:
         self.holds.paused_until = until
         self.holds.update(now)
         self.backlog.follow_holds(now)
-
-    def close(self, now: float) -> None:
-        """Before quitting, show the clusters as one toast. The rest waits for the next start."""
-        self.backlog.send(self.backlog.clusters.remove_all(), now)
 
     def _catch_up(self, now: float) -> None:
         if now < self._now - 1:
@@ -163,6 +161,7 @@ class Engine:
         self.backlog.snoozed.shift(shift)
         self.holds.paused_until += shift if self.holds.paused_until else 0
         clustered = self.backlog.clusters.remove_all()
+        self.backlog.clusters = Clusters()  # the last toasts' times are of the old clock
         self.configure(self.settings, now)
         self._place_again([replace(item, at=item.at + shift) for item in clustered], now)
 
@@ -177,7 +176,7 @@ class Engine:
             return self._show_at_once(item, route)
         now, clusters = item.at, self.backlog.clusters
         if len(clusters) >= MOST_WAITING:
-            self.close(now)
+            self.backlog.send_clusters(now)
         on_screen = self.board.showing(item, now, route.timing.max_wait)
         if clusters.breaks_silence(item, route) and not on_screen and not self.board.crowded(now):
             self.board.show(clusters.send_first(item, route), now)
@@ -189,9 +188,10 @@ class Engine:
 
     def _show_at_once(self, item: Item, route: Route) -> Placed:
         if not self._pace.allows(item):
-            self.backlog.clusters.add(item, RUSH)
-            return State.WAITING, RUSH.cause
-        if posted := self.board.showing(item, item.at, route.timing.max_wait):
+            self.backlog.hurry(item, item.at + RUSH_SECONDS)
+            return State.WAITING, "too many at once"
+        posted = self.board.showing(item, item.at, route.timing.max_wait)
+        if posted and posted.one_topic:  # in a toast about much else, it would go unnoticed
             self.board.extend(posted.id, [item], item.at)
         else:
             self.board.show([item], item.at)
@@ -200,6 +200,8 @@ class Engine:
     def _supersede(self, item: Item, replaces: int | None, *, flows: bool) -> bool:
         """Retire the state that this one outdates. True if it took over that one's toast."""
         older = self._slots.take(item)
+        if (step := self.backlog.get(replaces or 0)) and step.meaning.kind is Kind.STATUS:
+            older = step.id
         if older and self.backlog.remove(older):
             self._effects += Moved([older], State.REPLACED), Gone([older], Closed.UNDEFINED)
         posted = self.board.alone(replaces or older or 0)
@@ -216,7 +218,7 @@ class Engine:
     def _join_snooze(self, item: Item, until: float) -> Placed:
         if len(self.backlog.snoozed) >= MOST_WAITING:
             return _NO_ROOM
-        self.backlog.snoozed.add(item, until)
+        self.backlog.snoozed.put_off([item], until)
         return State.SNOOZED, "snoozed"
 
     def _shelve(self, item: Item, route: Route) -> Placed:
@@ -232,13 +234,14 @@ class Engine:
 
     def _place_again(self, items: list[Item], now: float, *, held: bool = False) -> None:
         moved: dict[Placed, list[int]] = {}
-        for item in sorted(items, key=lambda item: item.id):
+        for each in sorted(items, key=lambda item: item.id):
+            item = each if each.at <= now else replace(each, at=now)  # the clock was set back
             route = self.rules.route(item)
             placed = State.WAITING, route.cause
             if route.treatment in (Treatment.SILENT, Treatment.DROP):
                 placed = State.SILENT, route.cause
             elif route.treatment is Treatment.NOW:
-                self.backlog.clusters.add(item, RUSH, not_before=now)
+                self.backlog.hurry(item, now)
             elif route.treatment is Treatment.CLUSTER and held:
                 self.backlog.held.add(item, math.inf)
                 continue  # it keeps the reason for which it was held
@@ -250,7 +253,7 @@ class Engine:
         for (state, cause), ids in moved.items():
             self._effects.append(Moved(ids, state, cause))
             if state is State.SILENT:
-                self._effects.append(Gone(ids, Closed.UNDEFINED))
+                self._effects.append(Gone(ids, Closed.EXPIRED))
 
     def _due(self, item: Item, route: Route) -> float:
         if route.treatment is Treatment.DIGEST:

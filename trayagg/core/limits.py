@@ -1,19 +1,17 @@
 """What keeps a flood from filling the memory or the screen."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 
 from msgspec.structs import replace
 
-from trayagg.core.notification import Item
-from trayagg.core.rules import Route
-from trayagg.core.settings import Timing, Treatment
+from trayagg.core.notification import Item, Kind
 from trayagg.core.text import cut
 
 MOST_WAITING = 25_000  # in the clusters, and on each shelf
 SHOWN_LENGTH = 1000
 MOST_AT_ONCE_PER_APP, MOST_AT_ONCE, AT_ONCE_SECONDS = 20, 60, 10.0
-RUSH = Route(Treatment.CLUSTER, Timing(window=1, max_wait=1), lane=-1, cause="too many at once")
+RUSH_SECONDS = 1.0  # for which the rest are gathered
 
 
 def shortened(item: Item) -> Item:
@@ -29,18 +27,18 @@ def shortened(item: Item) -> Item:
 
 
 class Pace:
-    """Counts the toasts that were shown without waiting."""
+    """Counts the toasts that were shown without waiting, so that one kind cannot delay another."""
 
     def __init__(self) -> None:
         self._since = -math.inf
-        self._by_app: Counter[str] = Counter()
+        self._by_kind: defaultdict[Kind, Counter[str]] = defaultdict(Counter)
 
     def allows(self, item: Item) -> bool:
         if not 0 <= item.at - self._since < AT_ONCE_SECONDS:
             self._since = item.at
-            self._by_app.clear()
-        app = item.meaning.app
-        if self._by_app[app] >= MOST_AT_ONCE_PER_APP or self._by_app.total() >= MOST_AT_ONCE:
+            self._by_kind.clear()
+        app, by_app = item.meaning.app, self._by_kind[item.meaning.kind]
+        if by_app[app] >= MOST_AT_ONCE_PER_APP or by_app.total() >= MOST_AT_ONCE:
             return False
-        self._by_app[app] += 1
+        by_app[app] += 1
         return True

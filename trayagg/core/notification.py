@@ -6,6 +6,7 @@ The history stores them as JSON by field name, so a released field keeps its nam
 from enum import StrEnum
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 LOW, NORMAL, CRITICAL = 0, 1, 2
 DEFAULT_ACTION = "default"
@@ -104,3 +105,7 @@ class Item(Struct, frozen=True, gc=False):
     at: float
     notification: Notification
     meaning: Meaning
+
+    def without_actions(self) -> "Item":
+        """For one whose sender can no longer be reached."""
+        return replace(self, notification=replace(self.notification, actions=()))

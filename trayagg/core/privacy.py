@@ -1,12 +1,13 @@
 """What of a notification may be written to disk."""
 
 import re
+import zlib
 from typing import TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
-from trayagg.core.notification import Item, Kind, Meaning, Notification
+from trayagg.core.notification import REACTIONS, Item, Kind, Meaning, Notification
 from trayagg.core.rules import Route
 from trayagg.core.settings import Privacy, Treatment
 
@@ -30,6 +31,13 @@ def storable(item: Item, route: Route, privacy: Privacy) -> Item | None:
         notification = replace(item.notification, body=NOT_KEPT, markup="")
         item = replace(item, notification=notification, meaning=replace(item.meaning, text=""))
     return item
+
+
+def without_quote(meaning: Meaning) -> Meaning:
+    """A reaction's thread is named after the text reacted to, and rules repeat a thread's name."""
+    if meaning.kind not in REACTIONS or not meaning.thread:
+        return meaning
+    return replace(meaning, thread=f"{meaning.app}/{zlib.crc32(meaning.thread.encode()):08x}")
 
 
 def without_numbers(item: Item) -> Item:

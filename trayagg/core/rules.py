@@ -1,4 +1,4 @@
-"""Which rule decides about a notification. Mute and snooze use the same matcher."""
+"""Which rule decides about a notification. Mute and snooze name their threads as rules too."""
 
 import dataclasses
 import unicodedata
@@ -19,7 +19,7 @@ class Route:
 
     treatment: Treatment
     timing: Timing
-    lane: int = 0  # only notifications of one lane cluster with each other
+    lane: str = ""  # only notifications of one lane cluster with each other
     history: bool | None = None
     cause: str = ""
 
@@ -58,8 +58,8 @@ class Rulebook:
         causes = [f"rule {number}" for number in range(1, len(settings.rules) + 1)]
         causes += ["built-in rule"] * len(BUILT_IN_RULES)
         self._matcher = Matcher(
-            (rule, _route(rule, lane, timing, causes[lane - 1]))
-            for lane, rule in enumerate(settings.rules + BUILT_IN_RULES, 1)
+            (rule, _route(rule, timing, cause))
+            for rule, cause in zip(settings.rules + BUILT_IN_RULES, causes, strict=True)
         )
 
     def route(self, item: Item) -> Route:
@@ -90,13 +90,14 @@ def muting_rule(item: Item, *, whole_app: bool = False) -> Rule:
     return dataclasses.replace(rule, action=Treatment.SILENT, note=f"Muted {name}")
 
 
-def _route(rule: Rule, lane: int, inherited: Timing, cause: str) -> Route:
+def _route(rule: Rule, inherited: Timing, cause: str) -> Route:
     timing = rule.over(inherited)
     own_timing = timing is not inherited
     # Keeping codes out of the history must not also delay them.
     stays_urgent = rule.kind in URGENT and rule.history is not None and not own_timing
     treatment = rule.action or (Treatment.NOW if stays_urgent else Treatment.CLUSTER)
-    return Route(treatment, timing, lane if own_timing else 0, rule.history, cause)
+    # A lane is named after its rule, whose number changes when another is put first.
+    return Route(treatment, timing, repr(rule) if own_timing else "", rule.history, cause)
 
 
 def _caseless(text: str) -> str:

@@ -63,7 +63,7 @@ MIGRATIONS = (
         day TEXT, app TEXT, notifications INTEGER NOT NULL, toasts INTEGER NOT NULL,
         PRIMARY KEY (day, app)) WITHOUT ROWID;
     CREATE TABLE habits (
-        app TEXT, thread TEXT, name TEXT NOT NULL, dismissed INTEGER NOT NULL,
+        app TEXT, thread TEXT, name TEXT NOT NULL, dismissed INTEGER NOT NULL, at REAL NOT NULL,
         offer TEXT CHECK (offer IN ('open', 'answered')), PRIMARY KEY (app, thread)) WITHOUT ROWID;
     CREATE TABLE notes (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
     INSERT INTO notes VALUES ('filed', 0);

@@ -3,6 +3,7 @@
 The long jobs are generators that do a little at each step, so the service stays responsive.
 """
 
+import json
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -23,6 +24,7 @@ def erase_read_before(store: Store, moment: float) -> Iterator[None]:
         "SELECT id FROM groups WHERE read_at < ? AND NOT EXISTS (SELECT 1 FROM notifications"
         f" INDEXED BY notifications_pending WHERE {PENDING_ROWS} AND grp = groups.id) LIMIT ?"
     )
+    store.db.execute("DELETE FROM habits WHERE at < ? AND offer IS NULL", (moment,))
     while groups := store.db.execute(sql, (moment, _GROUPS_PER_STEP)).fetchall():
         erase(store, [group for (group,) in groups])
         yield
@@ -32,15 +34,16 @@ def erase(store: Store, groups: list[int]) -> None:
     """Take the groups off every list. `scrub` then removes what they held."""
     db, some = store.db, (among(groups),)
     with transaction(db):
-        newest = db.execute(f"SELECT last_id FROM groups WHERE id IN {AMONG}", some).fetchall()
-        items = store.items(last_id for (last_id,) in newest)
-        db.executemany(
-            "DELETE FROM habits WHERE app = ? AND thread = ? AND offer IS NULL",
-            [(item.meaning.app, item.meaning.thread) for item in items],
-        )
         db.execute(f"INSERT INTO erased SELECT id FROM groups WHERE id IN {AMONG}", some)
         db.execute(f"DELETE FROM groups WHERE id IN {AMONG}", some)
         store.set_note("scrub", 1)
+
+
+def forget_threads(store: Store, groups: list[int]) -> None:
+    """What was learned about these groups' threads holds their names."""
+    newest = store.db.execute(f"SELECT last_id FROM groups WHERE id IN {AMONG}", (among(groups),))
+    threads = [item.meaning.thread for item in store.items(last_id for (last_id,) in newest)]
+    store.db.execute(f"DELETE FROM habits WHERE thread IN {AMONG}", (json.dumps(threads),))
 
 
 def forget_app(store: Store, app: str) -> None:

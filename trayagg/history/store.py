@@ -1,5 +1,6 @@
 """Changes to the history. Those that concern groups expect everything to be filed."""
 
+import time
 from collections.abc import Collection, Iterable, Sequence
 
 from msgspec.structs import replace
@@ -78,6 +79,11 @@ class Store(History):
         sql = "SELECT id FROM notifications WHERE grp = ? AND (? OR state != 'snoozed')"
         return self._column(f"{sql} ORDER BY id DESC LIMIT ?", group, snoozed, most)
 
+    def originals(self, group: int, most: int) -> list[int]:
+        """Like `members`, without the duplicates, unless it has nothing else."""
+        sql = "SELECT id FROM notifications WHERE grp = ? AND state != ? ORDER BY id DESC LIMIT ?"
+        return self._column(sql, group, State.DUPLICATE, most) or [group]
+
     def groups_seen_with(self, ids: Collection[int]) -> list[int]:
         """The groups of these notifications in which no other still waits for its toast."""
         return self._column(
@@ -100,10 +106,10 @@ class Store(History):
     def count_habit(self, habit: Habit, *, opened: bool) -> Habit | None:
         """Count one toast. Returns the habit as it stands, unless it has had its offer."""
         ((count, offer),) = self.db.execute(
-            "INSERT INTO habits VALUES (?1, ?2, ?3, NOT ?4, NULL) ON CONFLICT DO UPDATE"
-            " SET name = ?3, dismissed = iif(?4, 0, dismissed + 1),"
+            "INSERT INTO habits VALUES (?1, ?2, ?3, NOT ?4, ?5, NULL) ON CONFLICT DO UPDATE"
+            " SET name = ?3, at = ?5, dismissed = iif(?4, 0, dismissed + 1),"
             " offer = iif(?4 AND offer = 'open', 'answered', offer) RETURNING dismissed, offer",
-            (habit.app, habit.thread, habit.name, opened),
+            (habit.app, habit.thread, habit.name, opened, time.time()),
         )
         return None if offer else replace(habit, dismissed=count)
 

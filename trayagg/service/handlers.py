@@ -26,7 +26,6 @@ from trayagg.core.toast import Closed, Traits
 from trayagg.core.wording import explain_wait
 from trayagg.history import erasing
 from trayagg.history.store import Store
-from trayagg.service.housekeeping import tidy
 from trayagg.service.hub import Hub
 
 _GROUPS_PER_STEP = 200
@@ -115,7 +114,7 @@ class Handlers:
 
     async def delete(self, groups: list[int]) -> None:
         await self._for_groups(groups, self._erase)
-        self._scrub()
+        self._hub.housekeeper.tidy()
 
     async def delete_app(self, app: str) -> None:
         await self.settle()
@@ -238,7 +237,5 @@ class Handlers:
 
     def _erase(self, store: Store, groups: list[int]) -> None:
         self._hub.reactions.read(store, groups, snoozed_too=True)
+        erasing.forget_threads(store, groups)
         erasing.erase(store, groups)
-
-    def _scrub(self) -> None:
-        self._hub.keeper.chore(partial(tidy, paths=self._hub.paths, keep_read=0))

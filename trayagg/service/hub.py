@@ -7,18 +7,14 @@ import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from typing import TYPE_CHECKING
-
-from msgspec.structs import replace
 
 from trayagg.commands import Status
 from trayagg.core.codes import Codes
 from trayagg.core.effects import State
 from trayagg.core.engine import Engine
 from trayagg.core.errors import TrayaggError
-from trayagg.core.notification import DEFAULT_ACTION, Notification
-from trayagg.core.spelling import HOUR
+from trayagg.core.notification import DEFAULT_ACTION, Item, Notification
 from trayagg.core.toast import Closed, Hold, Toast
 from trayagg.desktops.base import Desktop, Mode, Sender
 from trayagg.history.rows import View
@@ -26,7 +22,7 @@ from trayagg.paths import Paths
 from trayagg.profiles import load_reader
 from trayagg.service.fallback import Fallback
 from trayagg.service.followers import Followers
-from trayagg.service.housekeeping import tidy
+from trayagg.service.housekeeping import Housekeeper
 from trayagg.service.intake import FAULT_CAUSE, Intake
 from trayagg.service.keeper import Keeper
 from trayagg.service.learner import Learner
@@ -62,6 +58,7 @@ class Hub:
         self.keeper = Keeper(
             paths, self.troubles, self.followers.history_changed, self._show_clusters
         )
+        self.housekeeper = Housekeeper(paths, self.keeper)
         self.senders, self.codes = Senders(), Codes()
         self.fallback = Fallback(self.followers, self.toast_closed, tray_expected=tray_expected)
         self.desktop = desktop(self)
@@ -72,16 +69,14 @@ class Hub:
         self.troubles.report("profiles", " ".join(problems) or None)
         self.intake, self.reactions, self.learner = Intake(self), Reactions(self), Learner(self)
         self.poller: Poller | None = None
-        self._tidied = -math.inf
+        self._restore_later = False
 
     async def start(self) -> None:
-        paused = self.keeper.ask(lambda store: store.note("paused"))
-        self.engine.pause(float(paused or 0), time.time())
-        pending = self.keeper.ask(lambda store: list(store.pending())) or []
+        self._restore_pause()
         await self.desktop.start()
         # Only the desktop knows how a toast must look, and whether the screen is locked.
         self.desktop_changed()
-        self.engine.restore(pending, time.time())
+        self._restore()
         self.presenter.begin()
         self._poll_accounts()
 
@@ -99,23 +94,23 @@ class Hub:
         now = time.time()
         self.followers.beat()
         self.preferences.refresh()
+        if self.keeper.available():
+            if self._restore_later:
+                self._restore_pause()
+                self._restore()
+            self.housekeeper.look_round(self.preferences.settings.privacy.keep_read, now)
         self.presenter.tick()
         self.senders.expire(now)
         self.codes.current(now)
         self.troubles.expire()
-        if self.keeper.available() and not 0 <= now - self._tidied < HOUR:
-            self._tidied = now
-            keep_read = self.preferences.settings.privacy.keep_read
-            self.keeper.chore(partial(tidy, paths=self.paths, keep_read=keep_read))
 
     def fault(self) -> None:
         """After an unforeseen error. What the engine may have let fall is shown as it came."""
         log.exception("An event could not be handled")
         self.troubles.mention("fault", _FAULT)
-        pending = self.keeper.ask(lambda store: [item for item, _ in store.pending()]) or []
-        if fallen := [item for item in pending if not self.engine.find(item.id)]:
+        if fallen := [item for item, _ in self._strays() or ()]:
             for item in fallen[-_MOST_FALLEN:]:
-                content = replace(item.notification, actions=())
+                content = item.without_actions().notification
                 self.presenter.draw(Toast(self.engine.board.new_id(), content))
             ids = [item.id for item in fallen]
             self.keeper.write(lambda store: store.move(ids, State.SHOWN, FAULT_CAUSE, None))
@@ -215,14 +210,29 @@ class Hub:
             self.fault()
         self.presenter.rearm()
 
+    def _strays(self) -> list[tuple[Item, float | None]] | None:
+        """What the history says is still to come, but the engine does not have."""
+        find = self.engine.find
+        return self.keeper.ask(lambda store: [it for it in store.pending() if not find(it[0].id)])
+
+    def _restore_pause(self) -> None:
+        paused = self.keeper.ask(lambda store: store.note("paused"))
+        self.engine.pause(float(paused or 0), time.time())
+
+    def _restore(self) -> None:
+        self.presenter.tick()  # so that the history knows all that the engine does
+        strays = self._strays()
+        self._restore_later = strays is None
+        self.engine.restore(strays or (), time.time())
+
     def _show_clusters(self) -> None:
         with self._reacting():
-            self.engine.close(time.time())
+            self.engine.backlog.send_clusters(time.time())
             self.presenter.tick()
 
     def _configure(self) -> None:
         self.engine.configure(self.preferences.settings, time.time())
-        self._tidied = -math.inf
+        self.housekeeper.settings_changed()
         self.presenter.rearm()
         self._poll_accounts()
         self.followers.tell_tray({"event": "settings"})

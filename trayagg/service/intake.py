@@ -3,13 +3,14 @@
 import asyncio
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from trayagg.core.effects import PENDING, State, Verdict
 from trayagg.core.notification import TOAST_HINT, Item, Meaning, Notification
-from trayagg.core.privacy import without_numbers
+from trayagg.core.privacy import without_numbers, without_quote
 from trayagg.core.repeats import is_edit
 from trayagg.core.toast import Closed
 from trayagg.desktops.base import Sender
@@ -44,7 +45,7 @@ class Intake:
         except Exception:
             hub.fault()
             item = self._unread(notification)
-            hub.keeper.owe(Verdict(without_numbers(item), State.SHOWN, FAULT_CAUSE))
+            hub.keeper.owe(Verdict(self._salvage(item), State.SHOWN, FAULT_CAUSE))
             if toast:
                 self._pass_through(item, sender)
         hub.presenter.rearm()
@@ -84,8 +85,7 @@ class Intake:
             answer()  # all that follows happens while the app goes on
         verdict = hub.engine.receive(item, replaces=replaces, toast=toast)
         if sender:
-            # What the desktop shows itself is not ours to close.
-            hub.senders.attach(item, sender, lingers=not toast)
+            hub.senders.attach(item, sender, stored=bool(kept), toast=toast)
             if verdict.state not in PENDING:
                 asyncio.get_running_loop().call_soon(hub.senders.gone, [item.id], Closed.EXPIRED)
         if not safe:
@@ -107,6 +107,8 @@ class Intake:
             self._settings_checked = now
             hub.preferences.refresh()
         notification, meaning = hub.reader.read(notification)
+        if meaning.private:
+            meaning = without_quote(meaning)
         item = Item(hub.keeper.next_id(), now, notification, meaning)
         if meaning.code:
             hub.codes.add(item)
@@ -121,6 +123,8 @@ class Intake:
         old = current or hub.keeper.ask(lambda store: store.item(old_id))
         if not old or not is_edit(old, new, current=bool(current)):
             return False
+        if current and hub.engine.rules.route(current) is not hub.engine.rules.route(new):
+            return False  # another rule speaks of its new words
         item = replace(new, id=old.id, at=old.at)
         if stored := hub.engine.revise(item, new.at):
             hub.keeper.write(lambda store: store.revise(stored))
@@ -133,7 +137,16 @@ class Intake:
         plain = replace(notification, pixels=None)
         return Item(self._hub.keeper.next_id(), time.time(), plain, meaning)
 
+    def _salvage(self, unread: Item) -> Item | None:
+        """What may be stored after an error. The privacy settings hold if they can be applied."""
+        hub = self._hub
+        kept: Item | None = unread
+        with suppress(Exception):
+            notification, meaning = hub.reader.read(unread.notification)
+            kept = hub.engine.storable(replace(unread, notification=notification, meaning=meaning))
+        return kept and without_numbers(kept)
+
     def _pass_through(self, item: Item, sender: Sender | None) -> None:
         if sender:
-            self._hub.senders.attach(item, sender)
+            self._hub.senders.attach(item, sender, stored=False)
         self._hub.engine.board.pass_through(item)

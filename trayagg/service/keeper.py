@@ -26,6 +26,8 @@ MOST_OWED = 5000
 _PATIENCE = 0.1  # for another program's lock, during which no app is answered
 _RETRY = 1.0
 _CALM, _FLOOD_STEP = 0.03, 0.5  # seconds of silence before filing; between batches without it
+_LAST_CHORES = 3.0  # seconds that quitting gives them
+_UNKNOWN_IDS = -(2**40)  # until the history has been read, ids must not be any that it may hold
 _FAILURES = (sqlite3.Error, OSError, DecodeError)
 
 
@@ -44,7 +46,7 @@ class Keeper:
         self._inbox: Inbox | None = None
         self._arrived: list[Verdict] = []  # in the inbox, and not yet in the database
         self._tried_at = -_RETRY
-        self._last_id = 0
+        self._last_id = _UNKNOWN_IDS
         self._owed: deque[Callable[[Store], object]] = deque(maxlen=MOST_OWED)
         self._chores: deque[Iterator[object]] = deque()
         self._worker: asyncio.Task[None] | None = None
@@ -94,14 +96,20 @@ class Keeper:
         self._changed()
         return self.ask(lambda store: [change(store)]) is not None
 
-    def ask(self, question: Callable[[Store], T], *, filed: bool = False) -> T | None:
-        """None if the history is not available. `filed` first puts everything in its group."""
+    def write_when_filed(self, change: Callable[[Store], object]) -> None:
+        """Now, unless a flood has left so much to file that apps would have to wait for it."""
+        self._file()
+        if self.ask(lambda store: filing.is_behind(store.db)):
+            self.chore(lambda store: map(change, [store]))
+        else:
+            self.write(change)
+
+    def ask(self, question: Callable[[Store], T]) -> T | None:
+        """None if the history is not available."""
         if self._store is None:
             return None
         try:
             self._empty_inbox(self._store)
-            while filed and filing.file_batch(self._store.db):
-                self._changed()
             return question(self._store)
         except _FAILURES as error:
             self._fail(error)
@@ -138,6 +146,9 @@ class Keeper:
         if self._store is None:
             self._open()  # a last chance for what is owed
         self.ask(lambda store: None)  # empties the inbox
+        end = time.monotonic() + _LAST_CHORES  # deleted text should not stay until the next start
+        while self._chores and time.monotonic() < end:
+            self._work_step()
         self._shut()
         self._tried_at = math.inf
 
@@ -146,7 +157,7 @@ class Keeper:
             while True:
                 await self._calm()
                 seen = self._last_id
-                while self._file() or self._chore_step():
+                while self._work_step():
                     # A timer, so that the loop reads its sockets before the next step.
                     await asyncio.sleep(0.0005)
                     if seen != self._last_id:
@@ -174,7 +185,10 @@ class Keeper:
             self._changed()
         return filed
 
-    def _chore_step(self) -> bool:
+    def _work_step(self) -> bool:
+        """Filing comes before chores. False once there is nothing left to do."""
+        if self._file():
+            return True
         if self._chores and not self._step(self._chores[0]) and self._chores:
             self._chores.popleft()
         return bool(self._chores)

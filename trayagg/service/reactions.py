@@ -73,11 +73,11 @@ class Reactions:
         hub = self._hub
         if not (found := hub.senders.withdrawn(sender)):
             return
-        item_id, was_read = found
-        if was_read:
-            hub.engine.read([item_id], time.time())
+        item_id, read = found
+        if read:
+            hub.engine.read(read, time.time())
             hub.presenter.tick()
-            self._seen([item_id])
+            self._seen(read)
         else:
             hub.engine.withdraw(item_id, time.time())
 
@@ -108,13 +108,12 @@ class Reactions:
                 senders.gone(ids[1:], Closed.DISMISSED)
 
     def snooze(self, store: Store, groups: Collection[int], seconds: float) -> None:
-        now = time.time()
+        senders, now = self._hub.senders, time.time()
         store.mark_read(groups, None)
-        ids = [
-            each for group in groups for each in store.members(group, MOST_WAITING, snoozed=True)
-        ]
-        self._hub.senders.hold(ids)
-        self._hub.engine.snooze(store.items(ids), now + seconds, now)
+        ids = [each for group in groups for each in store.originals(group, MOST_WAITING)]
+        senders.hold(ids)
+        items = [it if senders.get(it.id) else it.without_actions() for it in store.items(ids)]
+        self._hub.engine.snooze(items, now + seconds, now)
 
     def _read(self, store: Store, groups: Collection[int], *, snoozed: bool) -> list[int]:
         """Returns the ids of their notifications, each group's newest first."""
@@ -131,10 +130,10 @@ class Reactions:
 
     def _seen(self, ids: Collection[int]) -> None:
         """Mark their groups read, except those with something that the user has yet to see."""
-        keeper, now = self._hub.keeper, time.time()
-        groups = keeper.ask(lambda store: store.groups_seen_with(ids), filed=True)
-        if groups:
-            keeper.write(lambda store: store.mark_read(groups, now))
+        now = time.time()
+        self._hub.keeper.write_when_filed(
+            lambda store: store.mark_read(store.groups_seen_with(ids), now)
+        )
 
     def _snooze_toast(self, posted: Posted) -> None:
         hub, now = self._hub, time.time()

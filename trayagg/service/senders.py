@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from trayagg.core.limits import MOST_WAITING
 from trayagg.core.notification import URGENT, Item
 from trayagg.core.spelling import DAY
 from trayagg.core.toast import Closed
@@ -17,7 +18,8 @@ class _Live(Struct, gc=False):
     sender: Sender
     at: float
     lingers: bool  # it has actions that are still of use once its toast has expired
-    close_means_read: bool
+    thread: str | None
+    read_by_close: list[int]  # itself and the messages it replaced, where a close means "read"
 
 
 class Senders:
@@ -26,13 +28,17 @@ class Senders:
         self._ids: dict[Sender, int] = {}
         self._lingering: OrderedDict[int, None] = OrderedDict()
 
-    def attach(self, item: Item, sender: Sender, *, lingers: bool = False) -> None:
-        """A sender stands for its newest item only."""
-        if sender in self._ids:
-            self._detach(self._ids[sender])
+    def attach(self, item: Item, sender: Sender, *, stored: bool, toast: bool = True) -> None:
+        """A sender's actions are those of its newest item only."""
+        before = self._detach(self._ids[sender]) if sender in self._ids else None
         meaning = item.meaning
-        lingers = lingers or (bool(item.notification.actions) and meaning.kind not in URGENT)
-        self._live[item.id] = _Live(sender, item.at, lingers, meaning.close_means_read)
+        usable = stored and bool(item.notification.actions) and meaning.kind not in URGENT
+        read = before.read_by_close if before and before.thread == meaning.thread else []
+        if meaning.close_means_read:
+            read.append(item.id)
+            del read[:-MOST_WAITING]
+        # What the desktop shows itself is not ours to close.
+        self._live[item.id] = _Live(sender, item.at, usable or not toast, meaning.thread, read)
         self._ids[sender] = item.id
 
     def item_of(self, sender: Sender | None) -> int | None:
@@ -41,10 +47,10 @@ class Senders:
     def get(self, item_id: int) -> Sender | None:
         return live.sender if (live := self._live.get(item_id)) else None
 
-    def withdrawn(self, sender: Sender) -> tuple[int, bool] | None:
-        """Its item's id, and whether the close means that it was read."""
+    def withdrawn(self, sender: Sender) -> tuple[int, list[int]] | None:
+        """Its item's id, and the ids of those that the close shows to have been read."""
         item_id = self._ids.get(sender, 0)
-        return (item_id, live.close_means_read) if (live := self._detach(item_id)) else None
+        return (item_id, live.read_by_close) if (live := self._detach(item_id)) else None
 
     def gone(self, ids: Iterable[int], reason: Closed) -> None:
         """No toast stands for these any more."""

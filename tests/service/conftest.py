@@ -1,0 +1,14 @@
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from trayagg.paths import Paths, make_private
+
+
+@pytest.fixture
+def paths():
+    with tempfile.TemporaryDirectory() as folder:
+        paths = Paths.inside(Path(folder))
+        make_private(paths.runtime_folder)
+        yield paths

@@ -1,0 +1,62 @@
+"""The service in this process, on a desktop that only takes notes."""
+
+import asyncio
+
+from trayagg.core.toast import Traits
+from trayagg.desktops.base import Mode
+from trayagg.history.rows import Query
+from trayagg.paths import make_private
+from trayagg.service.main import serving
+
+
+class Desktop:
+    traits, description = Traits(), ""
+
+    def __init__(self, mode=Mode.OWN):
+        self.mode, self.shown = mode, []
+
+    async def show(self, toast):
+        self.shown.append(toast.content)
+
+    async def start(self):
+        pass
+
+    stop = start
+
+    def hide(self, _):
+        pass
+
+    set_quiet = hide
+
+
+class Sender:
+    def __init__(self):
+        self.closed = []
+
+    def close(self, reason):
+        self.closed.append(reason)
+
+
+def configure(paths, text):
+    make_private(paths.config_folder)
+    paths.config.write_text(text)
+
+
+def serve(paths, scene, desktop=None):
+    async def play():
+        async with serving(paths, lambda _: desktop or Desktop()) as hub:
+            await scene(hub)
+
+    asyncio.run(play())
+
+
+async def drawn(hub):
+    hub.presenter.tick()
+    await hub.presenter.drain(30)
+    await hub.keeper.settle()
+    return hub.desktop.shown
+
+
+async def records(hub):
+    await hub.keeper.settle()
+    return hub.keeper.ask(lambda store: list(store.records(Query())))

@@ -1,0 +1,161 @@
+"""What senders, the user and time do to notifications that the service has taken in."""
+
+import asyncio
+import sqlite3
+import time
+from contextlib import closing
+
+import pytest
+
+from tests.service.rig import Sender, configure, drawn, records, serve
+from trayagg.core.effects import State
+from trayagg.core.habits import Habit
+from trayagg.core.notification import Notification
+from trayagg.core.spelling import DAY, HOUR
+from trayagg.core.toast import Closed
+from trayagg.history import filing
+from trayagg.history.rows import Query
+from trayagg.service.handlers import Handlers
+
+CHAT = Notification("Chat", "", "#hideout", "Ana: zebra", actions=(("like", "Like"),))
+
+
+def on_disk(paths):
+    files = [*paths.data_folder.glob("*"), *paths.config_folder.glob("*")]
+    return b"".join(file.read_bytes() for file in files if file.is_file())
+
+
+def test_reading_in_the_app_spares_the_messages_that_the_last_one_replaced(paths):
+    async def scene(hub):
+        sender = Sender()
+        for name, text in (("Ben", "other"), ("Ana", "one"), ("Ana", "two")):
+            hub.receive(Notification("Telegram", "", name, text), sender)
+        hub.withdraw(sender)
+        assert [each.state for each in await records(hub)] == [State.READ] * 2 + [State.WAITING]
+        assert hub.status().unread == 1
+
+    serve(paths, scene)
+
+
+@pytest.mark.parametrize(("action", "closed"), [("drop", [Closed.EXPIRED]), ("silent", [])])
+def test_actions_linger_only_where_the_history_can_offer_them(paths, action, closed):
+    configure(paths, f'[[rule]]\naction = "{action}"')
+
+    async def scene(hub):
+        hub.receive(CHAT, sender := Sender())
+        await asyncio.sleep(0)
+        assert sender.closed == closed
+
+    serve(paths, scene)
+
+
+def test_a_scripts_next_step_is_judged_by_the_rules(paths):
+    configure(paths, '[[rule]]\ntext = "failed"\naction = "now"')
+
+    async def scene(hub):
+        await Handlers(hub)("pause", {})
+        sender = Sender()
+        for text in ("Build running", "Build failed"):
+            hub.receive(Notification("notify-send", "", text), sender)
+        assert [each.summary for each in await drawn(hub)] == ["Build failed"]
+        assert hub.status().waiting == 0
+
+    serve(paths, scene)
+
+
+def test_a_snoozed_group_returns_without_dead_buttons_or_duplicates(paths):
+    async def scene(hub):
+        hub.receive(Notification("Telegram", "", "Ana", "hi", actions=CHAT.actions), toast=False)
+        await records(hub)
+        hub.receive(Notification("Telegram", "", "Ana", "hi"), toast=False)
+        hub.keeper.write(lambda store: store.move([2], State.DUPLICATE, None, None))
+        hub.desktop.traits = type(hub.desktop.traits)(buttons=4)
+        await Handlers(hub)("snooze", {"groups": [1], "seconds": 0})
+        (toast,) = await drawn(hub)
+        assert (toast.summary, "like" in dict(toast.actions)) == ("Ana", False)
+
+    serve(paths, scene)
+
+
+def test_what_was_waiting_comes_once_a_history_that_was_locked_at_the_start_is_back(
+    paths, monkeypatch
+):
+    monkeypatch.setattr("trayagg.service.keeper._RETRY", 0)
+
+    async def hold(hub):
+        await Handlers(hub)("pause", {})
+        hub.receive(CHAT)
+
+    async def scene(hub):
+        hub.receive(Notification("Phone", "", "Incoming call", "Di is calling"))
+        await drawn(hub)
+        other.rollback()
+        hub.beat()
+        assert (hub.status().waiting, hub.status().paused) == (1, True)
+        assert [each.state for each in await records(hub)] == [State.SHOWN, State.WAITING]
+
+    serve(paths, hold)
+    with closing(sqlite3.connect(paths.history)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        serve(paths, scene)
+
+
+def test_a_dismissal_after_a_flood_does_not_make_apps_wait_for_the_filing(paths):
+    async def scene(hub):
+        for _ in range(3 * filing.BATCH):
+            hub.receive(CHAT)
+        hub.engine.backlog.flush(time.time())
+        hub.presenter.tick()
+        hub.toast_closed(1, Closed.DISMISSED)
+        assert hub.keeper.ask(lambda store: filing.is_behind(store.db))
+
+    async def later(hub):
+        assert [bool(it.read_at) for it in hub.keeper.ask(lambda s: s.groups(Query()))] == [True]
+
+    serve(paths, scene)
+    serve(paths, later)
+
+
+def test_an_error_does_not_put_private_text_on_disk(paths, monkeypatch):
+    async def scene(hub):
+        monkeypatch.setattr(hub.engine, "receive", lambda *_, **__: 1 / 0)
+        hub.receive(Notification("Signal", "", "Ana", "zebra"))
+        assert "zebra" in [each.body for each in await drawn(hub)]
+        assert len(await records(hub)) == 1
+
+    serve(paths, scene)
+    assert b"zebra" not in on_disk(paths)
+
+
+def test_a_private_message_is_not_stored_as_the_name_of_its_likes(paths):
+    async def scene(hub):
+        hub.receive(Notification("Signal", "", "Ana liked your message", "zebra"))
+        await Handlers(hub)("mute", {"item": 1})
+        assert hub.status().waiting == 0
+
+    serve(paths, scene)
+    assert b"zebra" not in on_disk(paths)
+
+
+def test_a_group_that_is_deleted_just_before_quitting_leaves_no_name_or_text(paths):
+    async def scene(hub):
+        hub.receive(CHAT)
+        habit = Habit("chat", (await records(hub))[0].item.meaning.thread, "#hideout in Chat")
+        hub.keeper.write(lambda store: store.count_habit(habit, opened=False))
+        hub.keeper.write(lambda store: store.set_offer(habit, answered=False))
+        await Handlers(hub)("delete", {"groups": [1]})
+
+    serve(paths, scene)
+    assert [word for word in (b"zebra", b"hideout") if word in on_disk(paths)] == []
+
+
+def test_old_groups_go_once_a_day(paths, monkeypatch):
+    moments = []
+    monkeypatch.setattr("trayagg.history.erasing.erase_read_before", lambda _, m: moments.append(m))
+
+    async def scene(hub):
+        for hour in range(49):
+            hub.housekeeper.look_round(90 * DAY, 90 * DAY + hour * HOUR)
+
+    serve(paths, scene)
+    assert moments == [0, DAY, 2 * DAY]
