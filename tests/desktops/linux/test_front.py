@@ -15,11 +15,16 @@ from trayagg.core.notification import Notification
 from trayagg.core.toast import Closed, Toast
 from trayagg.desktops.base import Mode
 from trayagg.desktops.linux import desktop as linux
+from trayagg.desktops.linux.bus import Bus
 from trayagg.desktops.linux.protocol import INTROSPECTABLE
 
 
 def on(*kinds):
     return pytest.mark.parametrize("desktop", kinds, indirect=True)
+
+
+def introspect(client):
+    return client.call("Introspect", interface=INTROSPECTABLE)[0]
 
 
 def daemon_of(desktop):
@@ -124,8 +129,21 @@ def test_dunstctl_and_status_bars_keep_working(desktop, host):
     assert desktop.run("dunstctl", "set-paused", "true").returncode == 0
     assert desktop.run("dunstctl", "is-paused").stdout.strip() == "true"
     wait_for(lambda: any(signal[0] == "PropertiesChanged" for signal in client.signals))
-    (described,) = client.call("Introspect", interface=INTROSPECTABLE)
-    assert "org.dunstproject.cmd0" in described and "Inhibited" in described
+    wait_for(lambda: "org.dunstproject.cmd0" in introspect(client))
+    assert "Inhibited" in introspect(client)
+
+
+@on("dunst")
+def test_an_app_that_introspects_first_does_not_wait_for_a_daemon_that_hangs(
+    desktop, host, monkeypatch
+):
+    monkeypatch.setattr(Bus.exchange, "__defaults__", (3600,))
+    daemon = daemon_of(desktop)
+    daemon.suspend()
+    try:
+        assert '"Notify"' in introspect(desktop.client())
+    finally:
+        daemon.resume()
 
 
 @on("mako")

@@ -1,5 +1,7 @@
 """The `org.freedesktop.Notifications` server. Apps block on it, so Notify does little."""
 
+import asyncio
+import contextlib
 import random
 from collections.abc import Awaitable, Callable, Iterable
 from typing import Any
@@ -28,6 +30,7 @@ from trayagg.desktops.linux.stage import Stage
 
 # Far above the daemon's ids, whose signals some apps also see, and still fit for a signed integer.
 FIRST_ID, LAST_ID = 1 << 30, (1 << 31) - 1
+INTROSPECTION_WAIT = 0.5  # seconds
 CAPABILITIES = (
     *("actions", "body", "body-hyperlinks", "body-markup", "icon-static", "inhibitions"),
     *("persistence", ORIGIN_HINT, SHOWN_NAME_HINT),
@@ -144,6 +147,8 @@ class Server:
             self._bus.reply(call)
         elif call.interface == NAME and call.member in introspection.METHODS:
             self._bus.refuse(call, "InvalidArgs")
+        elif call.interface == INTROSPECTABLE:
+            self._bus.spawn(self._introspect(call))
         else:
             self._bus.spawn(self._forward(call))
 
@@ -213,24 +218,27 @@ class Server:
         self._inhibitions.release(cookie)
         self._bus.reply(call)
 
+    async def _introspect(self, call: Message) -> None:
+        """Some apps ask before each Notify, so a daemon that hangs is not waited for."""
+        theirs = ""
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(INTROSPECTION_WAIT):
+                answer = await self._ask_daemon(call)
+            theirs = answer.body[0] if answer and not answer.error_name else ""
+        self._bus.reply(call, "s", introspection.describe(call.path or "/", theirs))
+
     async def _forward(self, call: Message) -> None:
         """Let the daemon answer its control tool."""
-        answer = None
-        if daemon := await self._daemon():
-            copy = Message(
-                *(daemon, call.path, call.interface, call.member),
-                signature=call.signature,
-                body=call.body,
-            )
-            try:
-                answer = await self._bus.exchange(copy)
-            except BusError:
-                answer = None
-        if call.interface == INTROSPECTABLE:
-            theirs = answer.body[0] if answer and not answer.error_name else ""
-            self._bus.reply(call, "s", introspection.describe(call.path or "/", theirs))
-        elif answer is None:
-            self._bus.refuse(call)
-        else:
+        if answer := await self._ask_daemon(call):
             answer.destination, answer.reply_serial = call.sender, call.serial
             self._bus.send(answer)
+        else:
+            self._bus.refuse(call)
+
+    async def _ask_daemon(self, call: Message) -> Message | None:
+        if daemon := await self._daemon():
+            place = daemon, call.path, call.interface, call.member
+            copy = Message(*place, signature=call.signature, body=call.body)
+            with contextlib.suppress(BusError):
+                return await self._bus.exchange(copy)
+        return None
