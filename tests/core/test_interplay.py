@@ -13,7 +13,7 @@ from trayagg.core.effects import PENDING, State
 from trayagg.core.limits import MOST_AT_ONCE
 from trayagg.core.notification import Kind
 from trayagg.core.spelling import DAY, HOUR
-from trayagg.core.toast import Closed, Hold
+from trayagg.core.toast import Closed, Hold, Traits
 
 DIGEST = '[[rule]]\napp = "chat"\naction = "digest"'
 
@@ -134,6 +134,23 @@ def test_a_snooze_without_a_thread_takes_only_its_own_title():
     other = line.send(1, "No update was needed", summary="Disk", **news)
     same = line.send(2, summary="Update", **news)
     assert line.run(2 * DAY).batches == [[other], [same, 9]]
+
+
+def test_a_progress_toast_that_keeps_changing_is_not_called_old():
+    line, progress = Timeline(stay=True), {"kind": Kind.FEEDBACK, "thread": None}
+    line.send(0, "1%", **progress)
+    line.engine.revise(item(1, 0, "99%", **progress), 600)
+    assert line.run(600).toasts[-1].body == "99%"
+
+
+def test_reading_part_of_a_toast_that_has_left_the_screen_does_not_bring_it_back():
+    line = Timeline(stay=True)
+    line.engine.board.traits = Traits(visible_for=4)
+    ids = [line.send(0), line.send(0, thread="#other")]
+    for each in ids:
+        line.run(100).engine.read([each], 100)
+    (only,) = line.run(100).toasts
+    assert line.hidden == [only.toast.id]
 
 
 CONFIGS = [

@@ -53,10 +53,10 @@ def serve(paths, scene, desktop=None):
 async def drawn(hub):
     hub.presenter.tick()
     await hub.presenter.drain(30)
-    await hub.keeper.settle()
+    await hub.keeper.chores.settle()
     return hub.desktop.shown
 
 
 async def records(hub):
-    await hub.keeper.settle()
+    await hub.keeper.chores.settle()
     return hub.keeper.ask(lambda store: list(store.records(Query())))

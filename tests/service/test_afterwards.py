@@ -10,10 +10,11 @@ import pytest
 from tests.service.rig import Sender, configure, drawn, records, serve
 from trayagg.core.effects import State
 from trayagg.core.habits import Habit
-from trayagg.core.notification import Notification
+from trayagg.core.notification import Notification, Pixels
 from trayagg.core.spelling import DAY, HOUR
 from trayagg.core.toast import Closed
 from trayagg.history import filing
+from trayagg.history.reader import History
 from trayagg.history.rows import Query
 from trayagg.service.handlers import Handlers
 
@@ -33,6 +34,20 @@ def test_reading_in_the_app_spares_the_messages_that_the_last_one_replaced(paths
         hub.withdraw(sender)
         assert [each.state for each in await records(hub)] == [State.READ] * 2 + [State.WAITING]
         assert hub.status().unread == 1
+
+    serve(paths, scene)
+
+
+def test_reading_in_the_app_spares_the_phones_copy_that_came_first(paths):
+    async def scene(hub):
+        phone = {"x-kde-display-appname": "Telegram"}
+        hub.receive(
+            Notification("KDE Connect", "", "Ana", "lunch?", hints=phone), mirror := Sender()
+        )
+        hub.receive(Notification("Telegram", "", "Ana", "lunch?"), sender := Sender())
+        hub.withdraw(sender)
+        assert [each.state for each in await records(hub)] == [State.DUPLICATE, State.READ]
+        assert mirror.closed == [Closed.DISMISSED]
 
     serve(paths, scene)
 
@@ -147,6 +162,31 @@ def test_a_group_that_is_deleted_just_before_quitting_leaves_no_name_or_text(pat
 
     serve(paths, scene)
     assert [word for word in (b"zebra", b"hideout") if word in on_disk(paths)] == []
+
+
+def test_a_history_that_is_deleted_under_the_service_begins_again(paths):
+    async def scene(hub):
+        hub.receive(CHAT)
+        await records(hub)
+        paths.history.unlink()
+        hub.beat()
+        hub.receive(Notification("Chat", "", "#new", "Ana: after"))
+        await records(hub)
+        with closing(History.open(paths.history)) as history:
+            assert [group.summary for group in history.groups(Query())] == ["#new"]
+
+    serve(paths, scene)
+
+
+def test_what_is_dropped_leaves_no_code_and_no_picture(paths):
+    configure(paths, '[[rule]]\nkind = "code"\naction = "drop"')
+
+    async def scene(hub):
+        picture = Pixels(1, 1, 3, False, b"abc")
+        hub.receive(Notification("Bank", "", "Your verification code is 481902", pixels=picture))
+        assert (hub.status().codes, paths.passing_images.exists()) == (0, False)
+
+    serve(paths, scene)
 
 
 def test_old_groups_go_once_a_day(paths, monkeypatch):

@@ -11,6 +11,7 @@ import msgspec
 
 from trayagg import commands
 from trayagg.cli.output import json_option, print_json, printable
+from trayagg.core.notification import Item
 from trayagg.core.wording import line
 from trayagg.history import database, filing, inbox
 from trayagg.history.reader import History
@@ -58,28 +59,30 @@ def history(
     store, query = open_history(), _query(search, app, unread, limit)
     row: Group | Record | None = None
     for row in store.records(query) if items else store.groups(query):
-        if isinstance(row, Record):
-            print_json(row.as_json()) if as_json else click.echo(_record_line(row))
+        if not as_json:
+            click.echo(_record_line(row) if isinstance(row, Record) else _group_line(row))
+        elif isinstance(row, Record):
+            print_json(row.as_json())
         else:
-            print_json(row.as_json(store.actors(row.id))) if as_json else click.echo(
-                _group_line(row)
-            )
+            print_json(row.as_json(store.actors(row.id)))
     if row is None and not as_json:
         click.echo("Nothing matches." if search or app or unread else "Nothing yet.", err=True)
 
 
 def _group_line(group: Group) -> str:
     newest = group.newest
-    said = " — ".join(filter(None, (group.summary, line(newest, named=group.people > 1))))
-    text = printable(f"{newest.meaning.app_name}: {said}")
+    text = _said(newest, group.summary, line(newest, named=group.people > 1))
     return f"{group.id:>6} {' ' if group.read_at else '*'} {_when(newest.at)}  {text}"
 
 
 def _record_line(record: Record) -> str:
     item = record.item
-    said = " — ".join(filter(None, (item.notification.summary, item.notification.body)))
-    text = printable(f"{item.meaning.app_name}: {said}")
+    text = _said(item, item.notification.summary, item.notification.body)
     return f"{item.id:>6} {_when(item.at)}  {text}  [{record.outcome}]"
+
+
+def _said(item: Item, title: str, text: str) -> str:
+    return printable(f"{item.meaning.app_name}: {' — '.join(filter(None, (title, text)))}")
 
 
 def _when(at: float) -> str:

@@ -56,7 +56,7 @@ async def _play(paths: Paths) -> None:
         while hub.engine.backlog:
             await asyncio.sleep(0.1)
         await asyncio.sleep(_TO_BE_SEEN)
-        await hub.keeper.settle()
+        await hub.keeper.chores.settle()
 
 
 async def _send(hub: Hub, notifications: list[Notification], seconds: float) -> None:

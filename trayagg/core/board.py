@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from trayagg.core import wording
 from trayagg.core.compose import compose, discreet, opens_history
 from trayagg.core.effects import Effect, Gone, Hide, Show, State
-from trayagg.core.notification import CRITICAL, URGENT, Item
+from trayagg.core.notification import NORMAL, URGENT, Item
 from trayagg.core.toast import Closed, Hold, Traits
 
 MOST_TOASTS = 100  # some desktops never say that one has closed
@@ -95,7 +95,8 @@ class Board:
 
     def revise(self, item: Item, now: float) -> None:
         if posted := self._by_item.get(item.id):
-            items = [item if old.id == item.id else old for old in posted.items]
+            fresh = replace(item, at=now)  # a long download's toast is not old
+            items = [fresh if old.id == item.id else old for old in posted.items]
             self._redraw(posted, items, [], now)
 
     def withdraw(self, ids: set[int], now: float) -> None:
@@ -109,7 +110,7 @@ class Board:
                 self._forget(posted.id)
                 self._effects.append(Hide(posted.id))
             elif posted.items:
-                self._redraw(posted, [item for item in posted.items if item.id not in ids], [], now)
+                self._reword(posted, [item for item in posted.items if item.id not in ids], now)
 
     def take_down(self, posted: Posted, reason: Closed) -> None:
         if self.closed(posted.id, reason):
@@ -118,11 +119,10 @@ class Board:
     def conceal(self, now: float) -> None:
         """The screen is shared now. Urgent toasts lose their text, and the others go."""
         for posted in list(self._posted.values()):
-            critical = posted.newest.notification.urgency == CRITICAL  # it never leaves unasked
-            if posted.newest.meaning.kind not in URGENT or not posted.items:
+            if posted.items and posted.newest.meaning.kind in URGENT:
+                self._reword(posted, posted.items, now)
+            else:
                 self.take_down(posted, Closed.EXPIRED)
-            elif critical or now - posted.since < self.traits.visible_for:
-                self._redraw(posted, posted.items, [], now)
 
     def closed(self, toast_id: int, reason: Closed) -> Posted | None:
         if posted := self._forget(toast_id):
@@ -132,6 +132,15 @@ class Board:
     def _trim(self) -> None:
         if len(self._posted) > MOST_TOASTS:
             self.take_down(next(iter(self._posted.values())), Closed.EXPIRED)
+
+    def _reword(self, posted: Posted, items: list[Item], now: float) -> None:
+        """With nothing new to say, a toast that has left the screen must not pop up again."""
+        stays = posted.newest.meaning.kind in URGENT and posted.newest.notification.urgency > NORMAL
+        if stays or now - posted.since < self.traits.visible_for:
+            self._redraw(posted, items, [], now)
+        else:
+            self._forget(posted.id)
+            self._post(posted.id, items, posted.since, digest=posted.digest)
 
     def _redraw(self, posted: Posted, items: list[Item], news: Sequence[Item], now: float) -> None:
         self._forget(posted.id)
@@ -158,6 +167,10 @@ class Board:
             toast = replace(toast, silent=True)
         state = State.SHOWN if len(items) == 1 else State.COMBINED
         self._effects.append(Show(toast, news, state, interrupts))
+        self._post(toast_id, items, since, digest=digest)
+
+    def _post(self, toast_id: int, items: list[Item], since: float, *, digest: bool) -> None:
+        newest = items[-1]
         kept = items if len(items) <= _MOST_TO_REWORD else []
         if not kept:
             older = [item.id for item in items[:-_MOST_TO_REWORD]]

@@ -29,7 +29,7 @@ class Codes:
 
     def current(self, now: float) -> list[Code]:
         """Newest first. Those that have had their time are forgotten."""
-        self._codes = {key: code for key, code in self._codes.items() if now - code.at < KEPT_FOR}
+        self._codes = {key: it for key, it in self._codes.items() if abs(now - it.at) < KEPT_FOR}
         return list(reversed(self._codes.values()))
 
 

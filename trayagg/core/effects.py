@@ -33,6 +33,7 @@ class Verdict(Struct, frozen=True, gc=False):
     state: State
     cause: str = ""
     until: float | None = None  # the end of its snooze
+    twin: int | None = None  # the notification of which it is a duplicate
 
 
 class Show(Struct, frozen=True):

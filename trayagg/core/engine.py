@@ -24,6 +24,7 @@ from trayagg.core.settings import Settings, Treatment
 from trayagg.core.toast import Closed, Hold
 
 Placed = tuple[State, str]
+_UNSHOWN = Treatment.SILENT, Treatment.DROP
 _NO_ROOM = State.SILENT, "too many waiting"
 
 
@@ -81,20 +82,20 @@ class Engine:
         """`replaces` is the item whose place its sender means it to take."""
         self._catch_up(item.at)
         route = self.rules.route(item)
-        until = None
-        if route.treatment is Treatment.DROP:
-            return Verdict(None, State.SILENT, route.cause)
+        until = twin = None
         if not toast:
             state, cause = State.LEFT, ""
-        elif route.treatment is Treatment.SILENT:
+        elif route.treatment in _UNSHOWN:
             state, cause = State.SILENT, route.cause
-        elif duplicate := self._mirrors.as_duplicate(item):
-            item, state, cause = duplicate, State.DUPLICATE, ""
+        elif first := self._mirrors.twin_of(item):
+            grouped = replace(item.meaning, thread=first.meaning.thread, kind=first.meaning.kind)
+            item, twin = replace(item, meaning=grouped), first.id
+            state, cause = State.DUPLICATE, ""
         elif route.treatment is Treatment.CLUSTER and (until := self.backlog.snoozed.end_for(item)):
             state, cause = self._join_snooze(shortened(item), until)
         else:
             state, cause = self._place(shortened(item), route, replaces)
-        return Verdict(storable(item, route, self.settings.privacy), state, cause, until)
+        return Verdict(storable(item, route, self.settings.privacy), state, cause, until, twin)
 
     def storable(self, item: Item) -> Item | None:
         """The version of it that may go to disk."""
@@ -238,7 +239,7 @@ class Engine:
             item = each if each.at <= now else replace(each, at=now)  # the clock was set back
             route = self.rules.route(item)
             placed = State.WAITING, route.cause
-            if route.treatment in (Treatment.SILENT, Treatment.DROP):
+            if route.treatment in _UNSHOWN:
                 placed = State.SILENT, route.cause
             elif route.treatment is Treatment.NOW:
                 self.backlog.hurry(item, now)

@@ -1,7 +1,5 @@
 """Telling a new notification from one that was already there."""
 
-from msgspec.structs import replace
-
 from trayagg.core.notification import REACTIONS, WRITTEN, Item, Kind
 from trayagg.core.recent import remember
 
@@ -31,15 +29,14 @@ class Mirrors:
     def __init__(self) -> None:
         self._recent: dict[tuple[bool, str | None, str], Item] = {}
 
-    def as_duplicate(self, item: Item) -> Item | None:
-        """The item, moved to its twin's thread, if the twin came first."""
+    def twin_of(self, item: Item) -> Item | None:
+        """The same message, if it has already come the other way."""
         meaning = item.meaning
         if meaning.kind not in WRITTEN or not meaning.text:
             return None
         twin = self._recent.pop((not meaning.mirrored, meaning.actor, meaning.text), None)
         if twin and item.at - twin.at < _MIRROR_LAG:
-            moved = replace(meaning, thread=twin.meaning.thread, kind=twin.meaning.kind)
-            return replace(item, meaning=moved)
+            return twin
         remember(self._recent, (meaning.mirrored, meaning.actor, meaning.text), item, _REMEMBERED)
         return None
 

@@ -57,7 +57,7 @@ class Handlers:
 
     async def settle(self) -> None:
         """Returns once the history shows all that has arrived."""
-        await self._hub.keeper.settle()
+        await self._hub.keeper.chores.settle()
 
     def quit(self) -> None:
         self._hub.end(replicas_too=True)
@@ -103,7 +103,7 @@ class Handlers:
                 self._hub.reactions.read(store, groups)
                 yield
 
-        await self._hub.keeper.run(steps)
+        await self._hub.keeper.chores.run(steps)
 
     async def unread(self, groups: list[int]) -> None:
         await self._for_groups(groups, lambda store, some: store.mark_read(some, None))
@@ -233,7 +233,7 @@ class Handlers:
             for start in range(0, len(groups), _GROUPS_PER_STEP):
                 yield change(store, groups[start : start + _GROUPS_PER_STEP])
 
-        await self._hub.keeper.run(steps)
+        await self._hub.keeper.chores.run(steps)
 
     def _erase(self, store: Store, groups: list[int]) -> None:
         self._hub.reactions.read(store, groups, snoozed_too=True)

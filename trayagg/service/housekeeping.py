@@ -25,14 +25,14 @@ class Housekeeper:
         # Each deletion rewrites the whole search index, so old groups go in one daily batch.
         if keep_read and not 0 <= now - self._expired < min(DAY, max(keep_read, MINUTE)):
             self._expired, self._tidied = now, -math.inf
-            self._keeper.chore(lambda store: erasing.erase_read_before(store, now - keep_read))
+            self._keeper.chores.add(lambda store: erasing.erase_read_before(store, now - keep_read))
         if not 0 <= now - self._tidied < self._interval:
             self._tidied = now
             self.tidy()
 
     def tidy(self) -> None:
         """Finish the deletions that were begun, and remove the pictures that nothing shows."""
-        self._keeper.chore(self._scrub)
+        self._keeper.chores.add(self._scrub)
         self._remove_passing_images()
 
     def settings_changed(self) -> None:

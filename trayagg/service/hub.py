@@ -94,6 +94,7 @@ class Hub:
         now = time.time()
         self.followers.beat()
         self.preferences.refresh()
+        self.keeper.follow_file()
         if self.keeper.available():
             if self._restore_later:
                 self._restore_pause()

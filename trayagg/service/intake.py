@@ -12,6 +12,7 @@ from trayagg.core.effects import PENDING, State, Verdict
 from trayagg.core.notification import TOAST_HINT, Item, Meaning, Notification
 from trayagg.core.privacy import without_numbers, without_quote
 from trayagg.core.repeats import is_edit
+from trayagg.core.settings import Treatment
 from trayagg.core.toast import Closed
 from trayagg.desktops.base import Sender
 from trayagg.service.pictures import has_pictures, keep_pictures
@@ -61,7 +62,7 @@ class Intake:
         stored = hub.keeper.attempt(lambda store: store.add(verdicts, (source, cursor)))
         for item in items if not stored else ():
             hub.engine.backlog.remove(item.id)  # it will be fetched again
-        hub.keeper.wake()
+        hub.keeper.chores.wake()
         hub.presenter.rearm()
         return stored
 
@@ -85,7 +86,7 @@ class Intake:
             answer()  # all that follows happens while the app goes on
         verdict = hub.engine.receive(item, replaces=replaces, toast=toast)
         if sender:
-            hub.senders.attach(item, sender, stored=bool(kept), toast=toast)
+            hub.senders.attach(item, sender, verdict)
             if verdict.state not in PENDING:
                 asyncio.get_running_loop().call_soon(hub.senders.gone, [item.id], Closed.EXPIRED)
         if not safe:
@@ -110,10 +111,11 @@ class Intake:
         if meaning.private:
             meaning = without_quote(meaning)
         item = Item(hub.keeper.next_id(), now, notification, meaning)
-        if meaning.code:
-            hub.codes.add(item)
-        if not has_pictures(notification):
+        if not (meaning.code or has_pictures(notification)):
             return item
+        if hub.engine.rules.route(item).treatment is Treatment.DROP:
+            return item
+        hub.codes.add(item)
         folder = hub.paths.images if hub.engine.storable(item) else hub.paths.passing_images
         return replace(item, notification=keep_pictures(notification, folder))
 
@@ -148,5 +150,5 @@ class Intake:
 
     def _pass_through(self, item: Item, sender: Sender | None) -> None:
         if sender:
-            self._hub.senders.attach(item, sender, stored=False)
+            self._hub.senders.attach(item, sender, Verdict(None, State.SHOWN))
         self._hub.engine.board.pass_through(item)

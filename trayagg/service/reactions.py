@@ -76,6 +76,7 @@ class Reactions:
         item_id, read = found
         if read:
             hub.engine.read(read, time.time())
+            hub.senders.gone(read, Closed.DISMISSED)
             hub.presenter.tick()
             self._seen(read)
         else:
@@ -131,7 +132,7 @@ class Reactions:
     def _seen(self, ids: Collection[int]) -> None:
         """Mark their groups read, except those with something that the user has yet to see."""
         now = time.time()
-        self._hub.keeper.write_when_filed(
+        self._hub.keeper.chores.write_when_filed(
             lambda store: store.mark_read(store.groups_seen_with(ids), now)
         )
 

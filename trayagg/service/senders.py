@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from trayagg.core.effects import State, Verdict
 from trayagg.core.limits import MOST_WAITING
 from trayagg.core.notification import URGENT, Item
 from trayagg.core.spelling import DAY
@@ -19,7 +20,7 @@ class _Live(Struct, gc=False):
     at: float
     lingers: bool  # it has actions that are still of use once its toast has expired
     thread: str | None
-    read_by_close: list[int]  # itself and the messages it replaced, where a close means "read"
+    read_by_close: list[int]  # where a close means "read": itself, its twin and those it replaced
 
 
 class Senders:
@@ -28,17 +29,18 @@ class Senders:
         self._ids: dict[Sender, int] = {}
         self._lingering: OrderedDict[int, None] = OrderedDict()
 
-    def attach(self, item: Item, sender: Sender, *, stored: bool, toast: bool = True) -> None:
+    def attach(self, item: Item, sender: Sender, verdict: Verdict) -> None:
         """A sender's actions are those of its newest item only."""
         before = self._detach(self._ids[sender]) if sender in self._ids else None
         meaning = item.meaning
-        usable = stored and bool(item.notification.actions) and meaning.kind not in URGENT
+        usable = bool(verdict.stored and item.notification.actions) and meaning.kind not in URGENT
         read = before.read_by_close if before and before.thread == meaning.thread else []
         if meaning.close_means_read:
-            read.append(item.id)
+            read += filter(None, (item.id, verdict.twin))
             del read[:-MOST_WAITING]
         # What the desktop shows itself is not ours to close.
-        self._live[item.id] = _Live(sender, item.at, usable or not toast, meaning.thread, read)
+        lingers = usable or verdict.state is State.LEFT
+        self._live[item.id] = _Live(sender, item.at, lingers, meaning.thread, read)
         self._ids[sender] = item.id
 
     def item_of(self, sender: Sender | None) -> int | None:

@@ -1,0 +1,110 @@
+"""The history's slow work, done in steps in the pauses between notifications."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from trayagg.history import filing
+from trayagg.history.store import Store
+
+if TYPE_CHECKING:
+    from trayagg.service.keeper import Keeper
+
+_CALM, _FLOOD_STEP = 0.03, 0.5  # seconds of silence before filing; between batches without it
+_AT_QUIT = 3.0  # seconds for the jobs that are left
+
+Job = Callable[[Store], Iterator[object]]
+
+
+class Chores:
+    """Filing comes first, so each step of a job finds every notification in its group."""
+
+    def __init__(self, keeper: "Keeper", changed: Callable[[], None]) -> None:
+        self._keeper, self._changed = keeper, changed
+        self._jobs: deque[Iterator[object]] = deque()
+        self._worker: asyncio.Task[None] | None = None
+
+    def add(self, job: Job) -> None:
+        """Do a job in the background."""
+        if steps := self._keeper.ask(job):
+            self._jobs.append(steps)
+            self.wake()
+
+    def write_when_filed(self, change: Callable[[Store], object]) -> None:
+        """Now, unless a flood has left so much to file that apps would have to wait for it."""
+        self._file()
+        if self._keeper.ask(lambda store: filing.is_behind(store.db)):
+            self.add(lambda store: map(change, [store]))
+        else:
+            self._keeper.write(change)
+
+    async def settle(self) -> None:
+        """File what has arrived so far, letting others through meanwhile."""
+        goal = self._keeper.last_id
+        while (filed := self._file()) and filed < goal:
+            await asyncio.sleep(0)
+
+    async def run(self, job: Job) -> None:
+        """Do a job to its end. Raises TrayaggError if the history is not available."""
+        await self.settle()
+        steps = self._keeper.ask(job) if self._keeper.available() else None
+        while steps and self._step(steps):
+            await asyncio.sleep(0)
+        self._keeper.require()
+
+    def wake(self) -> None:
+        if self._worker is None:
+            self._worker = asyncio.create_task(self._work())
+
+    def abandon(self) -> None:
+        self._jobs.clear()
+
+    def finish(self) -> None:
+        """Deleted text should not stay on the disk until the next start."""
+        if self._worker:
+            self._worker.cancel()
+        end = time.monotonic() + _AT_QUIT
+        while self._jobs and time.monotonic() < end:
+            self._do_some()
+
+    async def _work(self) -> None:
+        try:
+            while True:
+                await self._calm()
+                seen = self._keeper.last_id
+                while self._do_some():
+                    # A timer, so that the loop reads its sockets before the next step.
+                    await asyncio.sleep(0.0005)
+                    if seen != self._keeper.last_id:
+                        break
+                else:
+                    return
+        finally:
+            self._worker = None
+
+    async def _calm(self) -> None:
+        for _ in range(round(_FLOOD_STEP / _CALM)):
+            seen = self._keeper.last_id
+            await asyncio.sleep(_CALM)
+            if seen == self._keeper.last_id:
+                return
+
+    def _do_some(self) -> bool:
+        """False once there is nothing left to do."""
+        if self._file():
+            return True
+        # A step that fails has abandoned every job.
+        if self._jobs and not self._step(self._jobs[0]) and self._jobs:
+            self._jobs.popleft()
+        return bool(self._jobs)
+
+    def _file(self) -> int | None:
+        if filed := self._keeper.ask(lambda store: filing.file_batch(store.db)):
+            self._changed()
+        return filed
+
+    def _step(self, steps: Iterator[object]) -> bool:
+        self._changed()
+        return bool(self._keeper.ask(lambda _: next(steps, StopIteration) is not StopIteration))
