@@ -119,6 +119,12 @@ def test_a_step_that_turns_urgent_retires_the_step_that_was_waiting():
     assert [seen.body for seen in line.run(1000).toasts] == ["Failed"]
 
 
+def test_a_message_that_a_crash_cut_off_still_joins_its_threads_snooze():
+    line = Timeline(start=10)
+    line.engine.restore([(item(1, 0), 500), (item(2, 9), None)], 10)
+    assert (line.run(1000).times, line.batches) == ([500], [[1, 2]])
+
+
 def test_a_snooze_ends_with_the_last_of_its_notifications():
     line = Timeline()
     line.send(0)

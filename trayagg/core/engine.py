@@ -74,6 +74,9 @@ class Engine:
         for end, items in snoozed.items():
             self.backlog.snoozed.put_off(items, end)
         self._place_again(waiting, now)
+        for item in waiting:  # the inbox does not know that an arrival joined a snooze
+            if self.backlog.clusters.get(item.id) and (until := self.backlog.snoozed.end_for(item)):
+                self.snooze([item], until, now)
         if overdue and not self.holds.active:
             overdue += self.backlog.clusters.remove_all()
         self.backlog.send(overdue, now)

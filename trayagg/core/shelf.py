@@ -7,15 +7,12 @@ from trayagg.core.notification import Item
 
 class Shelf:
     def __init__(self) -> None:
+        self.deadline = math.inf  # kept up to date, because each arrival asks
         self._piles: dict[float, dict[int, Item]] = {}
         self._due: dict[int, float] = {}
 
     def __len__(self) -> int:
         return len(self._due)
-
-    @property
-    def deadline(self) -> float:
-        return min(self._piles) if self._piles else math.inf
 
     def get(self, item_id: int) -> Item | None:
         due = self._due.get(item_id)
@@ -24,6 +21,7 @@ class Shelf:
     def add(self, item: Item, due: float) -> None:
         self._piles.setdefault(due, {})[item.id] = item
         self._due[item.id] = due
+        self.deadline = min(self.deadline, due)
 
     def revise(self, item: Item) -> None:
         self.add(item, self._due[item.id])
@@ -34,6 +32,7 @@ class Shelf:
         item = self._piles[due].pop(item_id)
         if not self._piles[due]:
             del self._piles[due]
+            self.deadline = min(self._piles, default=math.inf)
         return item
 
     def remove_due(self, by: float) -> list[Item]:
@@ -42,11 +41,13 @@ class Shelf:
             items += self._piles.pop(due).values()
         for item in items:
             del self._due[item.id]
+        self.deadline = min(self._piles, default=math.inf)
         return items
 
     def remove_all(self) -> list[Item]:
         return self.remove_due(math.inf)
 
     def shift(self, seconds: float) -> None:
+        self.deadline += seconds
         self._piles = {due + seconds: pile for due, pile in self._piles.items()}
         self._due = {item_id: due + seconds for item_id, due in self._due.items()}
