@@ -13,9 +13,7 @@ import msgspec
 from msgspec import Struct
 
 from trayagg.core.errors import TrayaggError
-from trayagg.files import replacing as replacing
-from trayagg.paths import RESOURCES as RESOURCES
-from trayagg.paths import Paths as Paths
+from trayagg.paths import Paths
 
 HEARTBEAT = 5.0
 # Windows' asyncio has no Unix sockets. There, the socket's file holds a loopback port and a key.

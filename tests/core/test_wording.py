@@ -93,9 +93,25 @@ def test_the_reply_box_is_offered_only_where_the_desktop_has_one():
     assert list(dict(toast(*chat, traits=Traits()).actions)) == ["default"]
 
 
+def test_a_senders_buttons_are_never_left_out():
+    actions = (("always", "Always"), ("yes", "Accept"), ("no", "Deny"))
+    prompt = ("Allow?", {"kind": Kind.PROMPT, "actions": actions})
+    assert toast(prompt, traits=Traits(buttons=2)).actions == actions
+
+
+def test_a_call_jumps_the_desktops_queue_but_does_not_stay_for_ever():
+    content = toast(("Di is calling", {"kind": Kind.CALL}))
+    assert (content.urgency, content.timeout) == (CRITICAL, 60_000)
+
+
+def test_a_mails_subject_is_not_said_twice():
+    mails = [(f"Bo: {each}", {"kind": Kind.MAIL, "thread": each}) for each in ("Hi", "Lunch")]
+    assert toast(*mails).body == "Bo: Lunch\nBo: Hi"
+
+
 def test_a_code_can_be_copied_but_not_muted():
     content = toast(("Your code is 123456", {"kind": Kind.CODE, "code": "123456"}))
-    assert content.actions == ((COPY_CODE, "Copy code"),)
+    assert content.actions == (("default", "Copy code"), (COPY_CODE, "Copy code"))
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,6 @@ from tests.ui.rig import choose, dialog, keys, press, texts, until
 from trayagg.core.notification import Kind
 from trayagg.history.reader import History
 from trayagg.ui.background import Lookup
-from trayagg.ui.history.model import latest_line
 from trayagg.ui.history.window import HistoryWindow
 from trayagg.ui.link import Link
 
@@ -239,7 +238,7 @@ def test_a_row_names_a_writer_once(rig):
     rig.send("Bob", "Hello", app="Thunderbird")
     rig.send("New message in #dev", "Ana: Green", app="Slack")
     until(lambda: len(titles(window)) == 2)
-    assert [latest_line(each) for each in window.groups.rows.groups] == ["Ana: Green", "Hello"]
+    assert [each.latest_line for each in window.groups.rows.groups] == ["Ana: Green", "Hello"]
 
 
 def test_makes_a_rule_from_a_group(rig, window):

@@ -169,7 +169,7 @@ def _takes_secret(old: Account | None, new: Account, changed: bool, may_connect:
 
     if new.secret_command:
         return False
-    if old and not old.secret_command and (old.server, old.login) == (new.server, new.login):
+    if old and new.shares_secret_with(old):
         return not changed
     # Standard input is left alone unless it is needed: it may be a script's list of feeds.
     return new.needs_secret or (may_connect and asyncio.run(asks_for_secret(new)))

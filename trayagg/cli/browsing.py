@@ -12,7 +12,6 @@ import msgspec
 from trayagg import commands
 from trayagg.cli.output import json_option, print_json, printable
 from trayagg.core.notification import Item
-from trayagg.core.wording import line
 from trayagg.history import database, filing, inbox
 from trayagg.history.reader import History
 from trayagg.history.rows import Group, Query, Record, View, totals
@@ -71,7 +70,7 @@ def history(
 
 def _group_line(group: Group) -> str:
     newest = group.newest
-    text = _said(newest, group.summary, line(newest, named=group.people > 1))
+    text = _said(newest, group.summary, group.latest_line)
     return f"{group.id:>6} {' ' if group.read_at else '*'} {_when(newest.at)}  {text}"
 
 

@@ -17,7 +17,6 @@ from trayagg.core.spelling import DAY, parse_duration
 from trayagg.paths import Paths
 
 _LONGEST = 366 * DAY
-_URGENCIES = ("low", "normal", "critical")
 
 
 def _duration(
@@ -133,7 +132,7 @@ def snooze(id: int, duration: float, as_json: bool) -> None:
 @click.option("--thread", help="Equal values are one thread, across apps too.")
 @click.option("--actor", help="Who it is from.")
 @click.option("--kind", type=click.Choice([str(k) for k in names.Kind], case_sensitive=False))
-@click.option("-u", "--urgency", type=click.Choice(_URGENCIES, case_sensitive=False))
+@click.option("-u", "--urgency", type=click.Choice(names.URGENCIES, case_sensitive=False))
 @click.option("--link", help="What a click opens: http, https or mailto.")
 @click.option("-i", "--icon", default="", help="An icon's name, or an absolute path.")
 @json_option
@@ -145,7 +144,7 @@ def send(
     from trayagg.core.text import clean
 
     hints: dict[str, object] = {f"x-trayagg-{k}": clean(v) for k, v in named.items() if v}
-    hints["urgency"] = _URGENCIES.index(urgency or "normal")
+    hints["urgency"] = names.URGENCIES.index(urgency or "normal")
     texts = {"app_name": app, "app_icon": icon, "summary": summary, "body": escape(body)}
     notification = {key: clean(text) for key, text in texts.items()} | {"hints": hints}
     _tell("send", as_json, notification=notification)

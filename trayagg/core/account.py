@@ -219,6 +219,10 @@ class Account:
         path = self.address.path.rstrip("/")
         return (path.removesuffix("/json") or path) if self.type == "ntfy" else path
 
+    def shares_secret_with(self, other: "Account") -> bool:
+        """Whether the keyring's secret for `other` still serves after this edit of it."""
+        return not other.secret_command and (self.server, self.login) == (other.server, other.login)
+
     @property
     def needs_secret(self) -> bool:
         """If not, a secret is still looked for once the server asks for one."""

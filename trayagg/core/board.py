@@ -15,7 +15,7 @@ from trayagg.core.notification import NORMAL, URGENT, Item
 from trayagg.core.toast import Closed, Hold, Traits
 
 MOST_TOASTS = 100  # some desktops never say that one has closed
-_MOST_TO_REWORD = 600
+_MOST_TO_REWORD, _MOST_LIVE_TOPICS = 600, 200
 _CROWD, _CROWD_SECONDS = 4, 3.0
 
 
@@ -173,8 +173,7 @@ class Board:
         newest = items[-1]
         kept = items if len(items) <= _MOST_TO_REWORD else []
         if not kept:
-            older = [item.id for item in items[:-_MOST_TO_REWORD]]
-            self._effects.append(Gone(older, Closed.UNDEFINED))
+            self._let_go_of_older(items)
         posted = self._posted[toast_id] = Posted(
             toast_id,
             since,
@@ -190,6 +189,13 @@ class Board:
         for item in kept or [newest]:
             if subject := _subject(item):
                 self._by_subject[subject] = posted
+
+    def _let_go_of_older(self, items: list[Item]) -> None:
+        """Of a flood, only the newest of each of the latest topics keeps its sender."""
+        newest = {wording.topic(item): item.id for item in items}
+        live = set(sorted(newest.values())[-_MOST_LIVE_TOPICS:])
+        older = [item.id for item in items if item.id not in live]
+        self._effects.append(Gone(older, Closed.UNDEFINED))
 
     def _forget(self, toast_id: int) -> Posted | None:
         posted = self._posted.pop(toast_id, None)

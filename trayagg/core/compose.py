@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from trayagg.core import wording
 from trayagg.core.notification import (
+    CRITICAL,
     DEFAULT_ACTION,
     NORMAL,
     REPLY_ACTION,
@@ -23,6 +24,7 @@ OWN_NAME = OWN_ICON = "trayagg"
 
 # An ordinary wait is about a minute, and is not worth a line.
 _WORTH_AN_AGE = 2 * MINUTE
+_RINGING = 60_000  # milliseconds; a critical toast would otherwise stay for ever
 _SHARED_HINTS = ("category", "sound-file", "sound-name", "suppress-sound")
 _ORIGIN_HINT = "x-kde-origin-name"  # the site or the phone, which the text leaves out
 _DISCREET = {
@@ -55,6 +57,10 @@ def compose(
         # Chat that calls itself critical would otherwise stay up and pierce Do Not Disturb.
         urgency=newest.notification.urgency if urgent else min(content.urgency, NORMAL),
     )
+    if newest.meaning.kind is Kind.CALL and content.urgency < CRITICAL:
+        # Otherwise some desktops queue it behind the toast that is showing.
+        ringing = _RINGING if content.timeout < 0 else content.timeout
+        content = replace(content, urgency=CRITICAL, timeout=ringing)
     return Toast(toast_id, content, "" if ours else newest.meaning.entry, urgent)
 
 
@@ -92,16 +98,22 @@ def _actions(
 ) -> tuple[Action, ...]:
     newest = items[-1]
     theirs = dict(newest.notification.actions)
-    click = theirs.pop(DEFAULT_ACTION, None if urgent else "Open")
+    copy = [(COPY_CODE, "Copy code")] if newest.meaning.code else []
+    # Some desktops draw no buttons, so a click that has nothing else to do copies the code.
+    click = theirs.pop(DEFAULT_ACTION, "Copy code" if copy else None if urgent else "Open")
     reply = theirs.pop(REPLY_ACTION, None)
-    buttons = [(COPY_CODE, "Copy code")] if newest.meaning.code else []
-    if len(items) == 1:
-        buttons += theirs.items()
-    if not urgent:
-        buttons.append((SNOOZE, "Snooze"))
-        if not opens_history(items):
-            buttons.append((MUTE, "Mute" if one_topic else f"Mute {newest.meaning.app_name}"))
+    buttons = list(theirs.items()) if len(items) == 1 and traits.buttons else []
     if reply is not None and traits.reply and one_topic:
         buttons.insert(0, (REPLY_ACTION, reply or "Reply"))
+    ours = [] if urgent else [(SNOOZE, "Snooze")]
+    if not (urgent or opens_history(items)):
+        ours.append((MUTE, "Mute" if one_topic else f"Mute {newest.meaning.app_name}"))
+    # The sender's own are never left out; ours take the room that remains.
+    ours = (copy + ours)[: max(traits.buttons - len(buttons), len(copy) if traits.buttons else 0)]
     clicks = [] if click is None else [(DEFAULT_ACTION, click)]
-    return (*clicks, *buttons[: traits.buttons])
+    return (*clicks, *(ours + buttons if newest.meaning.kind is Kind.CODE else buttons + ours))
+
+
+def copies_code(item: Item, key: str) -> bool:
+    idle_click = key == DEFAULT_ACTION and key not in dict(item.notification.actions)
+    return bool(item.meaning.code) and (key == COPY_CODE or idle_click)

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 LOW, NORMAL, CRITICAL = 0, 1, 2
+URGENCIES = ("low", "normal", "critical")
 DEFAULT_ACTION = "default"
 REPLY_ACTION = "inline-reply"
 

@@ -48,7 +48,7 @@ def without_numbers(item: Item) -> Item:
 def _pattern_for(code: str) -> re.Pattern[str]:
     # It may be written again without its spacing, or in lower case as part of a thread's id.
     signs = map(re.escape, filter(str.isalnum, code))
-    return re.compile(rf"(?<![0-9]){r'[-. ]?'.join(signs)}(?![0-9])", re.IGNORECASE)
+    return re.compile(rf"(?:(?<![0-9])|(?<=%20)){r'[-. ]?'.join(signs)}(?![0-9])", re.IGNORECASE)
 
 
 def _masked(item: Item, pattern: re.Pattern[str]) -> Item:

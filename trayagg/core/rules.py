@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from trayagg.core.notification import URGENT, Item, Kind
-from trayagg.core.settings import BUILT_IN_RULES, URGENCIES, Rule, Settings, Timing, Treatment
+from trayagg.core.notification import URGENCIES, URGENT, Item, Kind
+from trayagg.core.settings import BUILT_IN_RULES, Rule, Settings, Timing, Treatment
 
 T = TypeVar("T")
 Fact = tuple[str, str]

@@ -20,8 +20,7 @@ _CHAT = (
 
 def busy_channel() -> list[Notification]:
     return [
-        Notification("Chat", "internet-group-chat", "#general", f"{name}: {text}")
-        for name, text in _CHAT
+        Notification("Chat", "system-users", "#general", f"{name}: {text}") for name, text in _CHAT
     ]
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 from enum import StrEnum
 
 from trayagg.core.account import Account
-from trayagg.core.notification import Kind
+from trayagg.core.notification import URGENCIES, Kind
 from trayagg.core.schema import (
     SWITCH,
     TEXT,
@@ -20,7 +20,6 @@ from trayagg.core.schema import (
 )
 from trayagg.core.spelling import DAY, spell_duration
 
-URGENCIES = ("low", "normal", "critical")
 _WAIT = duration(most=DAY)
 
 
@@ -54,7 +53,7 @@ class Overrides:
     )
     extension: float | None = setting(_WAIT, "How much longer a busy cluster waits.", None)
     max_wait: float | None = setting(
-        _WAIT, "The longest that a notification waits. At least the window.", None
+        _WAIT, "The longest that a notification waits, extensions included.", None
     )
     gap: float | None = setting(_WAIT, "The least time between an app's toasts. 0 is off.", None)
     first_after: float | None = setting(

@@ -113,7 +113,7 @@ def span(seconds: float) -> str:
 def explain_wait(window: float) -> str:
     return (
         f"Notifications now wait about {span(window)}, so that a burst becomes one"
-        " toast. Calls, codes and alarms show at once. The tray icon shows what is waiting."
+        " toast. Calls, codes and alarms show at once. Click to see what is waiting."
     )
 
 
@@ -142,8 +142,11 @@ def _topic_line(items: list[Item]) -> str:
     if meaning.thread and meaning.actor and meaning.kind not in REACTIONS:
         where = _name(meaning.place or meaning.actor)
         count = f" ({len(items)})" if len(items) > 1 else ""
+        if meaning.text == meaning.place:  # a mail, of which only the subject is known
+            return f"{line(newest)}{count}"
         return f"{where}{count}: {line(newest, named=bool(meaning.place))}"
-    return ": ".join(filter(None, (_headline(items), line(newest))))
+    title, said = _headline(items), line(newest)
+    return said if said.startswith(f"{title}: ") else ": ".join(filter(None, (title, said)))
 
 
 def _app_line(items: list[Item]) -> str:

@@ -78,6 +78,14 @@ class Group(Struct, frozen=True):
     def summary(self) -> str:
         return wording.headline(self.newest, self.count, self.names, self.people)
 
+    @property
+    def latest_line(self) -> str:
+        """It names its writer, unless the summary is that one person's."""
+        meaning = self.newest.meaning
+        titled = strip_isolates(self.summary).startswith(meaning.actor or "")
+        named = self.people > 1 or bool(meaning.place and not titled)
+        return wording.line(self.newest, named=named)
+
     def as_json(self, actors: list[str]) -> dict[str, object]:
         meaning = self.newest.meaning
         return {

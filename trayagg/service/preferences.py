@@ -24,7 +24,8 @@ class Preferences:
         try:
             self.settings = load_settings(self._path)
         except ConfigError as error:
-            self._troubles.report("settings", f"{error}. The last good settings stay in force.")
+            text = f"{error}. The last good settings stay in force."
+            self._troubles.report("settings", text, tell_changes=True)
         else:
             self._troubles.report("settings", None)
         self._changed()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from trayagg.core.board import Posted
 from trayagg.core.codes import typed
-from trayagg.core.compose import COPY_CODE, MUTE, SNOOZE
+from trayagg.core.compose import MUTE, SNOOZE, copies_code
 from trayagg.core.limits import MOST_WAITING
 from trayagg.core.notification import DEFAULT_ACTION, URGENT, Item
 from trayagg.core.rules import muting_rule
@@ -38,7 +38,7 @@ class Reactions:
             self._mute_toast(posted)
         else:
             newest = posted.newest
-            if key == COPY_CODE:
+            if copies_code(newest, key):
                 hub.followers.summon_tray(
                     {"event": "copy", "text": typed(newest.meaning.code or "")}
                 )

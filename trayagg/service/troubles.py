@@ -24,7 +24,7 @@ class Troubles:
             if end < time.monotonic():
                 self.report(topic, None)
 
-    def report(self, topic: str, text: str | None) -> None:
+    def report(self, topic: str, text: str | None, *, tell_changes: bool = False) -> None:
         """None says that it is over."""
         known = self.current.get(topic)
         if text == known:
@@ -34,6 +34,6 @@ class Troubles:
         else:
             self.current[topic] = text
             log.warning("%s", text)
-            if known is None:
+            if known is None or tell_changes:
                 self._tell(text)
         self._changed()

@@ -75,6 +75,9 @@ def notify_arguments(
     if SHOWN_NAME_HINT in capabilities and app_name:  # or it would show the desktop entry's name
         hints[SHOWN_NAME_HINT] = Variant("s", _text(app_name))
 
+    if content.hints.get(ORIGIN_HINT) == app_name and ORIGIN_HINT in capabilities:
+        del hints[ORIGIN_HINT]  # a site that is its own app would be named twice
+
     # Apps leave these names out of their text because trayagg offers to take them as hints.
     shown = content.summary.casefold(), app_name.casefold() * profile.shows_app_name
     names = (

@@ -16,7 +16,7 @@ from trayagg.ui.background import ignore
 from trayagg.ui.empty import Empty
 from trayagg.ui.history.actions import GroupActions
 from trayagg.ui.history.groups import GroupList
-from trayagg.ui.history.model import latest_line, state_of
+from trayagg.ui.history.model import state_of
 from trayagg.ui.history.transcript import Transcript, parts_of
 from trayagg.ui.menus import add_entry, literal
 from trayagg.ui.pictures import app_face
@@ -213,7 +213,7 @@ class Detail(QWidget):
             self.transcript.copy()
             return
         lines = [parts_of(record.item) for record in self._records] or [
-            (group.summary, latest_line(group)) for group in self._groups.selected
+            (group.summary, group.latest_line) for group in self._groups.selected
         ]
         clipboard.copy(strip_isolates("\n".join(": ".join(filter(None, each)) for each in lines)))
         self._window.snack.say("Copied")

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QAbstractListModel, QModelIndex, Qt
 
 from trayagg.core import wording
-from trayagg.core.text import strip_isolates
 from trayagg.history.rows import Group
 from trayagg.ui import words
 from trayagg.ui.painting import Index
@@ -38,13 +37,6 @@ def merged(
     return sorted(kept, key=lambda each: -each.newest.id)
 
 
-def latest_line(group: Group) -> str:
-    """It names its writer, unless the title above it is that one person's."""
-    meaning = group.newest.meaning
-    titled = strip_isolates(group.summary).startswith(meaning.actor or "")
-    return wording.line(group.newest, named=group.people > 1 or bool(meaning.place and not titled))
-
-
 def state_of(group: Group, now: float) -> str:
     if group.snoozed_until:
         return f"Snoozed until {words.moment(group.snoozed_until, now)}"
@@ -68,7 +60,7 @@ class GroupModel(QAbstractListModel):
             "" if group.read_at else "Unread",
             group.newest.meaning.app_name,
             group.summary,
-            latest_line(group),
+            group.latest_line,
             wording.counted(group.count, "notification"),
             words.moment(group.newest.at, now),
             state_of(group, now),

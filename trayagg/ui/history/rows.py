@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 from trayagg.core.notification import REACTIONS
 from trayagg.history.rows import Group
 from trayagg.ui import theme, words
-from trayagg.ui.history.model import GroupModel, latest_line, state_of
+from trayagg.ui.history.model import GroupModel, state_of
 from trayagg.ui.painting import Index, paint_box, paint_ground, paint_line, width_of
 from trayagg.ui.pictures import app_face, face_of, paint_face
 
@@ -70,7 +70,7 @@ class RowPainter(QStyledItemDelegate):
         line.translate(0, self._line)
         if group.count > 1:
             line.setRight(self._paint_count(painter, line, group) - 8)
-        paint_line(painter, line, latest_line(group), theme.font(), colors.muted)
+        paint_line(painter, line, group.latest_line, theme.font(), colors.muted)
 
     def _paint_count(self, painter: QPainter, line: QRect, group: Group) -> int:
         """Returns its left edge."""

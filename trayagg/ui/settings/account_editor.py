@@ -97,8 +97,8 @@ class AccountEditor(Dialog):
         if account.needs_secret and not (self.secret.text() or account.secret_command):
             if not old or old.secret_command:
                 raise SettingError("secret", "this account needs one")
-            if old.server != account.server:
-                raise SettingError("secret", "enter it again, since the server has changed")
+            if not account.shares_secret_with(old):
+                raise SettingError("secret", "enter it again, since the server or user has changed")
         return account
 
     def _test(self) -> None:

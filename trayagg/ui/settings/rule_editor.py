@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCompleter, QWidget
 
 from trayagg.core import schema, wording
-from trayagg.core.notification import URGENT, Item, Kind
+from trayagg.core.notification import URGENCIES, URGENT, Item, Kind
 from trayagg.core.rules import Matcher
 from trayagg.core.schema import SettingError
-from trayagg.core.settings import URGENCIES, Rule, Treatment
+from trayagg.core.settings import Rule, Treatment
 from trayagg.history.reader import History
 from trayagg.ui.app_rules import ACTIONS
 from trayagg.ui.dialogs import Dialog
