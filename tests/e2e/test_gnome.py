@@ -11,9 +11,10 @@ from tests.support.client import NAME
 from tests.support.desktop import Desktop
 from tests.support.host import hosting
 from tests.support.waiting import wait_for
-from trayagg.core.notification import Notification
+from trayagg.core.notification import CRITICAL, Notification
 from trayagg.core.toast import Hold, Toast
 from trayagg.desktops.base import Mode
+from trayagg.desktops.linux.banners import IDLE
 
 APP = "org.example.Chat"
 PROXY = "org.gnome.Shell.Notifications"
@@ -45,6 +46,19 @@ def glib_app(desktop):
         app.ask = lambda **asked: print(json.dumps(asked), file=app.stdin, flush=True)
         yield app
         app.kill()
+
+
+def test_a_call_does_not_wait_behind_a_banner_that_an_idle_user_has_left_up(desktop, host):
+    client = desktop.client()
+    wait_for(lambda: client.call("GetIdletime", to=IDLE.name, path=IDLE.path)[0] > 1500)
+    host.show(1, "Ana")
+    ordinary = desktop.wait_for_popup()
+    call = Notification(summary="Di", actions=(("answer", "Answer"),), urgency=CRITICAL)
+    host.do(host.desktop.show, Toast(2, call, urgent=True))
+    wait_for(lambda: desktop.wait_for_popup()[3] > ordinary[3] + 20, "the call, with its button")
+    host.do(host.desktop.hide, 2)
+    wait_for(lambda: desktop.wait_for_popup()[3] < ordinary[3] + 20, "the other one again")
+    assert host.events == []
 
 
 def test_a_gtk_notification_is_withdrawn_and_its_click_delivered(desktop, host, glib_app):

@@ -60,7 +60,8 @@ def compose(
     if newest.meaning.kind is Kind.CALL and content.urgency < CRITICAL:
         # Otherwise some desktops queue it behind the toast that is showing.
         ringing = _RINGING if content.timeout < 0 else content.timeout
-        content = replace(content, urgency=CRITICAL, timeout=ringing)
+        icon = content.app_icon or "call-start"  # or it would get that of an error
+        content = replace(content, app_icon=icon, urgency=CRITICAL, timeout=ringing)
     return Toast(toast_id, content, "" if ours else newest.meaning.entry, urgent)
 
 

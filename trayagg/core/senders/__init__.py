@@ -5,6 +5,7 @@ in the words of `vocabulary`. Then the first of these that fits decides: the app
 `mail`, `social`, `calls`, `chat`, `notices`. Last come `codes` and the sender's own `hints`.
 """
 
+import sys
 from urllib.parse import unquote
 
 from msgspec.structs import replace
@@ -98,7 +99,7 @@ class Reader:
             private=profile.private,
             close_means_read=direct and profile.close_means_read,
             replace_means_edit=direct and profile.replace_means_edit,
-            why=f"{source.why}; {found.why}",
+            why=sys.intern(f"{source.why}; {found.why}"),  # thousands may wait with the same
         )
 
     def _decide(self, clues: Clues) -> Finding:

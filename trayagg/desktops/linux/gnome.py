@@ -10,6 +10,7 @@ from dbus_fast import Message
 from trayagg.core.notification import CRITICAL, Notification
 from trayagg.core.toast import Hold
 from trayagg.desktops.linux.applications import Applications
+from trayagg.desktops.linux.banners import Banners
 from trayagg.desktops.linux.bus import DRIVER, PATIENCE, Bus, BusError, Remote
 from trayagg.desktops.linux.known.gnome import PROFILE, PROXY, SHELL
 from trayagg.desktops.linux.owning import Owning
@@ -42,6 +43,8 @@ def _setting_id(notification: Notification) -> str:
 
 
 class Gnome(Owning):
+    painter_type = Banners
+
     def __init__(self, bus: Bus, stage: Stage, folder: Path) -> None:
         super().__init__(bus, stage)
         self._applications = Applications(bus, self.host, GTK, self._decide, folder)

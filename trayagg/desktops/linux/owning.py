@@ -15,6 +15,8 @@ from trayagg.desktops.linux.wording import in_front_of
 
 
 class Owning(Method):
+    painter_type = Painter
+
     def __init__(self, bus: Bus, stage: Stage) -> None:
         super().__init__(bus, stage)
         self.server = Server(bus, stage, self.daemon)
@@ -33,7 +35,9 @@ class Owning(Method):
         return [owner for owner in owners if owner != self.bus.name]
 
     async def draw_through(self, connection: str, profile: Profile) -> Painter:
-        painter = self.painter = await Painter.of(self.bus, self.host, connection, profile)
+        painter = self.painter = await self.painter_type.of(
+            self.bus, self.host, connection, profile
+        )
         self.bus.when_gone(connection, self.bus.listen(self._repeat, sender=connection))
         self.server.borrow(painter.capabilities)
         self.stage.settle(Mode.FRONT, in_front_of(profile.name), painter)

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import random
+import sys
 from collections.abc import Awaitable, Callable, Iterable
 from typing import Any
 
@@ -154,7 +155,7 @@ class Server:
 
     def _notify(self, call: Message) -> None:
         notification = read_notify(call.body)
-        connection = call.sender or ""
+        connection = sys.intern(call.sender or "")  # one copy, however many are live
         app = notification.app_name or str(notification.hints.get(ENTRY_HINT, ""))
         replaces = call.body[1]
         caller = (replaces and self._replaced(replaces, app, connection)) or self._new(
