@@ -49,16 +49,18 @@ def glib_app(desktop):
 
 
 def test_a_call_does_not_wait_behind_a_banner_that_an_idle_user_has_left_up(desktop, host):
-    client = desktop.client()
+    client, drawn = desktop.client(), desktop.recorder().toasts
     wait_for(lambda: client.call("GetIdletime", to=IDLE.name, path=IDLE.path)[0] > 1500)
     host.show(1, "Ana")
     ordinary = desktop.wait_for_popup()
     call = Notification(summary="Di", actions=(("answer", "Answer"),), urgency=CRITICAL)
     host.do(host.desktop.show, Toast(2, call, urgent=True))
     wait_for(lambda: desktop.wait_for_popup()[3] > ordinary[3] + 20, "the call, with its button")
-    host.do(host.desktop.hide, 2)
-    wait_for(lambda: desktop.wait_for_popup()[3] < ordinary[3] + 20, "the other one again")
+    assert [toast.summary for toast in drawn] == ["Ana", "Di", "Ana"]
     assert host.events == []
+    for toast_id in (1, 2):
+        host.do(host.desktop.hide, toast_id)
+    wait_for(lambda: not desktop.popups())
 
 
 def test_a_gtk_notification_is_withdrawn_and_its_click_delivered(desktop, host, glib_app):
