@@ -69,6 +69,12 @@ def test_the_history_reads_the_same_while_running_and_after_a_kill(running):
     assert len(running.json("history", "--limit", 1)) == 1
 
 
+def test_a_thread_that_is_named_like_a_channel_says_where(running):
+    for actor in ("Ana", "Ben"):
+        running.run("send", "Done", "--thread", "#builds", "--actor", actor)
+    assert running.json("history")[0]["summary"] == "Ana and Ben in #builds"
+
+
 def test_others_text_cannot_drive_a_terminal_or_a_spreadsheet(running):
     nasty = "\x1b]0;owned\x07\x9b2J\rhidden\u202e"
     running.ask("send", notification={"app_name": nasty, "summary": f"=1+1{nasty}", "body": nasty})

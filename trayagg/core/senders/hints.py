@@ -41,7 +41,8 @@ def obey(found: Finding, clues: Clues) -> None:
         found.actor, found.text = None, ": ".join(filter(None, (heading, clues.body)))
     elif place and found.actor == title.text and (place == title.text or title.cues & NOTICE):
         found.actor = None
-    found.place = place or found.place
+    channel = cut(thread, MAX_NAME) if thread.startswith("#") else None
+    found.place = place or found.place or channel
     if thread:
         found.thread = named_thread(thread)
     elif issue := issue_thread(found.link or ""):
