@@ -13,12 +13,6 @@ def no_keyring(monkeypatch):
 
 
 @pytest.fixture
-def serve():
-    with contextlib.ExitStack() as stack:
-        yield stack.enter_context
-
-
-@pytest.fixture
 def polling(serve):
     return serve(contextlib.closing(Polling()))
 

@@ -10,24 +10,12 @@ import threading
 import pytest
 
 from tests.support.app import App
-from tests.support.desktop import Desktop
 from tests.support.servers import Dovecot, Keyring, Ntfy, mail
 from tests.support.servers_polling import table
 from tests.support.servers_web import TOKEN, Feed, GitHub, Mastodon, Site
 from tests.support.waiting import wait_for
 
 HELD = "[timing]\nwindow = 3600\n"
-
-
-@pytest.fixture
-def serve():
-    with contextlib.ExitStack() as stack:
-        yield stack.enter_context
-
-
-@pytest.fixture
-def desktop(serve):
-    return serve(Desktop("dunst"))
 
 
 @pytest.fixture

@@ -31,16 +31,6 @@ def desktop():
         yield desktop
 
 
-@pytest.fixture
-def app(desktop):
-    """Its timer never ends by itself, so a test says when."""
-    with App(desktop.env) as app:
-        app.configure('[timing]\nwindow = "1h"\n')
-        app.toasts = desktop.recorder().toasts
-        app.start()
-        yield app
-
-
 def flushed(app):
     before = len(app.toasts)
     app.ask("flush")

@@ -10,8 +10,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.app import App
-from tests.support.desktop import Desktop
 from tests.support.waiting import wait_for
 
 NAMES = ["Ana", "Ben", "Cy"]
@@ -53,21 +51,6 @@ def site():
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
         server.shutdown()
-
-
-@pytest.fixture
-def desktop():
-    with Desktop("dunst") as desktop:
-        yield desktop
-
-
-@pytest.fixture
-def app(desktop):
-    with App(desktop.env) as app:
-        app.configure('[timing]\nwindow = "1h"\n')
-        app.toasts = desktop.recorder().toasts
-        app.start()
-        yield app
 
 
 def installed(*names):
