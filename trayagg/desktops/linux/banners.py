@@ -5,7 +5,6 @@ import time
 from msgspec.structs import replace
 
 from trayagg.core.notification import CRITICAL
-from trayagg.core.recent import remember
 from trayagg.core.toast import Toast
 from trayagg.desktops.base import Host
 from trayagg.desktops.linux.bus import Bus, Remote
@@ -15,7 +14,6 @@ from trayagg.desktops.linux.profile import Profile
 _MONITOR = "org.gnome.Mutter.IdleMonitor"
 IDLE = Remote(_MONITOR, "/org/gnome/Mutter/IdleMonitor/Core", _MONITOR)
 QUEUE = 3  # the most banners that the shell has showing or waiting
-REMEMBERED = 100
 
 
 class Banners(Painter):
@@ -31,7 +29,7 @@ class Banners(Painter):
         new = toast.id not in self._ids
         await super().show(toast)
         if not (toast.urgent and toast.content.urgency == CRITICAL):
-            remember(self._ordinary, toast.id, (time.monotonic(), toast), REMEMBERED)
+            self._ordinary[toast.id] = time.monotonic(), toast
         elif new:
             await self._make_way()
 
@@ -40,6 +38,10 @@ class Banners(Painter):
         since = time.monotonic() - idle - QUEUE * self.traits.visible_for
         unseen = [toast for at, toast in self._ordinary.values() if at > since]
         # The rest found the queue full, and went straight to the shell's list.
-        for toast in [each for each in unseen if each.id in self._ids][:QUEUE]:
+        for toast in unseen[:QUEUE]:
             self.hide(toast.id)
-            await super().show(replace(toast, silent=True))
+            await self.show(replace(toast, silent=True))
+
+    def _forget(self, toast_id: int) -> int | None:
+        self._ordinary.pop(toast_id, None)
+        return super()._forget(toast_id)
