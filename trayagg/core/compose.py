@@ -9,6 +9,7 @@ from trayagg.core.notification import (
     CRITICAL,
     DEFAULT_ACTION,
     NORMAL,
+    ORIGIN_HINT,
     REPLY_ACTION,
     URGENT,
     Action,
@@ -26,7 +27,6 @@ OWN_NAME = OWN_ICON = "trayagg"
 _WORTH_AN_AGE = 2 * MINUTE
 _RINGING = 60_000  # milliseconds; a critical toast would otherwise stay for ever
 _SHARED_HINTS = ("category", "sound-file", "sound-name", "suppress-sound")
-_ORIGIN_HINT = "x-kde-origin-name"  # the site or the phone, which the text leaves out
 _DISCREET = {
     Kind.CALL: "Incoming call",
     Kind.CODE: "One-time code",
@@ -74,7 +74,7 @@ def opens_history(items: Sequence[Item]) -> bool:
 def discreet(toast: Toast, kind: Kind) -> Toast:
     """The same toast without names or text, for a shared screen."""
     summary = _DISCREET.get(kind, toast.content.app_name)
-    hints = {name: value for name, value in toast.content.hints.items() if name != _ORIGIN_HINT}
+    hints = {name: value for name, value in toast.content.hints.items() if name != ORIGIN_HINT}
     content = replace(toast.content, summary=summary, body="", markup="", image="", hints=hints)
     # An app's icon file is often the sender's portrait.
     icon = "" if content.app_icon.startswith("/") else content.app_icon
@@ -84,7 +84,7 @@ def discreet(toast: Toast, kind: Kind) -> Toast:
 def _combined(items: Sequence[Item], *, one_topic: bool, digest: bool) -> Notification:
     newest = items[-1].notification
     summary, body = wording.describe(items, digest=digest)
-    shared = _SHARED_HINTS + (_ORIGIN_HINT,) * one_topic
+    shared = _SHARED_HINTS + (ORIGIN_HINT,) * one_topic
     hints = {name: newest.hints[name] for name in shared if name in newest.hints}
     return Notification(summary=summary, body=body, hints=hints, image=newest.image * one_topic)
 
@@ -106,13 +106,21 @@ def _actions(
     buttons = list(theirs.items()) if len(items) == 1 and traits.buttons else []
     if reply is not None and traits.reply and one_topic:
         buttons.insert(0, (REPLY_ACTION, reply or "Reply"))
-    ours = [] if urgent else [(SNOOZE, "Snooze")]
-    if not (urgent or opens_history(items)):
-        ours.append((MUTE, "Mute" if one_topic else f"Mute {newest.meaning.app_name}"))
-    # The sender's own are never left out; ours take the room that remains.
-    ours = (copy + ours)[: max(traits.buttons - len(buttons), len(copy) if traits.buttons else 0)]
+    ours = [] if urgent else _quieting_buttons(items, one_topic=one_topic)
+    # The sender's own and Copy code are never left out; the others take the room that remains.
+    if not traits.buttons:
+        copy = []
+    room = max(traits.buttons - len(buttons) - len(copy), 0)
+    ours = copy + ours[:room]
     clicks = [] if click is None else [(DEFAULT_ACTION, click)]
     return (*clicks, *(ours + buttons if newest.meaning.kind is Kind.CODE else buttons + ours))
+
+
+def _quieting_buttons(items: Sequence[Item], *, one_topic: bool) -> list[Action]:
+    if opens_history(items):
+        return [(SNOOZE, "Snooze")]
+    mute = "Mute" if one_topic else f"Mute {items[-1].meaning.app_name}"
+    return [(SNOOZE, "Snooze"), (MUTE, mute)]
 
 
 def copies_code(item: Item, key: str) -> bool:

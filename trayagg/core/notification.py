@@ -13,6 +13,10 @@ URGENCIES = ("low", "normal", "critical")
 DEFAULT_ACTION = "default"
 REPLY_ACTION = "inline-reply"
 
+ENTRY_HINT = "desktop-entry"
+ORIGIN_HINT = "x-kde-origin-name"  # the site or the phone, which the text leaves out
+SHOWN_NAME_HINT = "x-kde-display-appname"
+
 # Hints with which any sender, and each account, may name things outright.
 THREAD_HINT = "x-trayagg-thread"  # equal values are one thread, across apps too
 PLACE_HINT = "x-trayagg-place"  # the thread's name for people

@@ -7,6 +7,8 @@ from typing import Protocol
 from trayagg.core.notification import Notification
 from trayagg.core.toast import Closed, Hold, Toast, Traits
 
+POLLED_SOURCE = "desktop:"  # how a polled desktop's source differs from an account's
+
 
 class Mode(StrEnum):
     FRONT = "front"

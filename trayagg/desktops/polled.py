@@ -13,7 +13,7 @@ from typing import Protocol
 from trayagg.core.check import Check
 from trayagg.core.notification import Notification
 from trayagg.core.polling import BACKLOG, PAGE, Store, retained
-from trayagg.desktops.base import Host, Mode
+from trayagg.desktops.base import POLLED_SOURCE, Host, Mode
 from trayagg.desktops.marking import MarkingDesktop
 
 INTERVAL = 1.0  # seconds; Windows keeps only an app's last 20, so a burst must be caught early
@@ -73,7 +73,7 @@ class PolledDesktop(MarkingDesktop):
     def __init__(self, host: PollingHost, source: Source, interval: float = INTERVAL) -> None:
         super().__init__(host)
         self._source, self._interval = source, interval
-        self._name = f"desktop:{source.name}"
+        self._name = POLLED_SOURCE + source.name
         self._task: asyncio.Task[None] | None = None
         self._stopping = asyncio.Event()
         self._failures = 0

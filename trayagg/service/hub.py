@@ -16,7 +16,7 @@ from trayagg.core.engine import Engine
 from trayagg.core.errors import TrayaggError
 from trayagg.core.notification import DEFAULT_ACTION, Item, Notification
 from trayagg.core.toast import Closed, Hold, Toast
-from trayagg.desktops.base import Desktop, Mode, Sender
+from trayagg.desktops.base import POLLED_SOURCE, Desktop, Mode, Sender
 from trayagg.history.rows import View
 from trayagg.paths import Paths
 from trayagg.profiles import load_reader
@@ -194,7 +194,7 @@ class Hub:
         self, source: str, notifications: Sequence[Notification], cursor: str, *, toast: bool = True
     ) -> bool:
         banners = not self.preferences.settings.general.banners_silenced
-        doubled = banners and source.startswith("desktop:") and self.desktop.mode is Mode.POLL
+        doubled = banners and source.startswith(POLLED_SOURCE) and self.desktop.mode is Mode.POLL
         return self.intake.deliver(source, notifications, cursor, toast=toast and not doubled)
 
     def accounts_changed(self) -> None:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from trayagg.core.markup import decode, escape, unescape
-from trayagg.core.notification import Kind, Notification
+from trayagg.core.notification import ENTRY_HINT, ORIGIN_HINT, SHOWN_NAME_HINT, Kind, Notification
 from trayagg.core.polling import ACCOUNT_HINT
 from trayagg.core.senders.names import visible
 from trayagg.core.senders.profile import Profile, Profiles, squash
@@ -86,13 +86,13 @@ class Sources:
         hints = sent.hints
         if ACCOUNT_HINT in hints:
             return self._account(sent.app_name), sent
-        source = self._program(sent.app_name, hints.get("desktop-entry", ""))
+        source = self._program(sent.app_name, hints.get(ENTRY_HINT, ""))
         relays = source.profile.relays
         if relays == "phone":
             return self._unwrap_phone(source, sent)
         if relays or source.profile is _NO_PROFILE:
-            if "x-kde-origin-name" in hints and (relays or _is_chromium(sent)):
-                if found := _SITE.fullmatch(str(hints["x-kde-origin-name"])):
+            if ORIGIN_HINT in hints and (relays or _is_chromium(sent)):
+                if found := _SITE.fullmatch(str(hints[ORIGIN_HINT])):
                     return self._site(source, *found.groups("")), sent
             elif relays == "sites" or (not relays and _is_chromium(sent)):
                 return self._unwrap_site(source, sent)
@@ -114,7 +114,7 @@ class Sources:
             return mirror, sent
         if not event and "pairing" in self._cues(sent.summary):
             return mirror, sent
-        if name := sent.hints.get("x-kde-display-appname"):
+        if name := sent.hints.get(SHOWN_NAME_HINT):
             return self._phone_app(mirror, unescape(str(name))), sent
         # The title is the phone's app, and the body starts with that app's own title.
         title, colon, body = sent.body.partition(": ")

@@ -12,13 +12,19 @@ from typing import Any
 from dbus_fast import Message, Variant, is_bus_name_valid, unpack_variants
 
 from trayagg.core.markup import escape
-from trayagg.core.notification import CRITICAL, DEFAULT_ACTION, LOW, NORMAL, Notification
+from trayagg.core.notification import (
+    CRITICAL,
+    DEFAULT_ACTION,
+    ENTRY_HINT,
+    LOW,
+    NORMAL,
+    Notification,
+)
 from trayagg.core.parse import MAX_PICTURE_BYTES, parse_notification
 from trayagg.core.toast import Closed
 from trayagg.desktops.base import Host
 from trayagg.desktops.linux.bus import Bus, Remote, rule
 from trayagg.desktops.linux.presence import Presence
-from trayagg.desktops.linux.protocol import ENTRY_HINT
 
 EXPORTED = "app."  # other actions return through a signal that only the shell can send
 URGENCIES = {"low": LOW, "urgent": CRITICAL}

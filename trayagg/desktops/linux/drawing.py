@@ -7,10 +7,18 @@ from typing import Any
 from dbus_fast import Variant
 
 from trayagg.core.markup import escape
-from trayagg.core.notification import DEFAULT_ACTION, NORMAL, REPLY_ACTION, TOAST_HINT, Hint
+from trayagg.core.notification import (
+    DEFAULT_ACTION,
+    ENTRY_HINT,
+    NORMAL,
+    ORIGIN_HINT,
+    REPLY_ACTION,
+    SHOWN_NAME_HINT,
+    TOAST_HINT,
+    Hint,
+)
 from trayagg.core.toast import Toast
 from trayagg.desktops.linux.profile import Profile
-from trayagg.desktops.linux.protocol import ENTRY_HINT, ORIGIN_HINT, SHOWN_NAME_HINT
 
 # mako fails the whole call over a known hint of the wrong type.
 SIGNATURES = {

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from dbus_fast import Message
 
-from trayagg.core.notification import CRITICAL, Notification
+from trayagg.core.notification import CRITICAL, ENTRY_HINT, Notification
 from trayagg.core.toast import Hold
 from trayagg.desktops.linux.applications import Applications
 from trayagg.desktops.linux.banners import Banners
 from trayagg.desktops.linux.bus import DRIVER, PATIENCE, Bus, BusError, Remote
 from trayagg.desktops.linux.known.gnome import PROFILE, PROXY, SHELL
 from trayagg.desktops.linux.owning import Owning
-from trayagg.desktops.linux.protocol import DO_NOT_QUEUE, ENTRY_HINT, NAME, REPLACE_EXISTING
+from trayagg.desktops.linux.protocol import DO_NOT_QUEUE, NAME, REPLACE_EXISTING
 from trayagg.desktops.linux.stage import Stage
 from trayagg.desktops.linux.tool import on_demand, read_json
 from trayagg.desktops.linux.wording import ALONE, in_front_of

@@ -6,9 +6,6 @@ NOTIFY = "susssasa{sv}i"
 PROPERTIES = "org.freedesktop.DBus.Properties"
 INTROSPECTABLE = "org.freedesktop.DBus.Introspectable"
 
-ENTRY_HINT = "desktop-entry"
-ORIGIN_HINT = "x-kde-origin-name"  # each of these two is a capability as well
-SHOWN_NAME_HINT = "x-kde-display-appname"
 
 # The flags of RequestName.
 ALLOW_REPLACEMENT, REPLACE_EXISTING, DO_NOT_QUEUE = 1, 2, 4

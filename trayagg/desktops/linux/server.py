@@ -10,23 +10,20 @@ from typing import Any
 from dbus_fast import Message, MessageType, Variant
 
 from trayagg import __version__
-from trayagg.core.notification import REPLY_ACTION, Notification
+from trayagg.core.notification import (
+    ENTRY_HINT,
+    ORIGIN_HINT,
+    REPLY_ACTION,
+    SHOWN_NAME_HINT,
+    Notification,
+)
 from trayagg.core.parse import parse_notification
 from trayagg.core.toast import Closed, Hold
 from trayagg.desktops.linux import introspection
 from trayagg.desktops.linux.bus import Bus, BusError
 from trayagg.desktops.linux.causes import Causes
 from trayagg.desktops.linux.presence import Presence
-from trayagg.desktops.linux.protocol import (
-    ENTRY_HINT,
-    INTROSPECTABLE,
-    NAME,
-    NOTIFY,
-    ORIGIN_HINT,
-    PATH,
-    PROPERTIES,
-    SHOWN_NAME_HINT,
-)
+from trayagg.desktops.linux.protocol import INTROSPECTABLE, NAME, NOTIFY, PATH, PROPERTIES
 from trayagg.desktops.linux.stage import Stage
 
 # Far above the daemon's ids, whose signals some apps also see, and still fit for a signed integer.

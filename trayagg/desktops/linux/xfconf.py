@@ -2,9 +2,8 @@
 
 from dbus_fast import Message, unpack_variants
 
-from trayagg.core.notification import CRITICAL, Notification
+from trayagg.core.notification import CRITICAL, ENTRY_HINT, Notification
 from trayagg.desktops.linux.bus import Bus, Remote
-from trayagg.desktops.linux.protocol import ENTRY_HINT
 
 XFCONF = Remote("org.xfce.Xfconf", "/org/xfce/Xfconf", "org.xfce.Xfconf")
 
