@@ -16,7 +16,7 @@ from tests.support.app import App
 from tests.support.desktop import Desktop
 from tests.support.flood import chat, kill_under_load, one_by_one, pipelined
 from tests.support.waiting import wait_for
-from trayagg.core.errors import TrayaggError
+from trayagg.core.model.errors import TrayaggError
 
 KILLS, FLOOD = 200, 100_000
 

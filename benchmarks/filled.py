@@ -6,8 +6,8 @@ import sys
 import time
 from pathlib import Path
 
-from trayagg.core.effects import State, Verdict
-from trayagg.core.notification import Item, Kind, Meaning, Notification
+from trayagg.core.model.effects import State, Verdict
+from trayagg.core.model.notification import Item, Kind, Meaning, Notification
 from trayagg.history import database, filing
 from trayagg.history.store import Store
 

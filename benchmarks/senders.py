@@ -13,8 +13,8 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from trayagg.core.notification import URGENT
-from trayagg.core.parse import MAX_BODY, MAX_SUMMARY, parse_notification
+from trayagg.core.model.notification import URGENT
+from trayagg.core.model.parse import MAX_BODY, MAX_SUMMARY, parse_notification
 from trayagg.profiles import load_reader
 
 RECORDINGS = sorted((Path(__file__).parent.parent / "tests" / "data").glob("*senders.jsonl"))
@@ -154,7 +154,7 @@ def time_hostile(reader):
 
 def time_start():
     program = (
-        "import time, pathlib, msgspec, tomllib, trayagg.paths, trayagg.core.settings\n"
+        "import time, pathlib, msgspec, tomllib, trayagg.paths, trayagg.core.settings.tables\n"
         "start = time.process_time()\n"
         "import trayagg.profiles\n"
         "trayagg.profiles.load_reader(pathlib.Path('no such folder'))\n"

@@ -3,7 +3,7 @@ import dataclasses
 import pytest
 
 from trayagg.config import ConfigError, load_settings, save_settings
-from trayagg.core.settings import PRESETS, Rule, Settings, TimingSettings
+from trayagg.core.settings.tables import PRESETS, Rule, Settings, TimingSettings
 
 COMMENTED = """\
 # My settings

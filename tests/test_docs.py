@@ -10,8 +10,8 @@ import pytest
 
 from tests.support.app import App
 from trayagg.cli import main
-from trayagg.core import schema
-from trayagg.core.settings import Settings
+from trayagg.core.settings import schema
+from trayagg.core.settings.tables import Settings
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]

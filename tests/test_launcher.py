@@ -7,7 +7,7 @@ from PIL import Image
 from tests.support.installation import install_in, launch, move_in, write
 from tests.support.servers import program
 from trayagg import autostart, launcher, own_entry
-from trayagg.core.errors import TrayaggError
+from trayagg.core.model.errors import TrayaggError
 
 
 @pytest.fixture

@@ -4,11 +4,11 @@ import tomllib
 
 import pytest
 
-from trayagg.core import schema
-from trayagg.core.parse import parse_notification
-from trayagg.core.senders.profile import Profile, squash
-from trayagg.core.senders.templates import PIECES
-from trayagg.core.senders.vocabulary import STEM, Vocabulary, words_of
+from trayagg.core.classify.language.templates import PIECES
+from trayagg.core.classify.language.vocabulary import STEM, Vocabulary, words_of
+from trayagg.core.classify.profile import Profile, squash
+from trayagg.core.model.parse import parse_notification
+from trayagg.core.settings import schema
 from trayagg.paths import RESOURCES
 from trayagg.profiles import load_reader
 

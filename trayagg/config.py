@@ -5,9 +5,9 @@ from collections.abc import MutableMapping
 from pathlib import Path
 from typing import Any
 
-from trayagg.core import schema
-from trayagg.core.errors import TrayaggError
-from trayagg.core.settings import Settings
+from trayagg.core.model.errors import TrayaggError
+from trayagg.core.settings import schema
+from trayagg.core.settings.tables import Settings
 from trayagg.files import replacing
 
 

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from trayagg.core.parse import plain_notification
+from trayagg.core.model.parse import plain_notification
 
 MAX_ENTRY_BYTES = 256 * 1024
 

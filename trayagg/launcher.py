@@ -8,7 +8,7 @@ from pathlib import Path
 import platformdirs
 
 from trayagg import autostart, own_entry
-from trayagg.core.errors import TrayaggError
+from trayagg.core.model.errors import TrayaggError
 from trayagg.paths import RESOURCES, Paths, make_private
 
 # Relative to a data folder, such as ~/.local/share or /usr/share.

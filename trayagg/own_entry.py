@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from trayagg.core.errors import TrayaggError
+from trayagg.core.model.errors import TrayaggError
 from trayagg.entries import read_keys
 from trayagg.files import replacing
 from trayagg.paths import RESOURCES

@@ -4,10 +4,10 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from trayagg.core import schema
-from trayagg.core.senders import Reader
-from trayagg.core.senders.profile import Profile, Profiles
-from trayagg.core.senders.vocabulary import Vocabulary
+from trayagg.core.classify.language.vocabulary import Vocabulary
+from trayagg.core.classify.profile import Profile, Profiles
+from trayagg.core.classify.reader import Reader
+from trayagg.core.settings import schema
 from trayagg.entries import find_entry
 from trayagg.paths import RESOURCES
 

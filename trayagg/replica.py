@@ -10,7 +10,7 @@ from typing import IO
 
 from trayagg import commands
 from trayagg.commands import HEARTBEAT, Event, NoAnswer, NotRunning
-from trayagg.core.errors import TrayaggError
+from trayagg.core.model.errors import TrayaggError
 from trayagg.lock import locked
 from trayagg.paths import Paths, make_private
 from trayagg.processes import detach, trayagg_command

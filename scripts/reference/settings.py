@@ -4,9 +4,9 @@ import json
 from dataclasses import MISSING
 
 from scripts.reference.tables import table
-from trayagg.core.schema import Setting, declared
-from trayagg.core.settings import PRESETS, Overrides, Settings
-from trayagg.core.spelling import spell_duration
+from trayagg.core.settings.schema import Setting, declared
+from trayagg.core.settings.tables import PRESETS, Overrides, Settings
+from trayagg.core.settings.times import spell_duration
 
 
 def markdown() -> str:

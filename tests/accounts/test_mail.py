@@ -6,10 +6,10 @@ from tests.support.servers import mail
 from tests.support.servers_polling import hint
 from trayagg.accounts.html_text import html_text
 from trayagg.accounts.mail import MAX_HEADER, mail_notification
-from trayagg.core.engine import Engine
-from trayagg.core.notification import Item
-from trayagg.core.senders.threads import named_thread
-from trayagg.core.settings import Settings
+from trayagg.core.classify.threads.naming import named_thread
+from trayagg.core.engine.engine import Engine
+from trayagg.core.model.notification import Item
+from trayagg.core.settings.tables import Settings
 from trayagg.profiles import load_reader
 
 

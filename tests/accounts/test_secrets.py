@@ -18,7 +18,7 @@ CONSOLE = """
 import asyncio, sys
 from dataclasses import replace
 from trayagg.accounts.secrets import *
-from trayagg.core.account import Account
+from trayagg.core.settings.account import Account
 work = Account(type="gitea", name="Work", url="git.example.test")
 for line in sys.stdin:
     try:

@@ -1,7 +1,7 @@
 import pytest
 
-from trayagg.core.account import ACCOUNT_TYPES, COMMON_KEYS, Account
-from trayagg.core.schema import SettingError, declared, dump, load
+from trayagg.core.settings.account import ACCOUNT_TYPES, COMMON_KEYS, Account
+from trayagg.core.settings.schema import SettingError, declared, dump, load
 
 
 def read(type, **values):

@@ -6,11 +6,11 @@ import time
 import pytest
 
 from tests.support.timeline import Timeline, item, local, settings
-from trayagg.core.effects import State
-from trayagg.core.limits import MOST_WAITING
-from trayagg.core.notification import Kind
-from trayagg.core.schedule import is_quiet
-from trayagg.core.toast import Hold
+from trayagg.core.engine.limits import MOST_WAITING
+from trayagg.core.model.effects import State
+from trayagg.core.model.notification import Kind
+from trayagg.core.model.toast import Hold
+from trayagg.core.settings.schedule import is_quiet
 
 NIGHT = '[[quiet_hours]]\nfrom = "22:00"\nto = "07:00"\n'
 HOUR = 3600

@@ -9,11 +9,11 @@ from hypothesis import settings as tuning
 from hypothesis import strategies as st
 
 from tests.support.timeline import Timeline, item, local, settings
-from trayagg.core.effects import PENDING, State
-from trayagg.core.limits import MOST_AT_ONCE
-from trayagg.core.notification import Kind
-from trayagg.core.spelling import DAY, HOUR
-from trayagg.core.toast import Closed, Hold, Traits
+from trayagg.core.engine.limits import MOST_AT_ONCE
+from trayagg.core.model.effects import PENDING, State
+from trayagg.core.model.notification import Kind
+from trayagg.core.model.toast import Closed, Hold, Traits
+from trayagg.core.settings.times import DAY, HOUR
 
 DIGEST = '[[rule]]\napp = "chat"\naction = "digest"'
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from trayagg.core.markup import decode, escape
-from trayagg.core.text import clean, safe_link
+from trayagg.core.model.markup import decode, escape
+from trayagg.core.model.text import clean, safe_link
 
 
 @pytest.mark.parametrize(

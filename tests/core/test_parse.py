@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from trayagg.core import parse
-from trayagg.core.notification import CRITICAL, NORMAL, Notification, Pixels
-from trayagg.core.parse import parse_notification, plain_notification
-from trayagg.core.text import clean
+from trayagg.core.model import parse
+from trayagg.core.model.notification import CRITICAL, NORMAL, Notification, Pixels
+from trayagg.core.model.parse import parse_notification, plain_notification
+from trayagg.core.model.text import clean
 
 
 def with_hints(hints):

@@ -2,8 +2,8 @@ import msgspec
 import pytest
 
 from tests.support.timeline import Timeline, item
-from trayagg.core.codes import KEPT_FOR, Codes
-from trayagg.core.notification import Kind
+from trayagg.core.model.notification import Kind
+from trayagg.core.policy.codes import KEPT_FOR, Codes
 
 
 def stored(config="", body="hi", **details):

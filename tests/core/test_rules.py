@@ -1,10 +1,10 @@
 import pytest
 
 from tests.support.timeline import Timeline, item, local, settings
-from trayagg.core.effects import State
-from trayagg.core.notification import CRITICAL, URGENT, Kind
-from trayagg.core.rules import Matcher, Rulebook, muting_rule
-from trayagg.core.settings import Rule, Treatment
+from trayagg.core.model.effects import State
+from trayagg.core.model.notification import CRITICAL, URGENT, Kind
+from trayagg.core.policy.rules import Matcher, Rulebook, muting_rule
+from trayagg.core.settings.tables import Rule, Treatment
 
 MESSAGE = item(1, 0, "Ána Ruiz: The Straße is closed", app="Slack", actor_id="U1", urgency=CRITICAL)
 

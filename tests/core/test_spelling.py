@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from trayagg.core.spelling import parse_days, parse_duration, parse_time, spell_duration
+from trayagg.core.settings.times import parse_days, parse_duration, parse_time, spell_duration
 
 seeded = settings(derandomize=True, deadline=None)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from trayagg.core.text import clean, cut, fold, isolate, safe_link, strip_isolates
+from trayagg.core.model.text import clean, cut, fold, isolate, safe_link, strip_isolates
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,9 @@
 import pytest
 
 from tests.support.timeline import item
-from trayagg.core.compose import COPY_CODE, MUTE, SNOOZE, compose
-from trayagg.core.notification import CRITICAL, NORMAL, Kind
-from trayagg.core.toast import Traits
+from trayagg.core.model.notification import CRITICAL, NORMAL, Kind
+from trayagg.core.model.toast import Traits
+from trayagg.core.toasts.compose import COPY_CODE, MUTE, SNOOZE, compose
 
 ROOMY = Traits(buttons=4, reply=True)
 

@@ -14,8 +14,8 @@ from xml.sax.saxutils import escape
 import pytest
 
 from tests.support.servers_polling import Sink, hint
-from trayagg.core.notification import Notification
-from trayagg.core.toast import Toast
+from trayagg.core.model.notification import Notification
+from trayagg.core.model.toast import Toast
 from trayagg.desktops import macos, windows
 from trayagg.desktops.native import NativeScreen
 from trayagg.desktops.polled import PolledDesktop

@@ -11,8 +11,8 @@ from tests.support.client import NAME
 from tests.support.desktop import Desktop
 from tests.support.host import hosting
 from tests.support.waiting import wait_for
-from trayagg.core.notification import CRITICAL, Notification
-from trayagg.core.toast import Hold, Toast
+from trayagg.core.model.notification import CRITICAL, Notification
+from trayagg.core.model.toast import Hold, Toast
 from trayagg.desktops.base import Mode
 from trayagg.desktops.linux.banners import IDLE
 

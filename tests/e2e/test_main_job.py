@@ -12,7 +12,7 @@ from tests.support.app import App
 from tests.support.client import NAME
 from tests.support.desktop import Desktop
 from tests.support.waiting import wait_for
-from trayagg.core.habits import THREAD_DISMISSALS
+from trayagg.core.policy.habits import THREAD_DISMISSALS
 
 NAMES = ["Ana", "Ben", "Cy", "Di", "Ed"]
 OPEN = ["default", "Open"]

@@ -10,7 +10,7 @@ from tests.support.client import NAME, PATH
 from tests.support.desktop import Desktop
 from tests.support.host import hosting
 from tests.support.waiting import wait_for
-from trayagg.core.toast import Closed, Hold
+from trayagg.core.model.toast import Closed, Hold
 from trayagg.desktops.base import Mode
 from trayagg.desktops.linux.protocol import NOTIFY, PROPERTIES
 

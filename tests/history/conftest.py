@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.timeline import item
-from trayagg.core.effects import State, Verdict
+from trayagg.core.model.effects import State, Verdict
 from trayagg.history import database, filing
 from trayagg.history.store import Store
 

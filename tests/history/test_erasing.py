@@ -1,7 +1,7 @@
 import math
 
-from trayagg.core.effects import State
-from trayagg.core.habits import Habit
+from trayagg.core.model.effects import State
+from trayagg.core.policy.habits import Habit
 from trayagg.history import erasing
 from trayagg.history.rows import Query, View
 

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from trayagg.core.errors import TrayaggError
+from trayagg.core.model.errors import TrayaggError
 from trayagg.history.export import write_file
 from trayagg.history.rows import Query
 

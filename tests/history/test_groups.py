@@ -1,6 +1,6 @@
-from trayagg.core.effects import State
-from trayagg.core.habits import THREAD_DISMISSALS, Habit
-from trayagg.core.notification import Kind
+from trayagg.core.model.effects import State
+from trayagg.core.model.notification import Kind
+from trayagg.core.policy.habits import THREAD_DISMISSALS, Habit
 from trayagg.history.rows import Query, View
 
 

@@ -13,7 +13,7 @@ import pytest
 from tests.support.desktop import Desktop
 from tests.support.servers import free_port
 from tests.support.waiting import wait_for
-from trayagg.core.account import TYPES
+from trayagg.core.settings.account import TYPES
 
 TRAYAGG = os.environ.get("INSTALLED_TRAYAGG") or Path(sysconfig.get_path("scripts"), "trayagg")
 

@@ -6,8 +6,8 @@ import pytest
 from scripts.reference import ROOT, current_pages
 from scripts.reference.commands import commands
 from tests.support.app import App
-from trayagg.core import schema
-from trayagg.core.settings import Settings
+from trayagg.core.settings import schema
+from trayagg.core.settings.tables import Settings
 
 PAGES = current_pages()
 COMMANDS = (ROOT / "docs/commands.md").read_text("utf-8")

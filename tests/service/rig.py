@@ -2,7 +2,7 @@
 
 import asyncio
 
-from trayagg.core.toast import Traits
+from trayagg.core.model.toast import Traits
 from trayagg.desktops.base import Mode
 from trayagg.history.rows import Query
 from trayagg.paths import make_private

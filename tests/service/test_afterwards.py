@@ -8,11 +8,11 @@ from contextlib import closing
 import pytest
 
 from tests.service.rig import Sender, configure, drawn, records, serve
-from trayagg.core.effects import State
-from trayagg.core.habits import Habit
-from trayagg.core.notification import Notification, Pixels
-from trayagg.core.spelling import DAY, HOUR
-from trayagg.core.toast import Closed
+from trayagg.core.model.effects import State
+from trayagg.core.model.notification import Notification, Pixels
+from trayagg.core.model.toast import Closed
+from trayagg.core.policy.habits import Habit
+from trayagg.core.settings.times import DAY, HOUR
 from trayagg.history import filing
 from trayagg.history.reader import History
 from trayagg.history.rows import Query

@@ -8,7 +8,7 @@ import pytest
 
 from tests.service.rig import Desktop, configure, drawn, records, serve
 from trayagg import commands
-from trayagg.core.notification import Notification
+from trayagg.core.model.notification import Notification
 from trayagg.desktops.base import Mode
 from trayagg.service.logs import WithoutValues
 
@@ -40,7 +40,7 @@ def test_an_error_in_the_core_passes_the_notification_and_is_told_once(paths, mo
 
 
 def test_an_error_in_a_timer_strands_nothing(paths, monkeypatch):
-    monkeypatch.setattr("trayagg.core.wording.describe", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr("trayagg.core.toasts.summaries.describe", lambda *_, **__: 1 / 0)
 
     async def scene(hub):
         for text in ("Ana: one", "Ana: two"):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dbus_fast import DBusError, Message, MessageType, Variant, unpack_variants
 from dbus_fast.aio import MessageBus
 
-from trayagg.core.notification import TOAST_HINT
+from trayagg.core.model.notification import TOAST_HINT
 
 NAME = "org.freedesktop.Notifications"
 PATH = "/org/freedesktop/Notifications"

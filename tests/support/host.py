@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 from unittest import mock
 
-from trayagg.core.notification import Notification
-from trayagg.core.toast import Toast, Traits
+from trayagg.core.model.notification import Notification
+from trayagg.core.model.toast import Toast, Traits
 
 
 class Received(NamedTuple):

@@ -7,7 +7,7 @@ import threading
 from tests.support.servers_web import TOKEN
 from tests.support.waiting import wait_for
 from trayagg.accounts.poller import Poller
-from trayagg.core.account import Account
+from trayagg.core.settings.account import Account
 
 
 def account(type, url, secret=TOKEN, **settings):

@@ -11,12 +11,12 @@ import itertools
 import tomllib
 from typing import NamedTuple
 
-from trayagg.core import schema
-from trayagg.core.effects import Gone, Hide, Moved, Show
-from trayagg.core.engine import Engine
-from trayagg.core.notification import Item, Kind, Meaning, Notification
-from trayagg.core.settings import Settings
-from trayagg.core.toast import Closed, Toast, Traits
+from trayagg.core.engine.engine import Engine
+from trayagg.core.model.effects import Gone, Hide, Moved, Show
+from trayagg.core.model.notification import Item, Kind, Meaning, Notification
+from trayagg.core.model.toast import Closed, Toast, Traits
+from trayagg.core.settings import schema
+from trayagg.core.settings.tables import Settings
 
 
 def settings(text=""):

@@ -3,11 +3,11 @@
 import random
 import time
 
-from trayagg.core.effects import State, Verdict
-from trayagg.core.habits import Habit
-from trayagg.core.notification import Item, Kind, Meaning, Notification
-from trayagg.core.sample import busy_channel, popular_post
-from trayagg.core.spelling import DAY, HOUR, MINUTE
+from trayagg.core.model.effects import State, Verdict
+from trayagg.core.model.notification import Item, Kind, Meaning, Notification
+from trayagg.core.policy.habits import Habit
+from trayagg.core.settings.times import DAY, HOUR, MINUTE
+from trayagg.core.toasts.sample import busy_channel, popular_post
 from trayagg.history import database, filing
 from trayagg.history.store import Store
 

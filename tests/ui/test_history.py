@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from tests.ui import made_up
 from tests.ui.rig import choose, dialog, keys, press, texts, until
-from trayagg.core.notification import Kind
+from trayagg.core.model.notification import Kind
 from trayagg.history.reader import History
 from trayagg.ui.background import Lookup
 from trayagg.ui.history.window import HistoryWindow

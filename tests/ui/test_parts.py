@@ -8,7 +8,7 @@ from PIL import Image
 from PySide6.QtCore import QPersistentModelIndex
 from PySide6.QtGui import QColor, QPalette
 
-from trayagg.core.notification import Item, Meaning, Notification
+from trayagg.core.model.notification import Item, Meaning, Notification
 from trayagg.history.rows import Group
 from trayagg.ui import theme, words
 from trayagg.ui.history.chart import round_step

@@ -9,8 +9,8 @@ from tests.support.servers import Keyring
 from tests.support.servers_web import TOKEN, Feed, Mastodon
 from tests.ui import made_up
 from tests.ui.rig import Rig, dialog, enter, keys, pick, press, texts, until
-from trayagg.core.settings import Rule
-from trayagg.core.spelling import DAY, HOUR
+from trayagg.core.settings.tables import Rule
+from trayagg.core.settings.times import DAY, HOUR
 
 
 @pytest.fixture

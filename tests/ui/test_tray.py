@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QSystemTrayIcon
 
 from tests.ui import made_up
 from tests.ui.rig import choose, enter, press, texts, until
-from trayagg.core.errors import TrayaggError
-from trayagg.core.notification import Notification
-from trayagg.core.toast import Toast
+from trayagg.core.model.errors import TrayaggError
+from trayagg.core.model.notification import Notification
+from trayagg.core.model.toast import Toast
 from trayagg.ui.badge import Look, tray_icon
 from trayagg.ui.feed import Feed
 from trayagg.ui.messages import TrayMessages

@@ -21,9 +21,9 @@ import msgspec
 from msgspec import Struct
 
 from trayagg.accounts.errors import Denied, Misconfigured
-from trayagg.core.account import Account
-from trayagg.core.notification import Notification
-from trayagg.core.polling import PAGE
+from trayagg.core.model.notification import Notification
+from trayagg.core.model.polling import PAGE
+from trayagg.core.settings.account import Account
 
 T = TypeVar("T")
 

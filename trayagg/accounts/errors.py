@@ -4,8 +4,8 @@ import errno
 import socket
 import ssl
 
-from trayagg.core.errors import TrayaggError
-from trayagg.core.spelling import HOUR, MINUTE
+from trayagg.core.model.errors import TrayaggError
+from trayagg.core.settings.times import HOUR, MINUTE
 
 _NO_NETWORK = (errno.ENETUNREACH, errno.ENETDOWN, errno.EHOSTUNREACH, errno.EADDRNOTAVAIL)
 

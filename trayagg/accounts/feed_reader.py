@@ -15,7 +15,7 @@ import msgspec
 from msgspec import Struct
 
 from trayagg.accounts.html_text import EXCERPT, html_text
-from trayagg.core.text import MAX_LINK, clean, cut
+from trayagg.core.model.text import MAX_LINK, clean, cut
 
 MAX_ENTRIES = 2_000  # the newest
 

@@ -13,8 +13,8 @@ from trayagg.accounts.adapter import Page, Session, secret_remedy
 from trayagg.accounts.errors import AccountError, Denied, Misconfigured
 from trayagg.accounts.secrets import find_secret
 from trayagg.accounts.worker import Worker
-from trayagg.core.account import Account
-from trayagg.core.polling import ACCOUNT_HINT
+from trayagg.core.model.polling import ACCOUNT_HINT
+from trayagg.core.settings.account import Account
 
 PATIENCE = 300  # seconds for one page
 

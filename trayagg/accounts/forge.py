@@ -18,9 +18,9 @@ from trayagg.accounts.errors import AccountError, Throttled
 from trayagg.accounts.html_text import EXCERPT
 from trayagg.accounts.recent import Recent
 from trayagg.accounts.web import Reply, Web, moment
-from trayagg.core.notification import Kind, Notification
-from trayagg.core.polling import BACKLOG, dig, labelled
-from trayagg.core.text import cut
+from trayagg.core.model.notification import Kind, Notification
+from trayagg.core.model.polling import BACKLOG, dig, labelled
+from trayagg.core.model.text import cut
 
 PER_PAGE = 50
 MAX_PAGES = 200

@@ -9,10 +9,10 @@ from typing import cast
 from urllib.parse import quote
 
 from trayagg.accounts.html_text import EXCERPT, html_text
-from trayagg.core.notification import Notification
-from trayagg.core.polling import labelled
-from trayagg.core.senders.threads import forge_thread
-from trayagg.core.text import cut
+from trayagg.core.classify.threads.naming import forge_thread
+from trayagg.core.model.notification import Notification
+from trayagg.core.model.polling import labelled
+from trayagg.core.model.text import cut
 
 MAX_HEADER = 1_000  # characters
 

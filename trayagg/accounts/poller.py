@@ -10,9 +10,9 @@ from contextlib import aclosing
 from trayagg.accounts.errors import AccountError
 from trayagg.accounts.fetcher import Fetcher
 from trayagg.accounts.retries import Retries
-from trayagg.core.account import Account
-from trayagg.core.polling import BACKLOG, Health, Sink, State
-from trayagg.core.spelling import HOUR
+from trayagg.core.model.polling import BACKLOG, Health, Sink, State
+from trayagg.core.settings.account import Account
+from trayagg.core.settings.times import HOUR
 
 BREATH = 0.002  # seconds between pages, in which the bus is served
 

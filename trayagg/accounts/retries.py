@@ -1,8 +1,8 @@
 """When to try again after a failure, and when a failure has lasted."""
 
 from trayagg.accounts.errors import AccountError, Offline, Throttled
-from trayagg.core.polling import State
-from trayagg.core.spelling import DAY
+from trayagg.core.model.polling import State
+from trayagg.core.settings.times import DAY
 
 FIRST_WAIT = 15  # seconds, or the account's interval if that is shorter
 

@@ -16,8 +16,8 @@ from typing import TYPE_CHECKING
 
 from trayagg.accounts.errors import CommandFailed, NoSecret
 from trayagg.accounts.worker import Worker
-from trayagg.core.account import Account
-from trayagg.core.check import Check
+from trayagg.core.model.errors import Check
+from trayagg.core.settings.account import Account
 
 if TYPE_CHECKING:
     from keyring.backend import KeyringBackend

@@ -5,9 +5,9 @@ from contextlib import aclosing
 from trayagg.accounts.adapter import Session
 from trayagg.accounts.errors import AccountError, Denied
 from trayagg.accounts.fetcher import Fetcher, stepped
-from trayagg.core.account import Account
-from trayagg.core.check import Check
-from trayagg.core.text import cut
+from trayagg.core.model.errors import Check
+from trayagg.core.model.text import cut
+from trayagg.core.settings.account import Account
 
 
 async def try_account(account: Account, secret: str | None = None) -> Check:

@@ -15,7 +15,7 @@ import httpx
 from trayagg import __version__
 from trayagg.accounts.adapter import TIMEOUT, Session
 from trayagg.accounts.errors import AccountError, Misconfigured, Throttled, network_error
-from trayagg.core.spelling import MINUTE
+from trayagg.core.settings.times import MINUTE
 
 MAX_REPLY = 4 * 2**20  # bytes, once decompressed
 MAX_LINE = 2**20

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from trayagg import __version__
-from trayagg.core.errors import TrayaggError
+from trayagg.core.model.errors import TrayaggError
 
 _MODULES = {
     "running": "run relay",

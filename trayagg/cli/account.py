@@ -12,10 +12,9 @@ import click
 from trayagg.cli.output import json_option, print_json, printable
 from trayagg.commands import NoAnswer, NotRunning, ask
 from trayagg.config import load_settings, save_settings
-from trayagg.core import schema
-from trayagg.core.account import TYPES, Account
-from trayagg.core.check import Check
-from trayagg.core.errors import TrayaggError
+from trayagg.core.model.errors import Check, TrayaggError
+from trayagg.core.settings import schema
+from trayagg.core.settings.account import TYPES, Account
 from trayagg.paths import Paths
 
 _Command = Callable[..., None]

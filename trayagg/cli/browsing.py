@@ -11,7 +11,7 @@ import msgspec
 
 from trayagg import commands
 from trayagg.cli.output import json_option, print_json, printable
-from trayagg.core.notification import Item
+from trayagg.core.model.notification import Item
 from trayagg.history import database, filing, inbox
 from trayagg.history.reader import History
 from trayagg.history.rows import Group, Query, Record, View, totals

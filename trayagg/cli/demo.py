@@ -10,9 +10,9 @@ import click
 
 from trayagg.cli.output import json_option, print_json
 from trayagg.config import save_settings
-from trayagg.core import sample
-from trayagg.core.notification import Notification
-from trayagg.core.settings import Settings, TimingSettings
+from trayagg.core.model.notification import Notification
+from trayagg.core.settings.tables import Settings, TimingSettings
+from trayagg.core.toasts import sample
 from trayagg.desktops import guest_desktop
 from trayagg.history.reader import History
 from trayagg.paths import Paths, make_private

@@ -12,9 +12,9 @@ import click
 from trayagg import commands, desktops
 from trayagg.cli.output import json_option, print_json, printable
 from trayagg.config import ConfigError, load_settings
-from trayagg.core.check import Check
-from trayagg.core.settings import Settings
-from trayagg.core.wording import counted
+from trayagg.core.model.errors import Check
+from trayagg.core.settings.tables import Settings
+from trayagg.core.toasts.summaries import counted
 from trayagg.history.database import NewerHistoryError
 from trayagg.history.reader import History
 from trayagg.history.rows import View

@@ -5,7 +5,7 @@ import sys
 import click
 import msgspec
 
-from trayagg.core.text import clean, strip_isolates
+from trayagg.core.model.text import clean, strip_isolates
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 

@@ -11,9 +11,9 @@ import msgspec
 from trayagg.cli.browsing import open_history
 from trayagg.cli.output import json_option, print_json
 from trayagg.config import load_settings
-from trayagg.core import schema
-from trayagg.core.replay import tally
-from trayagg.core.settings import PRESETS, Overrides, TimingSettings
+from trayagg.core.engine.replay import tally
+from trayagg.core.settings import schema
+from trayagg.core.settings.tables import PRESETS, Overrides, TimingSettings
 from trayagg.history.preview import compare, last_week
 from trayagg.paths import Paths
 

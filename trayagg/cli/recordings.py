@@ -11,13 +11,13 @@ import msgspec
 
 from trayagg.cli.output import json_option, print_json, printable
 from trayagg.config import load_settings
-from trayagg.core import replay as playback
-from trayagg.core.errors import TrayaggError
-from trayagg.core.notification import URGENT, Item
-from trayagg.core.recording import recorded
-from trayagg.core.senders import Reader
-from trayagg.core.text import strip_isolates
-from trayagg.core.wording import counted
+from trayagg.core.classify.reader import Reader
+from trayagg.core.engine import replay as playback
+from trayagg.core.model.errors import TrayaggError
+from trayagg.core.model.notification import URGENT, Item
+from trayagg.core.model.parse import recorded
+from trayagg.core.model.text import strip_isolates
+from trayagg.core.toasts.summaries import counted
 from trayagg.paths import Paths
 from trayagg.profiles import load_reader
 

@@ -10,7 +10,7 @@ import click
 from trayagg import commands
 from trayagg.cli.output import json_option
 from trayagg.commands import Event, NoAnswer, NotRunning
-from trayagg.core.errors import TrayaggError
+from trayagg.core.model.errors import TrayaggError
 from trayagg.paths import Paths
 from trayagg.processes import has_display
 

@@ -11,9 +11,9 @@ import msgspec
 from trayagg import commands
 from trayagg.cli.output import json_option, print_json, printable
 from trayagg.commands import NotRunning, Status
-from trayagg.core import notification as names
-from trayagg.core.errors import TrayaggError
-from trayagg.core.spelling import DAY, parse_duration
+from trayagg.core.model import notification as names
+from trayagg.core.model.errors import TrayaggError
+from trayagg.core.settings.times import DAY, parse_duration
 from trayagg.paths import Paths
 
 _LONGEST = 366 * DAY
@@ -140,8 +140,8 @@ def send(
     summary: str, body: str, app: str, icon: str, urgency: str | None, as_json: bool, **named: str
 ) -> None:
     """Send a notification straight to trayagg. The text is plain, not markup."""
-    from trayagg.core.markup import escape
-    from trayagg.core.text import clean
+    from trayagg.core.model.markup import escape
+    from trayagg.core.model.text import clean
 
     hints: dict[str, object] = {f"x-trayagg-{k}": clean(v) for k, v in named.items() if v}
     hints["urgency"] = names.URGENCIES.index(urgency or "normal")

@@ -4,9 +4,9 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from trayagg.core.check import Check
-from trayagg.core.notification import Notification
-from trayagg.core.toast import Toast
+from trayagg.core.model.errors import Check
+from trayagg.core.model.notification import Notification
+from trayagg.core.model.toast import Toast
 from trayagg.desktops.base import Desktop, Screen
 from trayagg.desktops.terminal import Terminal
 

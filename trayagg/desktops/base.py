@@ -4,8 +4,8 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import Protocol
 
-from trayagg.core.notification import Notification
-from trayagg.core.toast import Closed, Hold, Toast, Traits
+from trayagg.core.model.notification import Notification
+from trayagg.core.model.toast import Closed, Hold, Toast, Traits
 
 POLLED_SOURCE = "desktop:"  # how a polled desktop's source differs from an account's
 

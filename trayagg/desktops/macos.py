@@ -7,8 +7,8 @@ import plistlib
 import sqlite3
 from pathlib import Path
 
-from trayagg.core.notification import Notification
-from trayagg.core.polling import dig, labelled
+from trayagg.core.model.notification import Notification
+from trayagg.core.model.polling import dig, labelled
 from trayagg.desktops.polled import MAX_PAYLOAD, MAX_ROWS, Source
 
 _FULL_DISK_ACCESS = (

@@ -5,7 +5,7 @@ from collections import deque
 
 from msgspec.structs import replace
 
-from trayagg.core.toast import Toast, Traits
+from trayagg.core.model.toast import Toast, Traits
 from trayagg.desktops.base import Host, Mode
 
 # The system files our toasts under whatever it takes us for, such as Python. So they start with

@@ -5,8 +5,8 @@ Never for Linux, where plyer would call our own server.
 
 import asyncio
 
-from trayagg.core.text import cut
-from trayagg.core.toast import Toast, Traits
+from trayagg.core.model.text import cut
+from trayagg.core.model.toast import Toast, Traits
 
 VISIBLE_FOR = 10  # seconds
 # Windows' buffers, in UTF-16 units and without their terminator. plyer raises past them.

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from trayagg.core.check import Check
-from trayagg.core.notification import Notification
-from trayagg.core.polling import BACKLOG, PAGE, Store, retained
+from trayagg.core.model.errors import Check
+from trayagg.core.model.notification import Notification
+from trayagg.core.model.polling import BACKLOG, PAGE, Store, retained
 from trayagg.desktops.base import POLLED_SOURCE, Host, Mode
 from trayagg.desktops.marking import MarkingDesktop
 

@@ -8,8 +8,8 @@ import threading
 import time
 from concurrent.futures import Future
 
-from trayagg.core.text import clean, strip_isolates
-from trayagg.core.toast import Toast, Traits
+from trayagg.core.model.text import clean, strip_isolates
+from trayagg.core.model.toast import Toast, Traits
 
 
 class Terminal:

@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 
 import platformdirs
 
-from trayagg.core.notification import Kind, Notification
-from trayagg.core.polling import labelled
+from trayagg.core.model.notification import Kind, Notification
+from trayagg.core.model.polling import labelled
 from trayagg.desktops.polled import MAX_PAYLOAD, MAX_ROWS, Source
 
 SETUP_STEPS = (

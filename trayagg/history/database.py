@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import DecodeError
 
-from trayagg.core.errors import TrayaggError
+from trayagg.core.model.errors import TrayaggError
 
 # Each script takes the format one version further. A released one never changes.
 MIGRATIONS = (

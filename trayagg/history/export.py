@@ -8,7 +8,7 @@ from typing import TextIO
 
 import msgspec
 
-from trayagg.core.errors import TrayaggError
+from trayagg.core.model.errors import TrayaggError
 from trayagg.files import replacing
 from trayagg.history.rows import Record
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import msgspec
 
-from trayagg.core.effects import State, Verdict
-from trayagg.core.notification import Item
+from trayagg.core.model.effects import State, Verdict
+from trayagg.core.model.notification import Item
 from trayagg.history.rows import pack
 
 

@@ -1,9 +1,9 @@
 """What other settings would have made of the user's own last week."""
 
-from trayagg.core.notification import Item
-from trayagg.core.replay import Tally
-from trayagg.core.spelling import DAY, MINUTE
-from trayagg.core.wording import counted
+from trayagg.core.engine.replay import Tally
+from trayagg.core.model.notification import Item
+from trayagg.core.settings.times import DAY, MINUTE
+from trayagg.core.toasts.summaries import counted
 from trayagg.history.reader import History
 
 MOST_PREVIEWED = 250_000

@@ -8,10 +8,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from trayagg.core.effects import State
-from trayagg.core.habits import Habit
-from trayagg.core.notification import Item
-from trayagg.core.wording import NAMED
+from trayagg.core.model.effects import State
+from trayagg.core.model.notification import Item
+from trayagg.core.policy.habits import Habit
+from trayagg.core.toasts.summaries import NAMED
 from trayagg.history.database import PENDING_ROWS, open_to_read
 from trayagg.history.rows import App, Day, Group, Query, Record, View, unpack
 from trayagg.history.search import ID_BITS, Search

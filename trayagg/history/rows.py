@@ -7,10 +7,10 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from trayagg.core import wording
-from trayagg.core.effects import State
-from trayagg.core.notification import Item, Meaning, Notification
-from trayagg.core.text import strip_isolates
+from trayagg.core.model.effects import State
+from trayagg.core.model.notification import Item, Meaning, Notification
+from trayagg.core.model.text import strip_isolates
+from trayagg.core.toasts import summaries
 
 pack = msgspec.json.Encoder().encode
 _unpack = msgspec.json.Decoder(tuple[Notification, Meaning]).decode
@@ -76,7 +76,7 @@ class Group(Struct, frozen=True):
 
     @property
     def summary(self) -> str:
-        return wording.headline(self.newest, self.count, self.names, self.people)
+        return summaries.headline(self.newest, self.count, self.names, self.people)
 
     @property
     def latest_line(self) -> str:
@@ -84,7 +84,7 @@ class Group(Struct, frozen=True):
         meaning = self.newest.meaning
         titled = strip_isolates(self.summary).startswith(meaning.actor or "")
         named = self.people > 1 or bool(meaning.place and not titled)
-        return wording.line(self.newest, named=named)
+        return summaries.line(self.newest, named=named)
 
     def as_json(self, actors: list[str]) -> dict[str, object]:
         meaning = self.newest.meaning

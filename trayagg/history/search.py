@@ -3,8 +3,8 @@
 import sqlite3
 from collections.abc import Iterator
 
-from trayagg.core.notification import Item
-from trayagg.core.text import fold
+from trayagg.core.model.notification import Item
+from trayagg.core.model.text import fold
 
 ID_BITS = 32
 _MOST_WORDS, _MOST_TRIGRAMS = 32, 24

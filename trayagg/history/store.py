@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Sequence
 
 from msgspec.structs import replace
 
-from trayagg.core.effects import State, Verdict
-from trayagg.core.habits import Habit
-from trayagg.core.notification import Item
+from trayagg.core.model.effects import State, Verdict
+from trayagg.core.model.notification import Item
+from trayagg.core.policy.habits import Habit
 from trayagg.history import filing, search
 from trayagg.history.database import PENDING_ROWS, transaction
 from trayagg.history.reader import AMONG, History, among

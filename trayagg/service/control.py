@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 
 from trayagg import commands
-from trayagg.core.errors import TrayaggError
+from trayagg.core.model.errors import TrayaggError
 from trayagg.service.followers import Followers
 
 log = logging.getLogger(__name__)

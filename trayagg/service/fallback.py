@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 
 from trayagg import desktops
-from trayagg.core.toast import Closed, Toast, Traits
+from trayagg.core.model.toast import Closed, Toast, Traits
 from trayagg.service.followers import Followers
 
 _POPUP = Traits(buttons=4, reply=True)

@@ -10,20 +10,19 @@ from typing import Any
 import msgspec
 
 from trayagg.commands import Status
-from trayagg.core import schema
-from trayagg.core.account import Account
-from trayagg.core.check import Check
-from trayagg.core.codes import Code
-from trayagg.core.compose import compose
-from trayagg.core.errors import TrayaggError
-from trayagg.core.habits import Habit
-from trayagg.core.notification import DEFAULT_ACTION, Item
-from trayagg.core.recording import recorded
-from trayagg.core.rules import muting_rule
-from trayagg.core.sample import busy_channel
-from trayagg.core.settings import Settings
-from trayagg.core.toast import Closed, Traits
-from trayagg.core.wording import explain_wait
+from trayagg.core.model.errors import Check, TrayaggError
+from trayagg.core.model.notification import DEFAULT_ACTION, Item
+from trayagg.core.model.parse import recorded
+from trayagg.core.model.toast import Closed, Traits
+from trayagg.core.policy.codes import Code
+from trayagg.core.policy.habits import Habit
+from trayagg.core.policy.rules import muting_rule
+from trayagg.core.settings import schema
+from trayagg.core.settings.account import Account
+from trayagg.core.settings.tables import Settings
+from trayagg.core.toasts.compose import compose
+from trayagg.core.toasts.sample import busy_channel
+from trayagg.core.toasts.summaries import explain_wait
 from trayagg.history import erasing
 from trayagg.history.store import Store
 from trayagg.service.hub import Hub

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from trayagg.core.spelling import DAY, HOUR, MINUTE
+from trayagg.core.settings.times import DAY, HOUR, MINUTE
 from trayagg.history import erasing, filing
 from trayagg.history.store import Store
 from trayagg.paths import Paths

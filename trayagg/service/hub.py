@@ -10,12 +10,12 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from trayagg.commands import Status
-from trayagg.core.codes import Codes
-from trayagg.core.effects import State
-from trayagg.core.engine import Engine
-from trayagg.core.errors import TrayaggError
-from trayagg.core.notification import DEFAULT_ACTION, Item, Notification
-from trayagg.core.toast import Closed, Hold, Toast
+from trayagg.core.engine.engine import Engine
+from trayagg.core.model.effects import State
+from trayagg.core.model.errors import TrayaggError
+from trayagg.core.model.notification import DEFAULT_ACTION, Item, Notification
+from trayagg.core.model.toast import Closed, Hold, Toast
+from trayagg.core.policy.codes import Codes
 from trayagg.desktops.base import POLLED_SOURCE, Desktop, Mode, Sender
 from trayagg.history.rows import View
 from trayagg.paths import Paths

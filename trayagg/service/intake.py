@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from trayagg.core.effects import PENDING, State, Verdict
-from trayagg.core.notification import TOAST_HINT, Item, Meaning, Notification
-from trayagg.core.privacy import without_numbers, without_quote
-from trayagg.core.repeats import is_edit
-from trayagg.core.settings import Treatment
-from trayagg.core.toast import Closed
+from trayagg.core.engine.repeats import is_edit
+from trayagg.core.model.effects import PENDING, State, Verdict
+from trayagg.core.model.notification import TOAST_HINT, Item, Meaning, Notification
+from trayagg.core.model.toast import Closed
+from trayagg.core.policy.privacy import without_numbers, without_quote
+from trayagg.core.settings.tables import Treatment
 from trayagg.desktops.base import Sender
 from trayagg.service.pictures import has_pictures, keep_pictures
 

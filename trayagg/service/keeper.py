@@ -11,9 +11,9 @@ from typing import TypeVar
 from msgspec import DecodeError
 from msgspec.structs import replace
 
-from trayagg.core.effects import State, Verdict
-from trayagg.core.errors import TrayaggError
-from trayagg.core.notification import Item
+from trayagg.core.model.effects import State, Verdict
+from trayagg.core.model.errors import TrayaggError
+from trayagg.core.model.notification import Item
 from trayagg.history import database
 from trayagg.history.inbox import Inbox, left_in
 from trayagg.history.store import Store

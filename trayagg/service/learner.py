@@ -3,9 +3,9 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from trayagg.core.board import Posted
-from trayagg.core.habits import Habit, subjects
-from trayagg.core.notification import DEFAULT_ACTION
+from trayagg.core.engine.visible_toasts import Posted
+from trayagg.core.model.notification import DEFAULT_ACTION
+from trayagg.core.policy.habits import Habit, subjects
 from trayagg.history.store import Store
 from trayagg.service.presenter import Buttons
 

@@ -5,8 +5,8 @@ import sys
 
 import click
 
-from trayagg.core.notification import Meaning
-from trayagg.core.text import safe_link
+from trayagg.core.model.notification import Meaning
+from trayagg.core.model.text import safe_link
 from trayagg.entries import find_entry
 from trayagg.processes import detach
 

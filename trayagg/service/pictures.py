@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from trayagg.core.notification import Notification, Pixels
+from trayagg.core.model.notification import Notification, Pixels
 from trayagg.paths import make_private
 
 MOST_BYTES = 8 * 2**20

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from trayagg.config import ConfigError, load_settings, save_settings
-from trayagg.core.settings import Rule, Settings
+from trayagg.core.settings.tables import Rule, Settings
 from trayagg.service.troubles import Troubles
 
 

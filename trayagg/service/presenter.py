@@ -8,12 +8,12 @@ from collections.abc import Callable, Mapping
 
 from msgspec.structs import replace
 
-from trayagg.core.compose import OWN_ICON, OWN_NAME
-from trayagg.core.effects import Effect, Gone, Hide, Moved, Show
-from trayagg.core.engine import Engine
-from trayagg.core.notification import DEFAULT_ACTION, Notification
-from trayagg.core.recent import remember
-from trayagg.core.toast import Toast
+from trayagg.core.engine.engine import Engine
+from trayagg.core.model.effects import Effect, Gone, Hide, Moved, Show
+from trayagg.core.model.notification import DEFAULT_ACTION, Notification
+from trayagg.core.model.recent import remember
+from trayagg.core.model.toast import Toast
+from trayagg.core.toasts.compose import OWN_ICON, OWN_NAME
 from trayagg.desktops.base import Desktop
 from trayagg.paths import ICON
 from trayagg.service.keeper import Keeper

@@ -5,13 +5,13 @@ from collections.abc import Collection
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from trayagg.core.board import Posted
-from trayagg.core.codes import typed
-from trayagg.core.compose import MUTE, SNOOZE, copies_code
-from trayagg.core.limits import MOST_WAITING
-from trayagg.core.notification import DEFAULT_ACTION, URGENT, Item
-from trayagg.core.rules import muting_rule
-from trayagg.core.toast import Closed
+from trayagg.core.engine.limits import MOST_WAITING
+from trayagg.core.engine.visible_toasts import Posted
+from trayagg.core.model.notification import DEFAULT_ACTION, URGENT, Item
+from trayagg.core.model.toast import Closed
+from trayagg.core.policy.codes import typed
+from trayagg.core.policy.rules import muting_rule
+from trayagg.core.toasts.compose import MUTE, SNOOZE, copies_code
 from trayagg.desktops.base import Sender
 from trayagg.history.store import Store
 from trayagg.service.opener import open_source

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from trayagg.core.effects import State, Verdict
-from trayagg.core.limits import MOST_WAITING
-from trayagg.core.notification import URGENT, Item
-from trayagg.core.spelling import DAY
-from trayagg.core.toast import Closed
+from trayagg.core.engine.limits import MOST_WAITING
+from trayagg.core.model.effects import State, Verdict
+from trayagg.core.model.notification import URGENT, Item
+from trayagg.core.model.toast import Closed
+from trayagg.core.settings.times import DAY
 from trayagg.desktops.base import Sender
 
 MOST_LINGERING, LINGER_SECONDS = 10_000, DAY

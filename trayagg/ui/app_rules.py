@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from trayagg.core import schema
-from trayagg.core.settings import Rule, Treatment
+from trayagg.core.settings import schema
+from trayagg.core.settings.tables import Rule, Treatment
 
 ACTIONS = {
     None: "Combine",

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRect, QTimer, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from trayagg.core.sample import busy_channel
+from trayagg.core.toasts.sample import busy_channel
 from trayagg.ui import theme
 from trayagg.ui.glyphs import paint_glyph
 from trayagg.ui.painting import paint_box, paint_line, paint_ring

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 
 from trayagg.commands import Event
-from trayagg.core.errors import TrayaggError
+from trayagg.core.model.errors import TrayaggError
 
 Events = Callable[[bool], Iterator[Event]]
 

@@ -7,8 +7,8 @@ from PySide6.QtCore import QPoint, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLineEdit, QWidget
 
-from trayagg.core import schema
-from trayagg.core.schema import SettingError
+from trayagg.core.settings import schema
+from trayagg.core.settings.schema import SettingError
 from trayagg.ui import theme, words
 from trayagg.ui.painting import paint_box, paint_ring
 from trayagg.ui.widgets import card, column, label, row, tell, with_role

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from trayagg import commands
 from trayagg.commands import Event, Status
-from trayagg.core.codes import Code
+from trayagg.core.policy.codes import Code
 from trayagg.paths import Paths
 from trayagg.ui.background import Failed, Lookup, Worker, ignore
 from trayagg.ui.memory import Memory

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
-from trayagg.core.spelling import HOUR, MINUTE
+from trayagg.core.settings.times import HOUR, MINUTE
 from trayagg.ui.link import Link
 from trayagg.ui.words import until_morning
 

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QIcon
 
-from trayagg.core.notification import DEFAULT_ACTION
-from trayagg.core.toast import Closed, Toast
+from trayagg.core.model.notification import DEFAULT_ACTION
+from trayagg.core.model.toast import Closed, Toast
 from trayagg.ui.background import ignore
 from trayagg.ui.badge import ICON
 from trayagg.ui.link import Link

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QBrush, QColor, QIcon, QImage, QImageReader, QPainter, QPixmap, QTransform
 
-from trayagg.core.notification import Item
-from trayagg.core.recent import remember
+from trayagg.core.model.notification import Item
+from trayagg.core.model.recent import remember
 from trayagg.history.rows import App
 from trayagg.ui import theme
 from trayagg.ui.background import Worker, ignore

@@ -7,9 +7,9 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QEnterEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QProgressBar, QSizePolicy
 
-from trayagg.core.notification import CRITICAL, DEFAULT_ACTION, REPLY_ACTION, Action
-from trayagg.core.text import ELLIPSIS, cut
-from trayagg.core.toast import Closed, Toast
+from trayagg.core.model.notification import CRITICAL, DEFAULT_ACTION, REPLY_ACTION, Action
+from trayagg.core.model.text import ELLIPSIS, cut
+from trayagg.core.model.toast import Closed, Toast
 from trayagg.ui.menus import literal
 from trayagg.ui.pictures import Face
 from trayagg.ui.widgets import (

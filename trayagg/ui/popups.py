@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QGuiApplication, QPainterPath, QRegion
 
-from trayagg.core.toast import Closed, Toast
+from trayagg.core.model.toast import Closed, Toast
 from trayagg.ui.background import ignore
 from trayagg.ui.link import Link
 from trayagg.ui.popup import WIDTH, Popup

@@ -5,8 +5,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from trayagg.core import schema
-from trayagg.core.settings import Rule, Settings
+from trayagg.core.settings import schema
+from trayagg.core.settings.tables import Rule, Settings
 from trayagg.ui.background import ignore
 from trayagg.ui.link import Link
 

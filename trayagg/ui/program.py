@@ -13,7 +13,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from trayagg.commands import Event
-from trayagg.core.toast import Toast
+from trayagg.core.model.toast import Toast
 from trayagg.paths import Paths
 from trayagg.ui import appearance, clipboard
 from trayagg.ui.background import ignore

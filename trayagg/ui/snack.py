@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAccessible, QAccessibleEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from trayagg.core.text import cut
+from trayagg.core.model.text import cut
 from trayagg.ui.widgets import button, label, row, tool, with_role
 
 UNDO_MS = 7000

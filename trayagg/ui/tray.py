@@ -8,8 +8,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
-from trayagg.core.codes import Code
-from trayagg.core.text import cut
+from trayagg.core.model.text import cut
+from trayagg.core.policy.codes import Code
 from trayagg.history.reader import History
 from trayagg.history.rows import Group, Query, View
 from trayagg.ui import words

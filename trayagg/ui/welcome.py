@@ -3,8 +3,8 @@
 from PySide6.QtCore import QRect, QSize, Qt, QTimer
 from PySide6.QtWidgets import QSystemTrayIcon
 
-from trayagg.core.settings import Treatment
-from trayagg.core.wording import span
+from trayagg.core.settings.tables import Treatment
+from trayagg.core.toasts.summaries import span
 from trayagg.ui.app_rules import whole_app, with_app_rule
 from trayagg.ui.autostart import Autostart
 from trayagg.ui.burst import Burst

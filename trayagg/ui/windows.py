@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from trayagg.core.settings import Rule
+from trayagg.core.settings.tables import Rule
 from trayagg.ui.link import Link
 from trayagg.ui.preferences import Preferences
 

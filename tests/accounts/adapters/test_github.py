@@ -3,7 +3,7 @@ import pytest
 from tests.support.servers_polling import account, hint
 from tests.support.servers_web import GitHub
 from trayagg.accounts.adapters.github import api_of
-from trayagg.core.account import Account
+from trayagg.core.settings.account import Account
 
 
 @pytest.fixture

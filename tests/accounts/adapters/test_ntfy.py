@@ -4,7 +4,7 @@ import pytest
 from tests.support.servers import Ntfy
 from tests.support.servers_polling import account, hint
 from tests.support.waiting import wait_for
-from trayagg.core.notification import CRITICAL, LOW
+from trayagg.core.model.notification import CRITICAL, LOW
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 
 from trayagg import profiles
-from trayagg.core.parse import parse_notification
+from trayagg.core.model.parse import parse_notification
 from trayagg.entries import Entry
 
 ENTRIES = {

@@ -3,9 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.senders import APPS, HOSTILE, new_reader
-from trayagg.core.notification import Kind
-from trayagg.core.parse import MAX_BODY, parse_notification
-from trayagg.core.text import clean, strip_isolates
+from trayagg.core.model.notification import Kind
+from trayagg.core.model.parse import MAX_BODY, parse_notification
+from trayagg.core.model.text import clean, strip_isolates
 
 
 @pytest.mark.parametrize("app", ["Chat", "Slack", "Discord", "Anything", "notify-send"])

@@ -1,6 +1,6 @@
 import pytest
 
-from trayagg.core.parse import parse_notification
+from trayagg.core.model.parse import parse_notification
 
 CHROMIUM = {"desktop-entry": "chromium"}
 PHONE = {"desktop-entry": "org.kde.kdeconnect.daemon", "x-kde-eventId": "notification"}

@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.client import NAME, PATH, Drawn
-from trayagg.core.notification import CRITICAL, NORMAL, TOAST_HINT, Notification
-from trayagg.core.toast import Toast
+from trayagg.core.model.notification import CRITICAL, NORMAL, TOAST_HINT, Notification
+from trayagg.core.model.toast import Toast
 from trayagg.desktops.linux.drawing import SIGNATURES, notify_arguments
 from trayagg.desktops.linux.known import dunst, lxqt, plasma
 from trayagg.desktops.linux.protocol import NOTIFY

@@ -11,8 +11,8 @@ from tests.support.desktop import Desktop
 from tests.support.host import hosting
 from tests.support.kinds import DAEMONS, KINDS
 from tests.support.waiting import wait_for
-from trayagg.core.notification import Notification
-from trayagg.core.toast import Closed, Toast
+from trayagg.core.model.notification import Notification
+from trayagg.core.model.toast import Closed, Toast
 from trayagg.desktops.base import Mode
 from trayagg.desktops.linux import desktop as linux
 from trayagg.desktops.linux.bus import Bus

@@ -6,7 +6,7 @@ from dbus_fast import Message, MessageType, Variant
 from tests.support.client import Connection
 from tests.support.host import hosting
 from tests.support.waiting import wait_for
-from trayagg.core.toast import Hold
+from trayagg.core.model.toast import Hold
 from trayagg.desktops.linux.protocol import PROPERTIES
 
 BACKEND = "org.freedesktop.impl.portal"

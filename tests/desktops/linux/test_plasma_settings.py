@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from trayagg.core.notification import CRITICAL, LOW, Notification
+from trayagg.core.model.notification import CRITICAL, LOW, Notification
 from trayagg.desktops.linux.plasma.screens import mirrors
 from trayagg.desktops.linux.plasma.settings import Settings
 

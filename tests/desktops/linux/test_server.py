@@ -8,7 +8,7 @@ from dbus_fast.introspection import Node
 
 from tests.support.client import NAME, PATH
 from tests.support.waiting import wait_for
-from trayagg.core.toast import Closed, Hold
+from trayagg.core.model.toast import Closed, Hold
 from trayagg.desktops.base import Mode
 from trayagg.desktops.linux.bus import Bus, Remote
 from trayagg.desktops.linux.protocol import INTROSPECTABLE, NOTIFY, PROPERTIES

@@ -7,7 +7,7 @@ from dbus_fast import Message, MessageType
 from tests.support.client import NAME
 from tests.support.host import hosting
 from tests.support.waiting import wait_for
-from trayagg.core.notification import TOAST_HINT
+from trayagg.core.model.notification import TOAST_HINT
 from trayagg.desktops.base import Mode
 from trayagg.desktops.linux import GuestDesktop, diagnose
 from trayagg.desktops.linux import desktop as linux

@@ -14,8 +14,8 @@ from trayagg.accounts.errors import AccountError
 from trayagg.accounts.feed_reader import Entry, Feed, fingerprint
 from trayagg.accounts.secrets import NO_WINDOW
 from trayagg.accounts.web import Reply, Web
-from trayagg.core.notification import Kind, Notification
-from trayagg.core.polling import BACKLOG, labelled, retained
+from trayagg.core.model.notification import Kind, Notification
+from trayagg.core.model.polling import BACKLOG, labelled, retained
 
 MAX_FEED = 32 * 2**20  # bytes; podcasts' feeds are this large
 PARSING_TIME = 120  # seconds

@@ -6,7 +6,7 @@ from typing import Any
 from trayagg.accounts.adapter import Page, Session
 from trayagg.accounts.forge import Forge, forge_pages
 from trayagg.accounts.web import Reply
-from trayagg.core.polling import dig
+from trayagg.core.model.polling import dig
 
 
 def pages(session: Session, cursor: str | None) -> Iterator[Page]:

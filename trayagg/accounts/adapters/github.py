@@ -6,8 +6,8 @@ from typing import Any
 
 from trayagg.accounts.adapter import Page, Session
 from trayagg.accounts.forge import Forge, forge_pages
-from trayagg.core.account import Account
-from trayagg.core.polling import dig
+from trayagg.core.model.polling import dig
+from trayagg.core.settings.account import Account
 
 # The API gives no web address, and a token without the repo scope cannot ask for it.
 _SUBJECT = re.compile(r"/(pulls|issues|commits|discussions)/(\w+)$")

@@ -12,8 +12,8 @@ from msgspec import Struct
 from trayagg.accounts.adapter import TIMEOUT, Page, Session, batches, decode, encode
 from trayagg.accounts.errors import AccountError, network_error
 from trayagg.accounts.mail import mail_notification
-from trayagg.core.notification import Notification
-from trayagg.core.polling import BACKLOG
+from trayagg.core.model.notification import Notification
+from trayagg.core.model.polling import BACKLOG
 
 START_OF_MAIL = 64 * 2**10  # bytes that are fetched of each
 MAX_LITERAL = 2**20

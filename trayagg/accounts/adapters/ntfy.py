@@ -12,9 +12,9 @@ from trayagg.accounts.adapter import TIMEOUT, Page, Session, batches, decode, en
 from trayagg.accounts.errors import AccountError
 from trayagg.accounts.recent import Recent
 from trayagg.accounts.web import Web
-from trayagg.core.account import Account
-from trayagg.core.notification import CRITICAL, LOW, NORMAL, Kind, Notification
-from trayagg.core.polling import BACKLOG, dig, labelled
+from trayagg.core.model.notification import CRITICAL, LOW, NORMAL, Kind, Notification
+from trayagg.core.model.polling import BACKLOG, dig, labelled
+from trayagg.core.settings.account import Account
 
 SILENCE = 120  # seconds; the server sends a keepalive every 45
 

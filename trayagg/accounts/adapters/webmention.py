@@ -6,9 +6,9 @@ from typing import Any
 from trayagg.accounts.adapter import Page, Session, batches
 from trayagg.accounts.html_text import EXCERPT, html_text
 from trayagg.accounts.web import Web
-from trayagg.core.notification import Kind, Notification
-from trayagg.core.polling import BACKLOG, dig, labelled
-from trayagg.core.text import cut
+from trayagg.core.model.notification import Kind, Notification
+from trayagg.core.model.polling import BACKLOG, dig, labelled
+from trayagg.core.model.text import cut
 
 PER_PAGE = 100
 

@@ -11,8 +11,8 @@ from typing import Any
 
 from dbus_fast import Message, Variant, is_bus_name_valid, unpack_variants
 
-from trayagg.core.markup import escape
-from trayagg.core.notification import (
+from trayagg.core.model.markup import escape
+from trayagg.core.model.notification import (
     CRITICAL,
     DEFAULT_ACTION,
     ENTRY_HINT,
@@ -20,8 +20,8 @@ from trayagg.core.notification import (
     NORMAL,
     Notification,
 )
-from trayagg.core.parse import MAX_PICTURE_BYTES, parse_notification
-from trayagg.core.toast import Closed
+from trayagg.core.model.parse import MAX_PICTURE_BYTES, parse_notification
+from trayagg.core.model.toast import Closed
 from trayagg.desktops.base import Host
 from trayagg.desktops.linux.bus import Bus, Remote, rule
 from trayagg.desktops.linux.presence import Presence

@@ -4,8 +4,8 @@ import time
 
 from msgspec.structs import replace
 
-from trayagg.core.notification import CRITICAL
-from trayagg.core.toast import Toast
+from trayagg.core.model.notification import CRITICAL
+from trayagg.core.model.toast import Toast
 from trayagg.desktops.base import Host
 from trayagg.desktops.linux.bus import Bus, Remote
 from trayagg.desktops.linux.painter import Painter

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 
-from trayagg.core.toast import Hold
+from trayagg.core.model.toast import Hold
 from trayagg.desktops.linux.bus import Bus
 from trayagg.desktops.linux.stage import Stage
 

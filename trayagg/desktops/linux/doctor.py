@@ -2,7 +2,7 @@
 
 import os
 
-from trayagg.core.check import Check
+from trayagg.core.model.errors import Check
 from trayagg.desktops.linux import launch, wording
 from trayagg.desktops.linux.bus import DRIVER, Bus, BusError, Remote, session_address
 from trayagg.desktops.linux.known import gnome

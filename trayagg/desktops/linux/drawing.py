@@ -6,8 +6,8 @@ from typing import Any
 
 from dbus_fast import Variant
 
-from trayagg.core.markup import escape
-from trayagg.core.notification import (
+from trayagg.core.model.markup import escape
+from trayagg.core.model.notification import (
     DEFAULT_ACTION,
     ENTRY_HINT,
     NORMAL,
@@ -17,7 +17,7 @@ from trayagg.core.notification import (
     TOAST_HINT,
     Hint,
 )
-from trayagg.core.toast import Toast
+from trayagg.core.model.toast import Toast
 from trayagg.desktops.linux.profile import Profile
 
 # mako fails the whole call over a known hint of the wrong type.

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from dbus_fast import Message
 
-from trayagg.core.notification import CRITICAL, ENTRY_HINT, Notification
-from trayagg.core.toast import Hold
+from trayagg.core.model.notification import CRITICAL, ENTRY_HINT, Notification
+from trayagg.core.model.toast import Hold
 from trayagg.desktops.linux.applications import Applications
 from trayagg.desktops.linux.banners import Banners
 from trayagg.desktops.linux.bus import DRIVER, PATIENCE, Bus, BusError, Remote

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 
-from trayagg.core.markup import escape
+from trayagg.core.model.markup import escape
 from trayagg.desktops.base import Host, Mode
 from trayagg.desktops.linux.bus import Bus, BusError, Remote, session_address
 from trayagg.desktops.linux.painter import Painter

@@ -6,7 +6,7 @@ import os
 
 from dbus_fast import Message
 
-from trayagg.core.toast import Hold
+from trayagg.core.model.toast import Hold
 from trayagg.desktops.linux.bus import DRIVER, Bus, BusError, Remote
 from trayagg.desktops.linux.causes import Causes
 from trayagg.desktops.linux.protocol import PROPERTIES

@@ -6,8 +6,8 @@ from typing import Any
 from dbus_fast import Message, MessageType
 from msgspec.structs import replace
 
-from trayagg.core.notification import REPLY_ACTION, TOAST_HINT, Notification
-from trayagg.core.toast import Closed
+from trayagg.core.model.notification import REPLY_ACTION, TOAST_HINT, Notification
+from trayagg.core.model.toast import Closed
 from trayagg.desktops.base import Host
 from trayagg.desktops.linux.bus import Bus, Remote, rule
 from trayagg.desktops.linux.protocol import NAME, NOTIFY, PATH

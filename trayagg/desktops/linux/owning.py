@@ -2,7 +2,7 @@
 
 from dbus_fast import Message
 
-from trayagg.core.notification import REPLY_ACTION
+from trayagg.core.model.notification import REPLY_ACTION
 from trayagg.desktops.base import Mode
 from trayagg.desktops.linux.bus import DRIVER, Bus
 from trayagg.desktops.linux.method import Method

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from dbus_fast import Message
 
-from trayagg.core.notification import REPLY_ACTION
-from trayagg.core.toast import Closed, Toast, Traits
+from trayagg.core.model.notification import REPLY_ACTION
+from trayagg.core.model.toast import Closed, Toast, Traits
 from trayagg.desktops.base import Host
 from trayagg.desktops.linux.bus import Bus, Remote
 from trayagg.desktops.linux.drawing import notify_arguments

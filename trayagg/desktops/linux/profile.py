@@ -4,7 +4,7 @@ import math
 
 from msgspec import Struct
 
-from trayagg.core.notification import Hint
+from trayagg.core.model.notification import Hint
 
 
 class Profile(Struct, frozen=True):

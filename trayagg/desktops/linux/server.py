@@ -10,15 +10,15 @@ from typing import Any
 from dbus_fast import Message, MessageType, Variant
 
 from trayagg import __version__
-from trayagg.core.notification import (
+from trayagg.core.model.notification import (
     ENTRY_HINT,
     ORIGIN_HINT,
     REPLY_ACTION,
     SHOWN_NAME_HINT,
     Notification,
 )
-from trayagg.core.parse import parse_notification
-from trayagg.core.toast import Closed, Hold
+from trayagg.core.model.parse import parse_notification
+from trayagg.core.model.toast import Closed, Hold
 from trayagg.desktops.linux import introspection
 from trayagg.desktops.linux.bus import Bus, BusError
 from trayagg.desktops.linux.causes import Causes

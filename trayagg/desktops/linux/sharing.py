@@ -3,7 +3,7 @@
 from dbus_fast import Message
 from dbus_fast.introspection import Node
 
-from trayagg.core.toast import Hold
+from trayagg.core.model.toast import Hold
 from trayagg.desktops.linux.bus import Bus, Remote, rule
 from trayagg.desktops.linux.causes import Causes
 from trayagg.desktops.linux.protocol import INTROSPECTABLE

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable
 
-from trayagg.core.toast import Hold, Toast, Traits
+from trayagg.core.model.toast import Hold, Toast, Traits
 from trayagg.desktops.base import Host, Mode
 from trayagg.desktops.linux.bus import TIMEOUT, BusError
 from trayagg.desktops.linux.painter import Painter

@@ -2,7 +2,7 @@
 
 from dbus_fast import Message, unpack_variants
 
-from trayagg.core.notification import CRITICAL, ENTRY_HINT, Notification
+from trayagg.core.model.notification import CRITICAL, ENTRY_HINT, Notification
 from trayagg.desktops.linux.bus import Bus, Remote
 
 XFCONF = Remote("org.xfce.Xfconf", "/org/xfce/Xfconf", "org.xfce.Xfconf")

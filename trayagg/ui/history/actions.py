@@ -10,13 +10,13 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from trayagg.core import schema
-from trayagg.core.notification import URGENT
-from trayagg.core.rules import muting_rule, rule_for_thread
-from trayagg.core.settings import Rule
-from trayagg.core.spelling import HOUR, MINUTE
-from trayagg.core.text import cut
-from trayagg.core.wording import counted
+from trayagg.core.model.notification import URGENT
+from trayagg.core.model.text import cut
+from trayagg.core.policy.rules import muting_rule, rule_for_thread
+from trayagg.core.settings import schema
+from trayagg.core.settings.tables import Rule
+from trayagg.core.settings.times import HOUR, MINUTE
+from trayagg.core.toasts.summaries import counted
 from trayagg.history.rows import Group
 from trayagg.ui import words
 from trayagg.ui.glyphs import glyph

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from trayagg.core.wording import counted
+from trayagg.core.toasts.summaries import counted
 from trayagg.ui import theme
 from trayagg.ui.painting import paint_box, paint_line, width_of
 

@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy, QStackedLayout, QToolButton, QWidget
 
-from trayagg.core.notification import DEFAULT_ACTION, REPLY_ACTION, Action
-from trayagg.core.text import cut, strip_isolates
-from trayagg.core.wording import counted
+from trayagg.core.model.notification import DEFAULT_ACTION, REPLY_ACTION, Action
+from trayagg.core.model.text import cut, strip_isolates
+from trayagg.core.toasts.summaries import counted
 from trayagg.history.reader import History
 from trayagg.history.rows import Group, Record
 from trayagg.ui import clipboard

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QFrame, QProgressBar
 
-from trayagg.core.errors import TrayaggError
-from trayagg.core.wording import counted
+from trayagg.core.model.errors import TrayaggError
+from trayagg.core.toasts.summaries import counted
 from trayagg.history.export import write_file
 from trayagg.history.reader import History
 from trayagg.history.rows import Query, Record

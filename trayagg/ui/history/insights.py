@@ -6,8 +6,8 @@ from functools import partial
 import msgspec
 from PySide6.QtWidgets import QBoxLayout, QComboBox, QLabel, QWidget
 
-from trayagg.core.habits import Habit
-from trayagg.core.settings import Rule, Treatment
+from trayagg.core.policy.habits import Habit
+from trayagg.core.settings.tables import Rule, Treatment
 from trayagg.history.reader import History
 from trayagg.history.rows import App, Day, totals
 from trayagg.ui.history.chart import DayChart, Meter, Total, amounts

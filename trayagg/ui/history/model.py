@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, Qt
 
-from trayagg.core import wording
+from trayagg.core.toasts import summaries
 from trayagg.history.rows import Group
 from trayagg.ui import words
 from trayagg.ui.painting import Index
@@ -61,7 +61,7 @@ class GroupModel(QAbstractListModel):
             group.newest.meaning.app_name,
             group.summary,
             group.latest_line,
-            wording.counted(group.count, "notification"),
+            summaries.counted(group.count, "notification"),
             words.moment(group.newest.at, now),
             state_of(group, now),
         )

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
-from trayagg.core.codes import Code
-from trayagg.core.text import cut
+from trayagg.core.model.text import cut
+from trayagg.core.policy.codes import Code
 from trayagg.ui import clipboard, words
 from trayagg.ui.preferences import Preferences
 from trayagg.ui.shown import WhileShown

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from trayagg.core.notification import REACTIONS
+from trayagg.core.model.notification import REACTIONS
 from trayagg.history.rows import Group
 from trayagg.ui import theme, words
 from trayagg.ui.history.model import GroupModel, state_of

@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-from trayagg.core.text import cut
-from trayagg.core.wording import counted
+from trayagg.core.model.text import cut
+from trayagg.core.toasts.summaries import counted
 from trayagg.history.reader import History
 from trayagg.history.rows import App, View
 from trayagg.ui import words

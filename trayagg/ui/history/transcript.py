@@ -16,9 +16,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QTextBrowser
 
-from trayagg.core.effects import State
-from trayagg.core.notification import REACTIONS, WRITTEN, Item
-from trayagg.core.text import cut, fold, isolate, safe_link
+from trayagg.core.model.effects import State
+from trayagg.core.model.notification import REACTIONS, WRITTEN, Item
+from trayagg.core.model.text import cut, fold, isolate, safe_link
 from trayagg.history.rows import Record
 from trayagg.ui import theme, words
 from trayagg.ui.pictures import Face, face_of, gallery, paint_face

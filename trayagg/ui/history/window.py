@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
-from trayagg.core.text import cut
+from trayagg.core.model.text import cut
 from trayagg.history.rows import Query, View
 from trayagg.ui.empty import Empty
 from trayagg.ui.history.actions import GroupActions

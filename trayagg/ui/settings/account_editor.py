@@ -5,10 +5,10 @@ from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from trayagg.core import schema
-from trayagg.core.account import ACCOUNT_TYPES, Account
-from trayagg.core.schema import SettingError
-from trayagg.core.spelling import spell_duration
+from trayagg.core.settings import schema
+from trayagg.core.settings.account import ACCOUNT_TYPES, Account
+from trayagg.core.settings.schema import SettingError
+from trayagg.core.settings.times import spell_duration
 from trayagg.ui.background import ignore
 from trayagg.ui.dialogs import Dialog
 from trayagg.ui.fields import Choice, Field, Form, Several, Switch, Text

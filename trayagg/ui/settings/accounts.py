@@ -6,9 +6,10 @@ from functools import partial
 import msgspec
 from PySide6.QtWidgets import QWidget
 
-from trayagg.core import schema, wording
-from trayagg.core.account import Account
-from trayagg.core.polling import Health, State
+from trayagg.core.model.polling import Health, State
+from trayagg.core.settings import schema
+from trayagg.core.settings.account import Account
+from trayagg.core.toasts import summaries
 from trayagg.ui.background import ignore
 from trayagg.ui.dialogs import confirm
 from trayagg.ui.empty import Empty
@@ -62,7 +63,7 @@ class AccountRow(QWidget):
         state, role = _STATES[health.state]
         reached = (
             health.last_success
-            and f"Last reached {wording.age(time.time() - health.last_success)}."
+            and f"Last reached {summaries.age(time.time() - health.last_success)}."
         )
         with_role(self.health, role).setText(
             " ".join(filter(None, (state, health.text, reached or "")))

@@ -2,10 +2,10 @@
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from trayagg.core.schema import SettingError
-from trayagg.core.settings import Rule, Treatment
-from trayagg.core.spelling import spell_duration
-from trayagg.core.text import fold
+from trayagg.core.model.text import fold
+from trayagg.core.settings.schema import SettingError
+from trayagg.core.settings.tables import Rule, Treatment
+from trayagg.core.settings.times import spell_duration
 from trayagg.history.reader import History
 from trayagg.history.rows import App
 from trayagg.ui.app_rules import ACTIONS, rule_of_app, with_app_rule

@@ -1,6 +1,6 @@
 """Start at login, learned quiet, and what trayagg does on this desktop."""
 
-from trayagg.core.settings import General
+from trayagg.core.settings.tables import General
 from trayagg.ui.autostart import Autostart
 from trayagg.ui.desktop_card import DesktopCard
 from trayagg.ui.fields import Choice, Form, Text

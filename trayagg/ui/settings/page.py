@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from trayagg.core.settings import Settings
+from trayagg.core.settings.tables import Settings
 from trayagg.ui.preferences import Preferences
 from trayagg.ui.shown import WhileShown
 from trayagg.ui.widgets import STRETCH, Part, column, frame, label, row, scrolled

@@ -3,8 +3,8 @@
 import math
 from functools import partial
 
-from trayagg.core.settings import Privacy
-from trayagg.core.spelling import parse_duration
+from trayagg.core.settings.tables import Privacy
+from trayagg.core.settings.times import parse_duration
 from trayagg.ui.dialogs import confirm
 from trayagg.ui.fields import Choice, Form, Switch
 from trayagg.ui.preferences import Preferences

@@ -6,10 +6,10 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from trayagg.core import schema
-from trayagg.core.schema import SettingError
-from trayagg.core.settings import Digest, QuietRange
-from trayagg.core.spelling import DAYS, spell_time
+from trayagg.core.settings import schema
+from trayagg.core.settings.schema import SettingError
+from trayagg.core.settings.tables import Digest, QuietRange
+from trayagg.core.settings.times import DAYS, spell_time
 from trayagg.ui.fields import LONG, Form, Several, Text, explain, problem_label
 from trayagg.ui.preferences import Preferences
 from trayagg.ui.settings.page import Page

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCompleter, QWidget
 
-from trayagg.core import schema, wording
-from trayagg.core.notification import URGENCIES, URGENT, Item, Kind
-from trayagg.core.rules import Matcher
-from trayagg.core.schema import SettingError
-from trayagg.core.settings import Rule, Treatment
+from trayagg.core.model.notification import URGENCIES, URGENT, Item, Kind
+from trayagg.core.policy.rules import Matcher
+from trayagg.core.settings import schema
+from trayagg.core.settings.schema import SettingError
+from trayagg.core.settings.tables import Rule, Treatment
+from trayagg.core.toasts import summaries
 from trayagg.history.reader import History
 from trayagg.ui.app_rules import ACTIONS
 from trayagg.ui.dialogs import Dialog
@@ -127,7 +128,7 @@ class RuleEditor(Dialog):
         found = [item for item in self._items if matcher.first(item)]
         told = f"Matches {len(found):,} of the latest {len(self._items):,}"
         self.found.setText(told if self._items else "No notifications yet to try it on")
-        topics = wording.split(found, wording.topic)[:_MOST_LISTED]
+        topics = summaries.split(found, summaries.topic)[:_MOST_LISTED]
         refill(self._matches, *(_match(items[0]) for items in topics))
 
     def _accept(self) -> None:
@@ -150,5 +151,5 @@ def _group(*fields: QWidget) -> QWidget:
 
 def _match(item: Item) -> QWidget:
     title = OneLine(item.notification.summary or item.meaning.app_name)
-    text = column(title, OneLine(wording.line(item), "muted", 0.9), gap=1)
+    text = column(title, OneLine(summaries.line(item), "muted", 0.9), gap=1)
     return frame(row(Portrait(26, app_face(item)), text, gap=10))

@@ -1,8 +1,8 @@
 """A rule, in a few words."""
 
-from trayagg.core import schema
-from trayagg.core.settings import Rule
-from trayagg.core.text import isolate
+from trayagg.core.model.text import isolate
+from trayagg.core.settings import schema
+from trayagg.core.settings.tables import Rule
 from trayagg.ui.app_rules import ACTIONS
 from trayagg.ui.settings.timing import TITLES
 

@@ -8,8 +8,8 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QShortcut
 from PySide6.QtWidgets import QListWidget, QStyledItemDelegate, QStyleOptionViewItem
 
-from trayagg.core.rules import Matcher
-from trayagg.core.settings import BUILT_IN_RULES, Rule
+from trayagg.core.policy.rules import Matcher
+from trayagg.core.settings.tables import BUILT_IN_RULES, Rule
 from trayagg.history.reader import History
 from trayagg.ui import theme
 from trayagg.ui.painting import Index, paint_ground, paint_line, width_of

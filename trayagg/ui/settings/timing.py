@@ -10,10 +10,10 @@ from PySide6.QtCore import QPoint, QSize
 from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QRadioButton, QSizePolicy
 
-from trayagg.core import schema
-from trayagg.core.replay import Tally, tally
-from trayagg.core.schema import SettingError
-from trayagg.core.settings import PRESETS, Settings, TimingSettings
+from trayagg.core.engine.replay import Tally, tally
+from trayagg.core.settings import schema
+from trayagg.core.settings.schema import SettingError
+from trayagg.core.settings.tables import PRESETS, Settings, TimingSettings
 from trayagg.history.preview import compare, last_week
 from trayagg.history.reader import History
 from trayagg.ui import theme

@@ -3,9 +3,9 @@
 import msgspec
 from PySide6.QtWidgets import QWidget
 
-from trayagg.core import schema
-from trayagg.core.account import Account
-from trayagg.core.check import Check
+from trayagg.core.model.errors import Check
+from trayagg.core.settings import schema
+from trayagg.core.settings.account import Account
 from trayagg.ui import words
 from trayagg.ui.link import Link
 from trayagg.ui.widgets import (

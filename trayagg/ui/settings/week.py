@@ -7,9 +7,9 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from trayagg.core.schedule import is_quiet
-from trayagg.core.settings import Settings
-from trayagg.core.spelling import DAY, DAYS, HOUR, MINUTE
+from trayagg.core.settings.schedule import is_quiet
+from trayagg.core.settings.tables import Settings
+from trayagg.core.settings.times import DAY, DAYS, HOUR, MINUTE
 from trayagg.ui import theme
 from trayagg.ui.painting import paint_box, paint_line, width_of
 

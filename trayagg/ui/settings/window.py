@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QStackedWidget
 
-from trayagg.core.settings import Rule
+from trayagg.core.settings.tables import Rule
 from trayagg.ui.link import Link
 from trayagg.ui.preferences import Preferences
 from trayagg.ui.settings.accounts import AccountsPage

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from dbus_fast import Message, Variant
 
-from trayagg.core.notification import CRITICAL, Notification
-from trayagg.core.toast import Closed, Hold
+from trayagg.core.model.notification import CRITICAL, Notification
+from trayagg.core.model.toast import Closed, Hold
 from trayagg.desktops.base import Mode
 from trayagg.desktops.linux.applications import Applications
 from trayagg.desktops.linux.bus import Bus, BusError, Remote

@@ -5,8 +5,8 @@ from typing import Any
 
 from dbus_fast import Message, Variant
 
-from trayagg.core.notification import Notification
-from trayagg.core.toast import Hold
+from trayagg.core.model.notification import Notification
+from trayagg.core.model.toast import Hold
 from trayagg.desktops.linux.bus import Bus, rule
 from trayagg.desktops.linux.causes import Causes
 from trayagg.desktops.linux.observer import Observer, Original

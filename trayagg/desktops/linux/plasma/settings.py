@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from trayagg.core.notification import CRITICAL, ENTRY_HINT, LOW, Notification
+from trayagg.core.model.notification import CRITICAL, ENTRY_HINT, LOW, Notification
 from trayagg.entries import find_entry
 
 FILE = "plasmanotifyrc"

@@ -1,0 +1,1 @@
+"""Words, sentences and names in many languages."""

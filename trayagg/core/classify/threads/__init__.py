@@ -1,0 +1,1 @@
+"""Who wrote, and in which conversation."""

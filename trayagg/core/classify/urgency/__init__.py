@@ -1,0 +1,1 @@
+"""What cannot wait: calls, codes, alarms, warnings and feedback."""

@@ -1,0 +1,1 @@
+"""Decides what is shown when. `engine.py` is the way in."""

@@ -1,0 +1,140 @@
+"""Everything whose toast is still to come, and the moments at which it goes on screen."""
+
+import math
+
+from trayagg.core.engine.clusters import Clusters
+from trayagg.core.engine.holds import Holds
+from trayagg.core.engine.queues import Shelf, Snoozes
+from trayagg.core.engine.visible_toasts import Board
+from trayagg.core.model.effects import Effect, Moved, State
+from trayagg.core.model.notification import Item
+
+_OVERSLEPT = 5.0  # a deadline missed by more than this means a suspend or a clock change
+_JOIN_AFTER = 0.2  # so that a burst changes its toast in one step
+_SOON = 60.0
+
+
+class Backlog:
+    def __init__(self, board: Board, holds: Holds, effects: list[Effect]) -> None:
+        self.clusters = Clusters()
+        self.rush = Shelf()  # too many to show at once, and no hold applies to them
+        self.held = Shelf()  # until the last hold ends
+        self.digest = Shelf()
+        self.snoozed = Snoozes()
+        self._board, self._holds, self._effects = board, holds, effects
+        self._joining: list[tuple[Item, float]] = []
+        self._join_at = math.inf
+
+    def __len__(self) -> int:
+        """What is snoozed is not waiting."""
+        return len(self.clusters) + len(self.rush) + len(self.held) + len(self.digest)
+
+    @property
+    def deadline(self) -> float:
+        return min(self._timers_deadline, self.rush.deadline, self._holds.deadline, self._join_at)
+
+    def get(self, item_id: int) -> Item | None:
+        place = self._place_of(item_id)
+        return None if place is None else place.get(item_id)
+
+    def revise(self, item: Item) -> None:
+        if (place := self._place_of(item.id)) is not None:
+            place.revise(item)
+
+    def remove(self, item_id: int) -> Item | None:
+        place = self._place_of(item_id)
+        return None if place is None else place.remove(item_id)
+
+    def join_soon(self, item: Item, longest: float) -> None:
+        """Move a clustered item to its thread's toast, if that is still on screen in a moment."""
+        self._joining.append((item, longest))
+        self._join_at = min(self._join_at, item.at + _JOIN_AFTER)
+
+    def hurry(self, item: Item, by: float) -> None:
+        """Show it by then, in one toast with the others that are in a hurry."""
+        self.rush.add(item, min(by, self.rush.deadline))
+
+    def advance(self, now: float) -> None:
+        if self.rush.deadline <= now:
+            self._show_rush(now)
+        if self._holds.deadline <= now:
+            self._holds.update(now)
+            self.follow_holds(now)
+        if self._join_at <= now:
+            self.join(now)
+        if self._timers_deadline < now - _OVERSLEPT:
+            self._send_overdue(now)
+        while self.clusters.deadline <= now:
+            if items := self.clusters.expire(now):
+                self._show_cluster(items, now + _SOON, now)
+        if self.digest.deadline <= now:
+            self.send(self.digest.remove_due(now), now, digest=True)
+        if self.snoozed.deadline <= now:
+            self.send(self.snoozed.remove_due(now), now)
+
+    def follow_holds(self, now: float) -> None:
+        if self._holds.active:
+            self.send(self.clusters.remove_all(), now)
+        elif self.held:
+            self._send_overdue(now)
+
+    def flush(self, now: float) -> None:
+        """Show all that is waiting, whatever holds it."""
+        self._show_rush(now)
+        self.join(now)
+        if shelved := self.held.remove_all() + self.digest.remove_all():
+            self._board.show(shelved, now, digest=True)
+        while items := self.clusters.send_next(now):
+            self._show_cluster(items, math.inf, now)
+
+    def send_clusters(self, now: float) -> None:
+        """Cut every timer short, for one toast. What is snoozed, held or for the digest stays."""
+        self._show_rush(now)
+        self.send(self.clusters.remove_all(), now)
+
+    def send(self, items: list[Item], now: float, *, digest: bool = False) -> None:
+        """Show these as one toast, or keep them for the digest at the end of a hold."""
+        if items and self._holds.active:
+            for item in items:
+                self.held.add(item, math.inf)
+            ids = [item.id for item in items]
+            self._effects.append(Moved(ids, State.WAITING, self._holds.cause))
+        elif items:
+            self._board.show(items, now, digest=digest)
+
+    def join(self, now: float) -> None:
+        news: dict[int, list[Item]] = {}
+        for item, longest in self._joining:
+            posted = self._board.showing(item, now, longest)
+            if posted and (current := self.clusters.remove(item.id)):
+                news.setdefault(posted.id, []).append(current)
+        self._joining, self._join_at = [], math.inf
+        for toast_id, items in news.items():
+            self._board.extend(toast_id, items, now)
+
+    @property
+    def _timers_deadline(self) -> float:
+        return min(self.clusters.deadline, self.digest.deadline, self.snoozed.deadline)
+
+    def _show_rush(self, now: float) -> None:
+        if self.rush:
+            self._board.show(self.rush.remove_all(), now)
+
+    def _send_overdue(self, now: float) -> None:
+        shelved = self.digest.remove_due(now)
+        if not self._holds.active:
+            shelved += self.held.remove_all()
+        overdue = self.clusters.send_due(now, now) + self.snoozed.remove_due(now)
+        self.send(shelved + overdue, now, digest=bool(shelved))
+
+    def _show_cluster(self, items: list[Item], soon: float, now: float) -> None:
+        # On a crowded screen, a toast takes along what would soon follow it.
+        if self._board.crowded(now):
+            items += self.clusters.send_due(soon, now)
+        self._board.show(items, now)
+
+    def _place_of(self, item_id: int) -> Clusters | Shelf | None:
+        if self.clusters.get(item_id):
+            return self.clusters
+        shelves = self.rush, self.held, self.digest, self.snoozed
+        return next((shelf for shelf in shelves if shelf.get(item_id)), None)

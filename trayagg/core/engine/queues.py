@@ -1,0 +1,81 @@
+"""Notifications that are put off until a set time, and so join no cluster."""
+
+import math
+
+from trayagg.core.model.notification import URGENT, Item
+from trayagg.core.policy.rules import rule_for_thread
+from trayagg.core.settings.tables import Rule
+from trayagg.core.toasts.summaries import split, topic
+
+
+class Shelf:
+    def __init__(self) -> None:
+        self.deadline = math.inf  # kept up to date, because each arrival asks
+        self._piles: dict[float, dict[int, Item]] = {}
+        self._due: dict[int, float] = {}
+
+    def __len__(self) -> int:
+        return len(self._due)
+
+    def get(self, item_id: int) -> Item | None:
+        due = self._due.get(item_id)
+        return None if due is None else self._piles[due][item_id]
+
+    def add(self, item: Item, due: float) -> None:
+        self._piles.setdefault(due, {})[item.id] = item
+        self._due[item.id] = due
+        self.deadline = min(self.deadline, due)
+
+    def revise(self, item: Item) -> None:
+        self.add(item, self._due[item.id])
+
+    def remove(self, item_id: int) -> Item | None:
+        if (due := self._due.pop(item_id, None)) is None:
+            return None
+        item = self._piles[due].pop(item_id)
+        if not self._piles[due]:
+            del self._piles[due]
+            self.deadline = min(self._piles, default=math.inf)
+        return item
+
+    def remove_due(self, by: float) -> list[Item]:
+        items: list[Item] = []
+        for due in [due for due in self._piles if due <= by]:
+            items += self._piles.pop(due).values()
+        for item in items:
+            del self._due[item.id]
+        self.deadline = min(self._piles, default=math.inf)
+        return items
+
+    def remove_all(self) -> list[Item]:
+        return self.remove_due(math.inf)
+
+    def shift(self, seconds: float) -> None:
+        self.deadline += seconds
+        self._piles = {due + seconds: pile for due, pile in self._piles.items()}
+        self._due = {item_id: due + seconds for item_id, due in self._due.items()}
+
+
+class Snoozes(Shelf):
+    """A thread is snoozed for as long as its newest notification is on this shelf."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._newest: dict[Rule, int] = {}
+
+    def put_off(self, items: list[Item], until: float) -> None:
+        for item in items:
+            self.remove(item.id)
+            self.add(item, until)
+        self._newest |= {rule_for_thread(part[-1]): part[-1].id for part in split(items, topic)}
+
+    def end_for(self, item: Item) -> float | None:
+        """The end of the snooze that a new arrival falls under."""
+        if not self._due or item.meaning.kind in URGENT:
+            return None
+        return self._due.get(self._newest.get(rule_for_thread(item), 0))
+
+    def remove_due(self, by: float) -> list[Item]:
+        items = super().remove_due(by)
+        self._newest = {rule: each for rule, each in self._newest.items() if each in self._due}
+        return items

@@ -1,0 +1,213 @@
+"""The toasts that are on screen, and what each stands for."""
+
+from array import array
+from collections import deque
+from collections.abc import Collection, Hashable, Sequence
+from itertools import count
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from trayagg.core.model.effects import Effect, Gone, Hide, Show, State
+from trayagg.core.model.notification import NORMAL, URGENT, Item
+from trayagg.core.model.toast import Closed, Hold, Traits
+from trayagg.core.toasts import summaries
+from trayagg.core.toasts.compose import compose, discreet, opens_history
+
+MOST_TOASTS = 100  # some desktops never say that one has closed
+_MOST_TO_REWORD, _MOST_LIVE_TOPICS = 600, 200
+_CROWD, _CROWD_SECONDS = 4, 3.0
+
+
+class Posted(Struct):
+    """One toast on screen."""
+
+    id: int
+    since: float
+    ids: Collection[int]
+    newest: Item
+    items: list[Item]  # empty when they are too many to keep
+    one_topic: bool
+    opens_history: bool
+    digest: bool
+
+
+class Board:
+    def __init__(self, effects: list[Effect], holds: set[Hold]) -> None:
+        self.traits = Traits()
+        self._effects, self._holds = effects, holds
+        self._toast_ids = count(1)
+        self._posted: dict[int, Posted] = {}
+        self._by_item: dict[int, Posted] = {}
+        self._by_subject: dict[Hashable, Posted] = {}
+        self._recent: deque[float] = deque(maxlen=_CROWD)
+
+    def new_id(self) -> int:
+        return next(self._toast_ids)
+
+    def get(self, toast_id: int) -> Posted | None:
+        return self._posted.get(toast_id)
+
+    def item(self, item_id: int) -> Item | None:
+        items = posted.items if (posted := self._by_item.get(item_id)) else []
+        return next((item for item in reversed(items) if item.id == item_id), None)
+
+    def alone(self, item_id: int) -> Posted | None:
+        """The toast that stands for just this item."""
+        posted = self._by_item.get(item_id)
+        return posted if posted and len(posted.ids) == 1 else None
+
+    def showing(self, item: Item, now: float, longest: float) -> Posted | None:
+        """The toast for this item's thread, if the user can still be looking at it."""
+        posted = self._by_subject.get(_subject(item)) if self._by_subject else None
+        if not posted or not posted.items:
+            return None
+        return posted if 0 <= now - posted.since < min(longest, self.traits.visible_for) else None
+
+    def crowded(self, now: float) -> bool:
+        return len(self._recent) == _CROWD and 0 <= now - self._recent[0] < _CROWD_SECONDS
+
+    def show(self, items: list[Item], now: float, *, digest: bool = False) -> None:
+        items.sort(key=lambda item: item.id)
+        # One that has hung there would hide the news among the old.
+        for stale in filter(None, map(self._by_subject.get, set(map(_subject, items)))):
+            if stale.one_topic:
+                self.take_down(stale, Closed.EXPIRED)
+        if items[-1].meaning.kind not in URGENT:
+            self._recent.append(now)
+        self._draw(self.new_id(), items, items, now, now, digest=digest, interrupts=True)
+        self._trim()
+
+    def pass_through(self, item: Item) -> None:
+        """Show one at once, with no record to make of it."""
+        self._draw(self.new_id(), [item], [], item.at, item.at, digest=False, interrupts=True)
+        self._trim()
+
+    def extend(self, toast_id: int, items: list[Item], now: float) -> None:
+        posted = self._posted[toast_id]
+        self._redraw(posted, [*posted.items, *items], items, now)
+
+    def swap(self, posted: Posted, item: Item, now: float) -> None:
+        """A newer state takes over a toast."""
+        self._effects.append(Gone(posted.ids, Closed.UNDEFINED))
+        posted.since = now
+        self._redraw(posted, [item], [item], now)
+
+    def revise(self, item: Item, now: float) -> None:
+        if posted := self._by_item.get(item.id):
+            fresh = replace(item, at=now)  # a long download's toast is not old
+            items = [fresh if old.id == item.id else old for old in posted.items]
+            self._redraw(posted, items, [], now)
+
+    def withdraw(self, ids: set[int], now: float) -> None:
+        """Take items out of their toasts, and a toast down with its last."""
+        for posted in list(self._posted.values()):
+            if not posted.items and len(ids) < len(posted.ids):
+                continue  # it cannot be reworded, and not all of it is leaving
+            if not (leaving := ids.intersection(posted.ids)):
+                continue
+            if len(leaving) == len(posted.ids):
+                self._forget(posted.id)
+                self._effects.append(Hide(posted.id))
+            elif posted.items:
+                self._reword(posted, [item for item in posted.items if item.id not in ids], now)
+
+    def take_down(self, posted: Posted, reason: Closed) -> None:
+        if self.closed(posted.id, reason):
+            self._effects.append(Hide(posted.id))
+
+    def conceal(self, now: float) -> None:
+        """The screen is shared now. Urgent toasts lose their text, and the others go."""
+        for posted in list(self._posted.values()):
+            if posted.items and posted.newest.meaning.kind in URGENT:
+                self._reword(posted, posted.items, now)
+            else:
+                self.take_down(posted, Closed.EXPIRED)
+
+    def closed(self, toast_id: int, reason: Closed) -> Posted | None:
+        if posted := self._forget(toast_id):
+            self._effects.append(Gone(posted.ids, reason))
+        return posted
+
+    def _trim(self) -> None:
+        if len(self._posted) > MOST_TOASTS:
+            self.take_down(next(iter(self._posted.values())), Closed.EXPIRED)
+
+    def _reword(self, posted: Posted, items: list[Item], now: float) -> None:
+        """With nothing new to say, a toast that has left the screen must not pop up again."""
+        stays = posted.newest.meaning.kind in URGENT and posted.newest.notification.urgency > NORMAL
+        if stays or now - posted.since < self.traits.visible_for:
+            self._redraw(posted, items, [], now)
+        else:
+            self._forget(posted.id)
+            self._post(posted.id, items, posted.since, digest=posted.digest)
+
+    def _redraw(self, posted: Posted, items: list[Item], news: Sequence[Item], now: float) -> None:
+        self._forget(posted.id)
+        self._draw(posted.id, items, news, posted.since, now, digest=posted.digest)
+
+    def _draw(
+        self,
+        toast_id: int,
+        items: list[Item],
+        news: Sequence[Item],
+        since: float,
+        now: float,
+        *,
+        digest: bool,
+        interrupts: bool = False,
+    ) -> None:
+        newest = items[-1]
+        toast = compose(toast_id, items, now, self.traits, digest=digest)
+        if Hold.SHARING in self._holds:
+            toast = discreet(toast, newest.meaning.kind)
+        # A locked screen is no request for quiet: a call should ring.
+        repeated = not interrupts and newest.meaning.kind not in URGENT
+        if repeated or self._holds - {Hold.LOCKED}:
+            toast = replace(toast, silent=True)
+        state = State.SHOWN if len(items) == 1 else State.COMBINED
+        self._effects.append(Show(toast, news, state, interrupts))
+        self._post(toast_id, items, since, digest=digest)
+
+    def _post(self, toast_id: int, items: list[Item], since: float, *, digest: bool) -> None:
+        newest = items[-1]
+        kept = items if len(items) <= _MOST_TO_REWORD else []
+        if not kept:
+            self._let_go_of_older(items)
+        posted = self._posted[toast_id] = Posted(
+            toast_id,
+            since,
+            # A flood's many small objects would each keep a page of memory from being freed.
+            {item.id for item in items} if kept else array("q", (item.id for item in items)),
+            newest,
+            kept,
+            summaries.one_topic(items),
+            opens_history(items),
+            digest,
+        )
+        self._by_item.update((item.id, posted) for item in kept)
+        for item in kept or [newest]:
+            if subject := _subject(item):
+                self._by_subject[subject] = posted
+
+    def _let_go_of_older(self, items: list[Item]) -> None:
+        """Of a flood, only the newest of each of the latest topics keeps its sender."""
+        newest = {summaries.topic(item): item.id for item in items}
+        live = set(sorted(newest.values())[-_MOST_LIVE_TOPICS:])
+        older = [item.id for item in items if item.id not in live]
+        self._effects.append(Gone(older, Closed.UNDEFINED))
+
+    def _forget(self, toast_id: int) -> Posted | None:
+        posted = self._posted.pop(toast_id, None)
+        for item in (posted.items or [posted.newest]) if posted else ():
+            if self._by_item.get(item.id) is posted:
+                del self._by_item[item.id]
+            if self._by_subject.get(_subject(item)) is posted:
+                del self._by_subject[_subject(item)]
+        return posted
+
+
+def _subject(item: Item) -> Hashable:
+    """What a later notification must share with this one to change its toast in place."""
+    meaning = item.meaning
+    return summaries.topic(item) if meaning.thread and meaning.kind not in URGENT else None

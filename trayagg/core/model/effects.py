@@ -1,0 +1,68 @@
+"""What the core asks of the world."""
+
+from collections.abc import Collection, Sequence
+from enum import StrEnum
+
+from msgspec import Struct
+
+from trayagg.core.model.notification import Item
+from trayagg.core.model.toast import Closed, Toast
+
+
+class State(StrEnum):
+    """Where a notification has got to. The history stores these words."""
+
+    WAITING = "waiting"
+    SNOOZED = "snoozed"
+    SHOWN = "shown"
+    COMBINED = "combined"
+    SILENT = "silent"
+    READ = "read before its toast"
+    REPLACED = "replaced by a newer one"
+    DUPLICATE = "duplicate"
+    LEFT = "left to the desktop"
+
+
+PENDING = frozenset({State.WAITING, State.SNOOZED})
+
+
+class Verdict(Struct, frozen=True, gc=False):
+    """What becomes of a notification as it arrives."""
+
+    stored: Item | None  # the version that may go to disk
+    state: State
+    cause: str = ""
+    until: float | None = None  # the end of its snooze
+    twin: int | None = None  # the notification of which it is a duplicate
+
+
+class Show(Struct, frozen=True):
+    """Draw a toast, after which `items` have the given state."""
+
+    toast: Toast
+    items: Sequence[Item]
+    state: State
+    interrupts: bool = True  # false when it changes a toast that is on screen
+
+
+class Hide(Struct, frozen=True):
+    toast_id: int
+
+
+class Moved(Struct, frozen=True):
+    """Notifications changed state without a toast."""
+
+    ids: Collection[int]
+    state: State
+    cause: str | None = None  # None keeps the one they have
+    until: float | None = None
+
+
+class Gone(Struct, frozen=True):
+    """No toast stands for these notifications any more."""
+
+    ids: Collection[int]
+    reason: Closed
+
+
+Effect = Show | Hide | Moved | Gone

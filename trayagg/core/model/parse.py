@@ -1,0 +1,172 @@
+"""From whatever a sender passed to a checked Notification. A bad field costs only that field."""
+
+import math
+import re
+from collections.abc import Mapping
+from itertools import islice
+from typing import Any
+from urllib.parse import unquote
+
+from trayagg.core.model.markup import decode
+from trayagg.core.model.notification import NORMAL, Action, Hint, Notification, Pixels
+from trayagg.core.model.text import clean, cut
+
+# Lengths are in characters.
+MAX_NAME = 256  # an app's name, a hint's name, a button's label
+MAX_SUMMARY = 1_000
+MAX_BODY = 10_000  # markup included
+MAX_VALUE = 4_096  # a hint, an action's key, a path
+MAX_ACTIONS = 32
+MAX_HINTS = 64
+MAX_PICTURE_SIDE = 4_096
+MAX_PICTURE_BYTES = 16 * 2**20
+MAX_TIMEOUT = 2**31 - 1
+
+# Each has had several names; the newest comes first.
+_PIXELS_HINTS = ("image-data", "image_data", "icon_data")
+_IMAGE_HINTS = ("image-path", "image_path")
+_OWN_FIELDS = frozenset(("urgency", *_PIXELS_HINTS, *_IMAGE_HINTS))
+_FILE_URI = re.compile(r"file:(?://(?:localhost)?)?(?:/(?=[a-z]:/)|(?=/(?!/)))", re.IGNORECASE)
+_PATH_OR_THEME_NAME = re.compile(r"/|[A-Za-z]:[/\\]|[^/\\:]++$")
+
+
+def parse_notification(
+    app_name: object = "",
+    app_icon: object = "",
+    summary: object = "",
+    body: object = "",
+    actions: object = (),
+    hints: object = None,
+    expire_timeout: object = -1,
+) -> Notification:
+    """The arguments of Notify, with hints unwrapped from their variants. Never raises."""
+    plain, markup = decode(_text(body, MAX_BODY))
+    return _build(app_name, app_icon, summary, plain, markup, actions, hints, expire_timeout)
+
+
+def plain_notification(
+    app_name: object,
+    summary: object,
+    body: object,
+    *,
+    app_icon: object = "",
+    hints: object = None,
+    urgency: object = NORMAL,
+) -> Notification:
+    """The same checks, for a body that is plain text already."""
+    hints = {"urgency": urgency, **(hints if isinstance(hints, dict) else {})}
+    return _build(app_name, app_icon, summary, _text(body, MAX_BODY).strip(), "", (), hints, -1)
+
+
+def _build(
+    app_name: object,
+    app_icon: object,
+    summary: object,
+    body: str,
+    markup: str,
+    actions: object,
+    hints: object,
+    timeout: object,
+) -> Notification:
+    if not isinstance(hints, dict):
+        hints = {}
+    urgency = hints.get("urgency")
+    pixels, image = None, ""
+    others: dict[str, Hint] = {}
+    for name, value in (
+        islice(hints.items(), MAX_HINTS) if len(hints) > MAX_HINTS else hints.items()
+    ):
+        if name in _OWN_FIELDS:
+            if name != "urgency" and not (pixels or image):
+                pixels, image = _picture(hints)
+        elif isinstance(name, str) and len(name) <= MAX_NAME and name.isprintable():
+            if isinstance(value, str):
+                others[name] = _text(value, MAX_VALUE)
+            elif isinstance(value, int):
+                if -(2**63) <= value < 2**63:
+                    others[name] = value
+            elif isinstance(value, float) and math.isfinite(value):
+                others[name] = value
+    return Notification(
+        _line(app_name, MAX_NAME),
+        _icon(app_icon) if app_icon else "",
+        _line(summary, MAX_SUMMARY),
+        body,
+        markup,
+        _actions(actions) if actions else (),
+        others,
+        urgency if type(urgency) is int and 0 <= urgency <= 2 else NORMAL,
+        min(timeout, MAX_TIMEOUT) if type(timeout) is int and timeout >= 0 else -1,
+        image,
+        pixels,
+    )
+
+
+def _text(value: object, limit: int) -> str:
+    if isinstance(value, str):
+        return value if len(value) <= limit and value.isprintable() else clean(cut(value, limit))
+    # A recording may hold a bare number where text belongs.
+    return str(value) if type(value) is int and abs(value) < 2**63 else ""
+
+
+def _line(value: object, limit: int) -> str:
+    if isinstance(value, str) and len(value) <= limit and value.isprintable():
+        return value.strip()
+    return _text(value, limit).replace("\n", " ").replace("\t", " ").strip()
+
+
+def _actions(flat: object) -> tuple[Action, ...]:
+    if not isinstance(flat, list | tuple):
+        return ()
+    labels: dict[str, str] = {}
+    for at in range(1, min(len(flat), 2 * MAX_ACTIONS), 2):
+        key = flat[at - 1]
+        # A key goes back to the sender, so one that would need mending is of no use.
+        if isinstance(key, str) and 0 < len(key) <= MAX_VALUE and key.isprintable():
+            labels.setdefault(key, _line(flat[at], MAX_NAME))
+    return tuple(labels.items())
+
+
+def _icon(value: object) -> str:
+    if not isinstance(value, str) or len(value) > MAX_VALUE:
+        return ""
+    if uri := _FILE_URI.match(value):
+        value = unquote(value[uri.end() :])
+    return value if _PATH_OR_THEME_NAME.match(value) and clean(value) == value else ""
+
+
+def _picture(hints: dict[object, object]) -> tuple[Pixels | None, str]:
+    pixels = (_pixels(hints.get(name)) for name in _PIXELS_HINTS)
+    images = (_icon(hints.get(name)) for name in _IMAGE_HINTS)
+    return next(filter(None, pixels), None), next(filter(None, images), "")
+
+
+def _pixels(value: object) -> Pixels | None:
+    match value:
+        case [int(width), int(height), int(stride), int(alpha), 8, int(channels), data] if (
+            isinstance(data, bytes | bytearray | memoryview | list)
+            and channels == (4 if alpha else 3)
+            and 0 < width <= MAX_PICTURE_SIDE
+            and 0 < height <= MAX_PICTURE_SIDE
+            and width * channels <= stride <= MAX_PICTURE_BYTES
+        ):
+            size = (height - 1) * stride + width * channels
+            if size <= min(len(data), MAX_PICTURE_BYTES):
+                try:
+                    return Pixels(int(width), int(height), stride, bool(alpha), bytes(data[:size]))
+                except (TypeError, ValueError):  # a list of something other than bytes
+                    return None
+    return None
+
+
+def recorded(line: Mapping[str, Any]) -> Notification:
+    get = line.get
+    return parse_notification(
+        get("app_name", ""),
+        get("app_icon", ""),
+        get("summary", ""),
+        get("body", ""),
+        get("actions", []),
+        get("hints", {}),
+        get("expire_timeout", -1),
+    )

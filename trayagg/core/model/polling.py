@@ -1,0 +1,105 @@
+"""What accounts and polled desktops have in common: their sink, their labels and their memory."""
+
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+from typing import Protocol
+
+from msgspec import Struct
+
+from trayagg.core.model import notification as names
+from trayagg.core.model.notification import NORMAL, Kind, Notification
+from trayagg.core.model.parse import plain_notification
+from trayagg.core.model.text import safe_link
+
+BACKLOG = 10  # what a first sync keeps of all that was there before
+PAGE = 20  # notifications stored at a time, which is as long as a bus reply may have to wait
+DEPARTED = 1_000  # keys that are remembered after they have left their source
+# Marks what an account found: its app's name is the user's choice, and says nothing about it.
+ACCOUNT_HINT = "x-trayagg-account"
+
+
+class Store(Protocol):
+    """The service. No call blocks or raises."""
+
+    def cursor(self, source: str) -> str | None:
+        """None until something has been delivered for `source`."""
+
+    def deliver(
+        self, source: str, notifications: Sequence[Notification], cursor: str, *, toast: bool = True
+    ) -> bool:
+        """Store the notifications and the cursor in one transaction. False if neither was."""
+
+    def trouble(self, topic: str, text: str | None) -> None:
+        """Tell the user once of a lasting problem and its remedy. None says that it is over."""
+
+
+class Sink(Store, Protocol):
+    def accounts_changed(self) -> None:
+        """An account came or went, or its state or text is different now."""
+
+
+class State(StrEnum):
+    STARTING = "starting"
+    OK = "ok"
+    OFFLINE = "offline"
+    LIMITED = "limited"  # the server asked for a pause
+    RETRYING = "retrying"  # a failure that may pass
+    FAILING = "failing"  # a lasting one, of which the user has been told
+
+
+class Health(Struct, frozen=True):
+    name: str
+    type: str
+    state: State = State.STARTING
+    text: str = ""  # what is wrong, and the remedy
+    last_success: float | None = None  # Unix seconds
+
+
+def labelled(
+    app_name: str,
+    summary: str,
+    body: str,
+    *,
+    kind: Kind | None = None,
+    category: str = "",
+    thread: str = "",
+    place: str = "",
+    actor: str = "",
+    actor_id: str = "",
+    link: str = "",
+    icon: str = "",
+    urgency: int = NORMAL,
+) -> Notification:
+    """A notification of plain text, with hints for all that its source knows for certain.
+
+    `kind` is final. Where the text may be a one-time code, give the protocol's `category` instead.
+    """
+    hints = {
+        names.KIND_HINT: kind and kind.value,
+        "category": category,
+        names.THREAD_HINT: thread,
+        names.PLACE_HINT: place,
+        names.ACTOR_HINT: actor,
+        names.ACTOR_ID_HINT: actor_id,
+        names.LINK_HINT: safe_link(link),
+    }
+    given = {name: value for name, value in hints.items() if value}
+    return plain_notification(app_name, summary, body, app_icon=icon, hints=given, urgency=urgency)
+
+
+def retained(known: Iterable[str], present: Iterable[str]) -> list[str]:
+    """Of the `known` keys, those that are still present, and last before them those that left.
+
+    For sources without an order to rely on. A key that leaves and comes back is not news.
+    """
+    present = set(present)
+    keys = list(known)
+    departed = [key for key in keys if key not in present]
+    return departed[-DEPARTED:] + [key for key in keys if key in present]
+
+
+def dig(value: object, *path: str) -> str:
+    """The text or whole number at a path of keys; empty if there is anything else, or nothing."""
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else None
+    return str(value) if type(value) in (str, int) else ""

@@ -1,0 +1,46 @@
+"""What is shown to the user, and what can become of it."""
+
+import math
+from enum import IntEnum, StrEnum
+
+from msgspec import Struct
+
+from trayagg.core.model.notification import Notification
+
+
+class Toast(Struct, frozen=True):
+    """One popup. A second toast with the same id changes the first in place."""
+
+    id: int
+    content: Notification  # `app_name` and `app_icon` are those of the app it speaks for
+    entry: str = ""  # that app's desktop entry; empty when it speaks for several, or for trayagg
+    urgent: bool = False
+    silent: bool = False
+
+
+class Traits(Struct, frozen=True):
+    """How a desktop's toasts differ, as far as the core has to know."""
+
+    buttons: int = 0  # room for this many, besides the click on the toast itself
+    reply: bool = False  # it can draw a reply box
+    visible_for: float = math.inf  # seconds, where a toast leaves the screen without a signal
+
+
+class Closed(IntEnum):
+    """Why a notification or a toast went away. The numbers are the protocol's."""
+
+    EXPIRED = 1
+    DISMISSED = 2
+    BY_SENDER = 3
+    UNDEFINED = 4
+
+
+class Hold(StrEnum):
+    """A reason to keep toasts back. Each is released on its own."""
+
+    QUIET_HOURS = "quiet hours"
+    PAUSE = "pause"
+    INHIBITED = "another app"
+    DO_NOT_DISTURB = "Do Not Disturb"
+    LOCKED = "the locked screen"
+    SHARING = "screen sharing"

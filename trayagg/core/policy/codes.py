@@ -1,0 +1,39 @@
+"""One-time codes, which stay in memory for a while to be copied."""
+
+from msgspec import Struct
+
+from trayagg.core.model.notification import Item
+from trayagg.core.model.recent import remember
+from trayagg.core.settings.times import MINUTE
+
+KEPT_FOR = 15 * MINUTE
+_MOST = 50
+
+
+class Code(Struct, frozen=True):
+    item: int
+    at: float
+    source: str
+    code: str
+
+
+class Codes:
+    def __init__(self) -> None:
+        self._codes: dict[int, Code] = {}
+
+    def add(self, item: Item) -> None:
+        meaning = item.meaning
+        if meaning.code:
+            code = Code(item.id, item.at, meaning.actor or meaning.app_name, typed(meaning.code))
+            remember(self._codes, item.id, code, _MOST)
+
+    def current(self, now: float) -> list[Code]:
+        """Newest first. Those that have had their time are forgotten."""
+        self._codes = {key: it for key, it in self._codes.items() if abs(now - it.at) < KEPT_FOR}
+        return list(reversed(self._codes.values()))
+
+
+def typed(code: str) -> str:
+    """As a form wants it: digits lose the spacing that made them readable."""
+    digits = code.replace(" ", "").replace("-", "")
+    return digits if digits.isdigit() else code

@@ -1,0 +1,42 @@
+"""Learned quiet: noticing the apps and threads whose toasts are only ever dismissed."""
+
+from msgspec import Struct
+
+from trayagg.core.engine.visible_toasts import Posted
+from trayagg.core.model.notification import URGENT
+from trayagg.core.settings.tables import Rule, Treatment
+
+THREAD_DISMISSALS, APP_DISMISSALS = 8, 15
+
+
+class Habit(Struct, frozen=True):
+    """How many toasts of an app, or of one thread of it, were dismissed since one was opened."""
+
+    app: str
+    thread: str  # empty for the whole app
+    name: str
+    dismissed: int = 0
+
+    @property
+    def ignored(self) -> bool:
+        return self.dismissed >= (THREAD_DISMISSALS if self.thread else APP_DISMISSALS)
+
+    @property
+    def evidence(self) -> str:
+        return f"You dismissed the last {self.dismissed} toasts from {self.name} and opened none."
+
+    @property
+    def rule(self) -> Rule:
+        app, thread = (None, self.thread) if self.thread else (self.app, None)
+        return Rule(app=app, thread=thread, action=Treatment.DIGEST, note=self.evidence)
+
+
+def subjects(posted: Posted) -> list[Habit]:
+    """Whose habits a toast's fate tells of, the narrowest first."""
+    meaning = posted.newest.meaning
+    if posted.opens_history or posted.digest or meaning.kind in URGENT:
+        return []
+    app = Habit(meaning.app, "", meaning.app_name)
+    if posted.one_topic and meaning.thread and (name := meaning.place or meaning.actor):
+        return [Habit(meaning.app, meaning.thread, f"{name} in {meaning.app_name}"), app]
+    return [app]

@@ -1,0 +1,69 @@
+"""What of a notification may be written to disk."""
+
+import re
+import zlib
+from typing import TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from trayagg.core.model.notification import REACTIONS, Item, Kind, Meaning, Notification
+from trayagg.core.policy.rules import Route
+from trayagg.core.settings.tables import Privacy, Treatment
+
+MASK = "•"
+NOT_KEPT = "(text not kept)"
+
+S = TypeVar("S", Notification, Meaning)
+
+
+def storable(item: Item, route: Route, privacy: Privacy) -> Item | None:
+    meaning, history = item.meaning, route.history
+    if route.treatment is Treatment.DROP:
+        return None
+    if history is False or (meaning.kind is Kind.FEEDBACK and not history):
+        return None
+    if meaning.code:
+        item = replace(item, meaning=replace(meaning, code=None))
+        if privacy.mask_codes:
+            item = _masked(item, _pattern_for(meaning.code))
+    if meaning.private and not history and meaning.kind is not Kind.CALL:
+        notification = replace(item.notification, body=NOT_KEPT, markup="")
+        item = replace(item, notification=notification, meaning=replace(item.meaning, text=""))
+    return item
+
+
+def without_quote(meaning: Meaning) -> Meaning:
+    """A reaction's thread is named after the text reacted to, and rules repeat a thread's name."""
+    if meaning.kind not in REACTIONS or not meaning.thread:
+        return meaning
+    return replace(meaning, thread=f"{meaning.app}/{zlib.crc32(meaning.thread.encode()):08x}")
+
+
+def without_numbers(item: Item) -> Item:
+    """For one that could not be understood, in which any long number may be a code."""
+    return _masked(item, re.compile(r"[0-9](?:[-. ]?[0-9]){3,}"))
+
+
+def _pattern_for(code: str) -> re.Pattern[str]:
+    # It may be written again without its spacing, or in lower case as part of a thread's id.
+    signs = map(re.escape, filter(str.isalnum, code))
+    return re.compile(rf"(?:(?<![0-9])|(?<=%20)){r'[-. ]?'.join(signs)}(?![0-9])", re.IGNORECASE)
+
+
+def _masked(item: Item, pattern: re.Pattern[str]) -> Item:
+    def mask(value: object) -> object:
+        if isinstance(value, str):
+            return pattern.sub(lambda found: re.sub(r"\w", MASK, found[0]), value)
+        if isinstance(value, dict):
+            return {name: mask(each) for name, each in value.items()}
+        return list(map(mask, value)) if isinstance(value, list | tuple) else value
+
+    def masked(value: S) -> S:
+        return msgspec.convert(mask(msgspec.to_builtins(value)), type(value))
+
+    # Tags inside the code would hide it from the pattern.
+    plain = replace(item.notification, markup="", pixels=None)
+    meaning = replace(masked(item.meaning), app=item.meaning.app)
+    notification = replace(masked(plain), image=plain.image, app_icon=plain.app_icon)
+    return replace(item, notification=notification, meaning=meaning)

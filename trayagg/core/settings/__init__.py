@@ -1,0 +1,1 @@
+"""What config.toml may say, and how each value is checked and spelt."""

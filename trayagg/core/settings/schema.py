@@ -1,0 +1,165 @@
+"""How a setting is declared, so that checking, the window and the manual share one source."""
+
+import dataclasses
+import difflib
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import MISSING, dataclass
+from typing import Any, TypeVar
+
+from trayagg.core.model.errors import TrayaggError
+from trayagg.core.settings import times
+
+T = TypeVar("T")
+
+
+class SettingError(TrayaggError, ValueError):
+    """`key` is a path such as `rule[2].window`, counted from 1."""
+
+    def __init__(self, key: str, problem: str) -> None:
+        super().__init__(f"{key}: {problem}")
+        self.key, self.problem = key, problem
+
+    def inside(self, parent: str) -> "SettingError":
+        dot = "" if self.key.startswith("[") else "."
+        return SettingError(f"{parent}{dot}{self.key}", self.problem)
+
+
+@dataclass(frozen=True)
+class Form:
+    """One sort of value. `parse` raises ValueError with what it expected."""
+
+    name: str
+    parse: Callable[[Any], Any]
+    spell: Callable[[Any], Any] = lambda value: value
+    choices: tuple[str, ...] = ()
+    most: float | None = None
+    table: type | None = None
+
+
+@dataclass(frozen=True)
+class Setting:
+    key: str
+    attribute: str
+    form: Form
+    help: str
+    default: Any
+
+
+def setting(form: Form, help: str, default: Any = MISSING, *, key: str | None = None) -> Any:
+    return dataclasses.field(default=default, metadata={"form": form, "help": help, "key": key})
+
+
+def declared(table: type) -> dict[str, Setting]:
+    """A table's settings, by their keys in config.toml."""
+    settings = (
+        Setting(about["key"] or field.name, field.name, about["form"], about["help"], field.default)
+        for field in dataclasses.fields(table)
+        if (about := field.metadata)
+    )
+    return {each.key: each for each in settings}
+
+
+def load(table: type[T], values: object) -> T:
+    """Check what TOML gave, and build the table from it."""
+    if not isinstance(values, Mapping):
+        raise ValueError("a table of keys and values")
+    settings = declared(table)
+    parsed = {}
+    for written, value in values.items():
+        if not (found := settings.get(plain_key(written))):
+            raise SettingError(written, f"unknown key; {_suggest(written, settings)}")
+        if found.attribute in parsed:
+            raise SettingError(written, "is given twice")
+        parsed[found.attribute] = _parse(written, found.form, value)
+    for each in settings.values():
+        if each.default is MISSING and each.attribute not in parsed:
+            raise SettingError(each.key, f"is missing; expected {each.form.name}")
+    return table(**parsed)
+
+
+def dump(table: object) -> dict[str, Any]:
+    """What `load` reads back, without the defaults."""
+    return {
+        key: each.form.spell(value)
+        for key, each in declared(type(table)).items()
+        if (value := getattr(table, each.attribute)) != each.default
+    }
+
+
+def plain_key(written: str) -> str:
+    return written.strip().lower().replace("-", "_")
+
+
+def _parse(key: str, form: Form, value: object) -> Any:
+    try:
+        return form.parse(value)
+    except SettingError as error:
+        raise error.inside(key) from None
+    except ValueError as error:
+        raise SettingError(key, f"expected {error}, not {value!r:.80}") from None
+
+
+def _suggest(written: str, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(plain_key(written), known, n=1)
+    return f'did you mean "{close[0]}"?' if close else f"expected one of {', '.join(known)}"
+
+
+def duration(most: float) -> Form:
+    def parse(value: object) -> float:
+        if (seconds := times.parse_duration(value)) > most:
+            raise ValueError(f"a duration of at most {times.spell_duration(most)}")
+        return seconds
+
+    return Form("a duration", parse, times.spell_duration, most=most)
+
+
+def choice(options: Iterable[str]) -> Form:
+    by_name = {str(option): option for option in options}
+    name = f"one of {', '.join(by_name)}"
+
+    def parse(value: object) -> str:
+        text = str(value).strip().lower()
+        if text not in by_name:
+            close = difflib.get_close_matches(text, by_name, n=1)
+            raise ValueError(name + (f' (did you mean "{close[0]}"?)' if close else ""))
+        return by_name[text]
+
+    return Form(name, parse, str, choices=tuple(by_name))
+
+
+def table(of: type) -> Form:
+    return Form("a table", lambda value: load(of, value), dump, table=of)
+
+
+def several(form: Form) -> Form:
+    """A list, for which a single value may stand."""
+
+    def parse(value: object) -> tuple[Any, ...]:
+        values = value if isinstance(value, list) else [value]
+        return tuple(_parse(f"[{number}]", form, each) for number, each in enumerate(values, 1))
+
+    return Form(
+        f"a list, each {form.name}",
+        parse,
+        lambda values: [form.spell(each) for each in values],
+        table=form.table,
+    )
+
+
+def _parse_text(value: object) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int) or not str(value).strip():
+        raise ValueError("text that is not empty")
+    return str(value).strip()
+
+
+def _parse_switch(value: object) -> bool:
+    text = str(value).strip().lower()
+    if text not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+        raise ValueError("true or false")
+    return text in ("true", "yes", "on", "1")
+
+
+TEXT = Form("text", _parse_text)
+SWITCH = Form("true or false", _parse_switch)
+TIME = Form("a time of day", times.parse_time, times.spell_time)
+WEEKDAYS = Form("a list of days", times.parse_days, times.spell_days)

@@ -1,0 +1,196 @@
+"""Every setting of config.toml, declared once."""
+
+import datetime
+from dataclasses import dataclass, fields, replace
+from enum import StrEnum
+
+from trayagg.core.model.notification import URGENCIES, Kind
+from trayagg.core.settings.account import Account
+from trayagg.core.settings.schema import (
+    SWITCH,
+    TEXT,
+    TIME,
+    WEEKDAYS,
+    SettingError,
+    choice,
+    duration,
+    setting,
+    several,
+    table,
+)
+from trayagg.core.settings.times import DAY, spell_duration
+
+_WAIT = duration(most=DAY)
+
+
+@dataclass(frozen=True, slots=True)
+class Timing:
+    """The timer's values, with nothing left to inherit."""
+
+    window: float = 60
+    activity: float = 10
+    extension: float = 60
+    max_wait: float = 300
+    gap: float = 0
+    first_after: float = 0
+    merge: bool = False
+
+
+PRESETS = {
+    "classic": Timing(),
+    "quick": Timing(gap=300, first_after=600, merge=True),
+    "calm": Timing(max_wait=900, gap=900, first_after=900, merge=True),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Overrides:
+    """Timer values that stand in for inherited ones."""
+
+    window: float | None = setting(_WAIT, "How long a notification waits for others.", None)
+    activity: float | None = setting(
+        _WAIT, "A cluster that grew this recently is still busy, and waits longer.", None
+    )
+    extension: float | None = setting(_WAIT, "How much longer a busy cluster waits.", None)
+    max_wait: float | None = setting(
+        _WAIT, "The longest that a notification waits, extensions included.", None
+    )
+    gap: float | None = setting(_WAIT, "The least time between an app's toasts. 0 is off.", None)
+    first_after: float | None = setting(
+        _WAIT, "After this much silence from an app, show it at once. 0 is off.", None
+    )
+    merge: bool | None = setting(SWITCH, "A toast takes all other waiting clusters along.", None)
+
+    def __post_init__(self) -> None:
+        if self.window is not None and self.max_wait is not None and self.max_wait < self.window:
+            raise SettingError(
+                "max_wait", f"expected at least the window, {spell_duration(self.window)}"
+            )
+
+    def over(self, inherited: Timing) -> Timing:
+        """`inherited` itself if nothing is overridden."""
+        given = {
+            each.name: value
+            for each in fields(Timing)
+            if (value := getattr(self, each.name)) is not None
+        }
+        if not given:
+            return inherited
+        timing = replace(inherited, **given)
+        # Of the two, the one that was not given yields.
+        if self.max_wait is None:
+            return replace(timing, max_wait=max(timing.max_wait, timing.window))
+        return replace(timing, window=min(timing.window, timing.max_wait))
+
+
+@dataclass(frozen=True, kw_only=True)
+class TimingSettings(Overrides):
+    preset: str = setting(choice(PRESETS), "The values for the keys that are left out.", "classic")
+
+    @property
+    def resolved(self) -> Timing:
+        return self.over(PRESETS[self.preset])
+
+
+@dataclass(frozen=True, kw_only=True)
+class QuietRange:
+    start: datetime.time = setting(TIME, "When it starts, in local time.", key="from")
+    end: datetime.time = setting(
+        TIME, "When it ends: on the next day, unless this is later than the start.", key="to"
+    )
+    days: frozenset[int] = setting(WEEKDAYS, "The days on which it starts.", frozenset(range(7)))
+
+
+class Treatment(StrEnum):
+    NOW = "now"
+    CLUSTER = "cluster"
+    DIGEST = "digest"
+    SILENT = "silent"
+    DROP = "drop"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rule(Overrides):
+    app: str | None = setting(TEXT, "Matches an app's whole id or name.", None)
+    thread: str | None = setting(TEXT, "Matches a thread's whole id or name.", None)
+    actor: str | None = setting(TEXT, "Matches an actor's whole id or name.", None)
+    kind: Kind | None = setting(
+        choice(Kind), "Matches a kind. An urgent kind is matched only when it is named.", None
+    )
+    urgency: str | None = setting(choice(URGENCIES), "Matches the sender's urgency.", None)
+    text: str | None = setting(TEXT, "Matches any part of the title or the body.", None)
+    action: Treatment | None = setting(
+        choice(Treatment),
+        "Show it now, cluster it (the default), hold it for the digest, only store it, or drop it.",
+        None,
+    )
+    history: bool | None = setting(
+        SWITCH,
+        "False keeps it out of the history. True also stores text that is private by default.",
+        None,
+    )
+    note: str | None = setting(TEXT, "Why the rule is there.", None)
+
+
+BUILT_IN_RULES = (
+    Rule(kind=Kind.STATUS, first_after=60, note="The first shows at once, and repeats cluster."),
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Digest:
+    times: tuple[datetime.time, ...] = setting(
+        several(TIME),
+        "When what digest rules have held is shown, in local time.",
+        (datetime.time(9), datetime.time(13), datetime.time(18)),
+    )
+
+    def __post_init__(self) -> None:
+        if not self.times:
+            raise SettingError("times", 'expected at least one time of day, such as "18:00"')
+
+
+@dataclass(frozen=True, kw_only=True)
+class Privacy:
+    keep_read: float = setting(
+        duration(most=36500 * DAY),
+        "How long read groups are kept. 0 is for ever. Unread ones always stay.",
+        90 * DAY,
+    )
+    mask_codes: bool = setting(SWITCH, "Mask one-time codes before they are stored.", True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class General:
+    learned_quiet: str = setting(
+        choice(("offer", "auto", "off")),
+        "For toasts that you keep dismissing: offer the digest, move them there unasked, or not.",
+        "offer",
+    )
+    snooze: float = setting(_WAIT, "How long a toast's Snooze button puts it off.", 3600)
+    banners_silenced: bool = setting(
+        SWITCH, "Windows and macOS: the system's own banners are off, so trayagg may toast.", False
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    timing: TimingSettings = setting(table(TimingSettings), "The timer.", TimingSettings())
+    quiet_hours: tuple[QuietRange, ...] = setting(
+        several(table(QuietRange)), "Weekly times in which toasts are held for one digest.", ()
+    )
+    digest: Digest = setting(table(Digest), "The daily digests.", Digest())
+    rules: tuple[Rule, ...] = setting(
+        several(table(Rule)), "The first rule that matches decides.", (), key="rule"
+    )
+    accounts: tuple[Account, ...] = setting(
+        several(table(Account)), "Services that trayagg asks for notifications.", (), key="account"
+    )
+    privacy: Privacy = setting(table(Privacy), "What the history keeps.", Privacy())
+    general: General = setting(table(General), "Everything else.", General())
+
+    def __post_init__(self) -> None:
+        names = [account.name.casefold() for account in self.accounts]
+        for number, name in enumerate(names, 1):
+            if names.index(name) + 1 != number:
+                raise SettingError(f"account[{number}].name", "expected a name of its own")

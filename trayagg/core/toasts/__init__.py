@@ -1,0 +1,1 @@
+"""The words and the buttons of a toast."""

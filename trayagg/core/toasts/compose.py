@@ -1,0 +1,128 @@
+"""Puts a toast together: its words, its picture and its buttons."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from trayagg.core.model.notification import (
+    CRITICAL,
+    DEFAULT_ACTION,
+    NORMAL,
+    ORIGIN_HINT,
+    REPLY_ACTION,
+    URGENT,
+    Action,
+    Item,
+    Kind,
+    Notification,
+)
+from trayagg.core.model.toast import Toast, Traits
+from trayagg.core.settings.times import MINUTE
+from trayagg.core.toasts import summaries
+
+SNOOZE, MUTE, COPY_CODE = "x-trayagg-snooze", "x-trayagg-mute", "x-trayagg-copy-code"
+OWN_NAME = OWN_ICON = "trayagg"
+
+# An ordinary wait is about a minute, and is not worth a line.
+_WORTH_AN_AGE = 2 * MINUTE
+_RINGING = 60_000  # milliseconds; a critical toast would otherwise stay for ever
+_SHARED_HINTS = ("category", "sound-file", "sound-name", "suppress-sound")
+_DISCREET = {
+    Kind.CALL: "Incoming call",
+    Kind.CODE: "One-time code",
+    Kind.ALARM: "Alarm or reminder",
+    Kind.PROMPT: "Waiting for your answer",
+    Kind.WARNING: "Warning",
+}
+
+
+def compose(
+    toast_id: int, items: Sequence[Item], now: float, traits: Traits, *, digest: bool = False
+) -> Toast:
+    newest = items[-1]
+    urgent = any(item.meaning.kind in URGENT for item in items)
+    one_topic = summaries.one_topic(items)
+    if len(items) == 1:
+        content = newest.notification
+    else:
+        content = _combined(items, one_topic=one_topic, digest=digest)
+    if now - newest.at >= _WORTH_AN_AGE:
+        content = _with_line(content, summaries.age(now - newest.at))
+    ours = opens_history(items)
+    content = replace(
+        content,
+        app_name=OWN_NAME if ours else newest.meaning.app_name,
+        app_icon=OWN_ICON if ours else newest.notification.app_icon or newest.meaning.icon,
+        actions=_actions(items, traits, urgent=urgent, one_topic=one_topic),
+        # Chat that calls itself critical would otherwise stay up and pierce Do Not Disturb.
+        urgency=newest.notification.urgency if urgent else min(content.urgency, NORMAL),
+    )
+    if newest.meaning.kind is Kind.CALL and content.urgency < CRITICAL:
+        # Otherwise some desktops queue it behind the toast that is showing.
+        ringing = _RINGING if content.timeout < 0 else content.timeout
+        icon = content.app_icon or "call-start"  # or it would get that of an error
+        content = replace(content, app_icon=icon, urgency=CRITICAL, timeout=ringing)
+    return Toast(toast_id, content, "" if ours else newest.meaning.entry, urgent)
+
+
+def opens_history(items: Sequence[Item]) -> bool:
+    """Whether a toast is about too much for any one app to show."""
+    app = items[0].meaning.app
+    return any(item.meaning.app != app for item in items) and not summaries.one_topic(items)
+
+
+def discreet(toast: Toast, kind: Kind) -> Toast:
+    """The same toast without names or text, for a shared screen."""
+    summary = _DISCREET.get(kind, toast.content.app_name)
+    hints = {name: value for name, value in toast.content.hints.items() if name != ORIGIN_HINT}
+    content = replace(toast.content, summary=summary, body="", markup="", image="", hints=hints)
+    # An app's icon file is often the sender's portrait.
+    icon = "" if content.app_icon.startswith("/") else content.app_icon
+    return replace(toast, content=replace(content, app_icon=icon))
+
+
+def _combined(items: Sequence[Item], *, one_topic: bool, digest: bool) -> Notification:
+    newest = items[-1].notification
+    summary, body = summaries.describe(items, digest=digest)
+    shared = _SHARED_HINTS + (ORIGIN_HINT,) * one_topic
+    hints = {name: newest.hints[name] for name in shared if name in newest.hints}
+    return Notification(summary=summary, body=body, hints=hints, image=newest.image * one_topic)
+
+
+def _with_line(content: Notification, line: str) -> Notification:
+    markup = content.markup and f"{content.markup}\n{line}"
+    return replace(content, body=f"{content.body}\n{line}".lstrip("\n"), markup=markup)
+
+
+def _actions(
+    items: Sequence[Item], traits: Traits, *, urgent: bool, one_topic: bool
+) -> tuple[Action, ...]:
+    newest = items[-1]
+    theirs = dict(newest.notification.actions)
+    copy = [(COPY_CODE, "Copy code")] if newest.meaning.code else []
+    # Some desktops draw no buttons, so a click that has nothing else to do copies the code.
+    click = theirs.pop(DEFAULT_ACTION, "Copy code" if copy else None if urgent else "Open")
+    reply = theirs.pop(REPLY_ACTION, None)
+    buttons = list(theirs.items()) if len(items) == 1 and traits.buttons else []
+    if reply is not None and traits.reply and one_topic:
+        buttons.insert(0, (REPLY_ACTION, reply or "Reply"))
+    ours = [] if urgent else _quieting_buttons(items, one_topic=one_topic)
+    # The sender's own and Copy code are never left out; the others take the room that remains.
+    if not traits.buttons:
+        copy = []
+    room = max(traits.buttons - len(buttons) - len(copy), 0)
+    ours = copy + ours[:room]
+    clicks = [] if click is None else [(DEFAULT_ACTION, click)]
+    return (*clicks, *(ours + buttons if newest.meaning.kind is Kind.CODE else buttons + ours))
+
+
+def _quieting_buttons(items: Sequence[Item], *, one_topic: bool) -> list[Action]:
+    if opens_history(items):
+        return [(SNOOZE, "Snooze")]
+    mute = "Mute" if one_topic else f"Mute {items[-1].meaning.app_name}"
+    return [(SNOOZE, "Snooze"), (MUTE, mute)]
+
+
+def copies_code(item: Item, key: str) -> bool:
+    idle_click = key == DEFAULT_ACTION and key not in dict(item.notification.actions)
+    return bool(item.meaning.code) and (key == COPY_CODE or idle_click)
