@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from trayagg.core.model.notification import URGENT
 from trayagg.core.model.parse import MAX_BODY, MAX_SUMMARY, parse_notification
-from trayagg.profiles import load_reader
+from trayagg.system.app_profiles import load_reader
 
 RECORDINGS = sorted((Path(__file__).parent.parent / "tests" / "data").glob("*senders.jsonl"))
 ARGUMENTS = ("app_name", "app_icon", "summary", "body", "actions", "hints", "expire_timeout")
@@ -154,10 +154,11 @@ def time_hostile(reader):
 
 def time_start():
     program = (
-        "import time, pathlib, msgspec, tomllib, trayagg.paths, trayagg.core.settings.tables\n"
+        "import time, pathlib, msgspec, tomllib\n"
+        "import trayagg.system.paths, trayagg.core.settings.tables\n"
         "start = time.process_time()\n"
-        "import trayagg.profiles\n"
-        "trayagg.profiles.load_reader(pathlib.Path('no such folder'))\n"
+        "import trayagg.system.app_profiles\n"
+        "trayagg.system.app_profiles.load_reader(pathlib.Path('no such folder'))\n"
         "print(time.process_time() - start)"
     )
     runs = [float(subprocess.check_output([sys.executable, "-c", program])) for _ in range(7)]

@@ -92,15 +92,15 @@ def search_words():
 
 
 def measure():
-    from trayagg import commands
-    from trayagg.paths import Paths
+    from trayagg.ipc import client
+    from trayagg.system.paths import Paths
     from trayagg.ui.app import SWITCH_INTERVAL
     from trayagg.ui.feed import Feed
     from trayagg.ui.program import Program, make_application
 
     sys.setswitchinterval(SWITCH_INTERVAL)
     paths, watched = Paths.of_user(), Watched(make_application())
-    feed = Feed(lambda _: commands.follow(paths, "tray"))
+    feed = Feed(lambda _: client.follow(paths, "tray"))
     program = Program(paths, feed, standby=True)
     feed.start(start_service=False)
     watched.rest(2)

@@ -7,8 +7,8 @@ import pytest
 
 from tests.support.installation import install_in, launch, move_in, write
 from tests.support.servers import program
-from trayagg import autostart
 from trayagg.core.model.errors import TrayaggError
+from trayagg.system import autostart
 
 ENTRY = "[Desktop Entry]\nType=Application\nName=trayagg\nExec=trayagg\n"
 

@@ -2,8 +2,8 @@ import dataclasses
 
 import pytest
 
-from trayagg.config import ConfigError, load_settings, save_settings
 from trayagg.core.settings.tables import PRESETS, Rule, Settings, TimingSettings
+from trayagg.system.config import ConfigError, load_settings, save_settings
 
 COMMENTED = """\
 # My settings

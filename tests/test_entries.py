@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from trayagg.entries import Entry, find_entry
+from trayagg.system.desktop_entries import Entry, find_entry
 
 ENTRY = """\ufeff# A comment\r
 [Desktop Entry]\r

@@ -6,8 +6,8 @@ from PIL import Image
 
 from tests.support.installation import install_in, launch, move_in, write
 from tests.support.servers import program
-from trayagg import autostart, launcher, own_entry
 from trayagg.core.model.errors import TrayaggError
+from trayagg.system import autostart, launcher, own_entry
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ from trayagg.core.classify.language.vocabulary import STEM, Vocabulary, words_of
 from trayagg.core.classify.profile import Profile, squash
 from trayagg.core.model.parse import parse_notification
 from trayagg.core.settings import schema
-from trayagg.paths import RESOURCES
-from trayagg.profiles import load_reader
+from trayagg.system.app_profiles import load_reader
+from trayagg.system.paths import RESOURCES
 
 FOLDER = RESOURCES / "senders"
 LANGUAGES = sorted((FOLDER / "languages").glob("*.txt"))

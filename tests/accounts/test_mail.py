@@ -10,7 +10,7 @@ from trayagg.core.classify.threads.naming import named_thread
 from trayagg.core.engine.engine import Engine
 from trayagg.core.model.notification import Item
 from trayagg.core.settings.tables import Settings
-from trayagg.profiles import load_reader
+from trayagg.system.app_profiles import load_reader
 
 
 def read(raw):

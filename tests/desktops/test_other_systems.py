@@ -16,8 +16,8 @@ lacking = ["dbus_fast", "jeepney", "secretstorage", "PySide6.QtDBus", "trayagg.d
 if sys.platform == "win32":
     lacking += ["fcntl", "grp", "pwd", "resource", "termios"]
     del os.fork, os.killpg, os.nice, signal.SIGHUP, signal.SIGKILL, signal.SIGTSTP
-    import trayagg.commands
-    trayagg.commands.UNIX_SOCKETS = False
+    import trayagg.ipc.client
+    trayagg.ipc.client.UNIX_SOCKETS = False
 sys.modules.update(dict.fromkeys(lacking))
 notify = lambda title, **_: print("drawn:", ascii(title), flush=True)
 sys.modules["plyer"] = types.SimpleNamespace(notification=types.SimpleNamespace(notify=notify))

@@ -15,7 +15,7 @@ from tests.support.desktop import Desktop
 from tests.support.flood import chat, kill_under_load, pipelined
 from tests.support.waiting import wait_for
 from trayagg.core.engine.limits import MOST_WAITING
-from trayagg.service.senders import MOST_LINGERING
+from trayagg.service.live_senders import MOST_LINGERING
 
 
 @pytest.fixture

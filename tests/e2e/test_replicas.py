@@ -10,7 +10,7 @@ import pytest
 from tests.support.app import App
 from tests.support.desktop import Desktop
 from tests.support.waiting import wait_for
-from trayagg.replica import MOST_STARTS
+from trayagg.ipc.supervisor import MOST_STARTS
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from trayagg.paths import Paths, make_private
+from trayagg.system.paths import Paths, make_private
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ import asyncio
 from trayagg.core.model.toast import Traits
 from trayagg.desktops.base import Mode
 from trayagg.history.rows import Query
-from trayagg.paths import make_private
 from trayagg.service.main import serving
+from trayagg.system.paths import make_private
 
 
 class Desktop:

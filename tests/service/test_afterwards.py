@@ -16,7 +16,7 @@ from trayagg.core.settings.times import DAY, HOUR
 from trayagg.history import filing
 from trayagg.history.reader import History
 from trayagg.history.rows import Query
-from trayagg.service.handlers import Handlers
+from trayagg.service.control.handlers import Handlers
 
 CHAT = Notification("Chat", "", "#hideout", "Ana: zebra", actions=(("like", "Like"),))
 
@@ -95,7 +95,7 @@ def test_a_snoozed_group_returns_without_dead_buttons_or_duplicates(paths):
 def test_what_was_waiting_comes_once_a_history_that_was_locked_at_the_start_is_back(
     paths, monkeypatch
 ):
-    monkeypatch.setattr("trayagg.service.keeper._RETRY", 0)
+    monkeypatch.setattr("trayagg.service.storage.writer._RETRY", 0)
 
     async def hold(hub):
         await Handlers(hub)("pause", {})

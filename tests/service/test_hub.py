@@ -7,9 +7,9 @@ import time
 import pytest
 
 from tests.service.rig import Desktop, configure, drawn, records, serve
-from trayagg import commands
 from trayagg.core.model.notification import Notification
 from trayagg.desktops.base import Mode
+from trayagg.ipc import client
 from trayagg.service.logs import WithoutValues
 
 CHAT = Notification("Chat", "", "#general", "Ana: the door code is 4821")
@@ -65,12 +65,12 @@ def test_a_polled_desktop_toasts_only_once_its_banners_are_silenced(paths, silen
 
 
 def test_without_unix_sockets_a_command_needs_the_key(paths, monkeypatch):
-    monkeypatch.setattr(commands, "UNIX_SOCKETS", False)
+    monkeypatch.setattr(client, "UNIX_SOCKETS", False)
 
     async def scene(_):
-        assert (await asyncio.to_thread(commands.status, paths)).mode == "own"
+        assert (await asyncio.to_thread(client.status, paths)).mode == "own"
         paths.socket.write_text(f"{paths.socket.read_text().split()[0]} guessed")
-        with pytest.raises(commands.NotRunning):
-            await asyncio.to_thread(commands.status, paths)
+        with pytest.raises(client.NotRunning):
+            await asyncio.to_thread(client.status, paths)
 
     serve(paths, scene)

@@ -21,8 +21,8 @@ from unittest import mock
 import psutil
 
 from tests.support.waiting import wait_for
-from trayagg import commands
-from trayagg.paths import Paths
+from trayagg.ipc import client
+from trayagg.system.paths import Paths
 
 TRAYAGG = (sys.executable, "-m", "trayagg")
 
@@ -99,11 +99,11 @@ class App:
 
     def ask(self, command, **arguments):
         """Straight over the control socket, as the tray does."""
-        return commands.ask(self.paths, command, **arguments)
+        return client.ask(self.paths, command, **arguments)
 
     def status(self):
         """None if it is not running."""
-        with suppress(commands.NotRunning, commands.NoAnswer):
+        with suppress(client.NotRunning, client.NoAnswer):
             return self.ask("status", timeout=10)
         return None
 

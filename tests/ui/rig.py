@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel
 
 from tests.support.waiting import wait_for
 from tests.ui.made_up import Writer
-from trayagg import commands
+from trayagg.ipc import client
 from trayagg.ui.feed import Feed
 from trayagg.ui.program import Program
 
@@ -130,8 +130,8 @@ class Rig:
         return self.app.ask("settings").get(table)
 
     def _events(self, start):
-        with suppress(commands.NotRunning):
-            for event in commands.follow(self.app.paths, "tray"):
+        with suppress(client.NotRunning):
+            for event in client.follow(self.app.paths, "tray"):
                 if event["event"] == "quit" or self._over.is_set():
                     return
                 yield event

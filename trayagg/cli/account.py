@@ -10,12 +10,12 @@ from typing import Any
 import click
 
 from trayagg.cli.output import json_option, print_json, printable
-from trayagg.commands import NoAnswer, NotRunning, ask
-from trayagg.config import load_settings, save_settings
 from trayagg.core.model.errors import Check, TrayaggError
 from trayagg.core.settings import schema
 from trayagg.core.settings.account import TYPES, Account
-from trayagg.paths import Paths
+from trayagg.ipc.client import NoAnswer, NotRunning, ask
+from trayagg.system.config import load_settings, save_settings
+from trayagg.system.paths import Paths
 
 _Command = Callable[..., None]
 _SETTINGS = schema.declared(Account)

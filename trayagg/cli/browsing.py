@@ -9,14 +9,14 @@ from pathlib import Path
 import click
 import msgspec
 
-from trayagg import commands
 from trayagg.cli.output import json_option, print_json, printable
 from trayagg.core.model.notification import Item
 from trayagg.history import database, filing, inbox
 from trayagg.history.reader import History
 from trayagg.history.rows import Group, Query, Record, View, totals
 from trayagg.history.store import Store
-from trayagg.paths import Paths
+from trayagg.ipc import client
+from trayagg.system.paths import Paths
 
 _search_option = click.option("--search", default="", metavar="TEXT", help="With all these words.")
 _app_option = click.option("--app", help="Of this app, by id or name.")
@@ -29,8 +29,8 @@ def open_history() -> History:
     history = History.open(paths.history)
     if inbox.has_any(paths.history) or filing.is_behind(history.db):
         try:
-            commands.ask(paths, "settle")
-        except commands.NotRunning:
+            client.ask(paths, "settle")
+        except client.NotRunning:
             with contextlib.closing(database.open_to_write(paths.history, patience=10)) as db:
                 Store(db).add(inbox.left_in(paths.history))
                 while filing.file_batch(db, 5000):

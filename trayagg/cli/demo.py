@@ -9,15 +9,15 @@ from pathlib import Path
 import click
 
 from trayagg.cli.output import json_option, print_json
-from trayagg.config import save_settings
 from trayagg.core.model.notification import Notification
 from trayagg.core.settings.tables import Settings, TimingSettings
 from trayagg.core.toasts import sample
 from trayagg.desktops import guest_desktop
 from trayagg.history.reader import History
-from trayagg.paths import Paths, make_private
-from trayagg.service.hub import Hub
+from trayagg.service.app import Hub
 from trayagg.service.main import serving
+from trayagg.system.config import save_settings
+from trayagg.system.paths import Paths, make_private
 
 _TIMING = TimingSettings(window=3, activity=0.5, extension=1, max_wait=10)
 _TO_BE_SEEN = 2.0  # some desktops take a toast down when its sender leaves

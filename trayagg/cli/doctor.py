@@ -9,16 +9,17 @@ from collections.abc import Iterator
 
 import click
 
-from trayagg import commands, desktops
+from trayagg import desktops
 from trayagg.cli.output import json_option, print_json, printable
-from trayagg.config import ConfigError, load_settings
 from trayagg.core.model.errors import Check
 from trayagg.core.settings.tables import Settings
 from trayagg.core.toasts.summaries import counted
 from trayagg.history.database import NewerHistoryError
 from trayagg.history.reader import History
 from trayagg.history.rows import View
-from trayagg.paths import Paths
+from trayagg.ipc import client
+from trayagg.system.config import ConfigError, load_settings
+from trayagg.system.paths import Paths
 
 
 @click.command()
@@ -53,13 +54,13 @@ def _checks(paths: Paths) -> Iterator[Check]:
 
 def _service(paths: Paths) -> Iterator[Check]:
     try:
-        status = commands.status(paths)
-    except commands.NotRunning:
+        status = client.status(paths)
+    except client.NotRunning:
         yield Check(
             "service", True, f"Not running. Its log is {paths.log}.", "`trayagg` starts it."
         )
         return
-    except commands.NoAnswer as error:
+    except client.NoAnswer as error:
         yield Check("service", False, str(error), "`trayagg` replaces it.")
         return
     text = f"Running in mode {status.mode}. {status.desktop} Its log is {paths.log}."

@@ -2,9 +2,9 @@
 
 import click
 
-from trayagg import autostart as at_login
-from trayagg import launcher as in_menu
 from trayagg.cli.output import json_option, print_json
+from trayagg.system import autostart as at_login
+from trayagg.system import launcher as in_menu
 
 _state_argument = click.argument(
     "state", type=click.Choice(["on", "off"], case_sensitive=False), required=False

@@ -10,12 +10,12 @@ import msgspec
 
 from trayagg.cli.browsing import open_history
 from trayagg.cli.output import json_option, print_json
-from trayagg.config import load_settings
 from trayagg.core.engine.replay import tally
 from trayagg.core.settings import schema
 from trayagg.core.settings.tables import PRESETS, Overrides, TimingSettings
 from trayagg.history.preview import compare, last_week
-from trayagg.paths import Paths
+from trayagg.system.config import load_settings
+from trayagg.system.paths import Paths
 
 
 def _timer_options(command: Callable[..., None]) -> Callable[..., None]:

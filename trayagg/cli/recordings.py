@@ -10,7 +10,6 @@ import click
 import msgspec
 
 from trayagg.cli.output import json_option, print_json, printable
-from trayagg.config import load_settings
 from trayagg.core.classify.reader import Reader
 from trayagg.core.engine import replay as playback
 from trayagg.core.model.errors import TrayaggError
@@ -18,8 +17,9 @@ from trayagg.core.model.notification import URGENT, Item
 from trayagg.core.model.parse import recorded
 from trayagg.core.model.text import strip_isolates
 from trayagg.core.toasts.summaries import counted
-from trayagg.paths import Paths
-from trayagg.profiles import load_reader
+from trayagg.system.app_profiles import load_reader
+from trayagg.system.config import load_settings
+from trayagg.system.paths import Paths
 
 _LATEST = 1e11  # beyond this, a time is surely in milliseconds
 _file_argument = click.argument("file", type=click.File(encoding="utf-8-sig"))

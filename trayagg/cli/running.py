@@ -7,12 +7,12 @@ from collections.abc import Iterator
 
 import click
 
-from trayagg import commands
 from trayagg.cli.output import json_option
-from trayagg.commands import Event, NoAnswer, NotRunning
 from trayagg.core.model.errors import TrayaggError
-from trayagg.paths import Paths
-from trayagg.processes import has_display
+from trayagg.ipc import client
+from trayagg.ipc.client import Event, NoAnswer, NotRunning
+from trayagg.system.paths import Paths
+from trayagg.system.processes import has_display
 
 
 @click.command()
@@ -55,7 +55,7 @@ def _serve(paths: Paths, *, tray_expected: bool) -> bool:
 
 
 def _stand_by(paths: Paths) -> None:
-    from trayagg.replica import Replica
+    from trayagg.ipc.supervisor import Replica
 
     with contextlib.suppress(KeyboardInterrupt):
         for _ in Replica(paths, "standby").events():
@@ -63,8 +63,8 @@ def _stand_by(paths: Paths) -> None:
 
 
 def _run_tray(paths: Paths, page: str | None, *, standby: bool) -> None:
-    from trayagg import launcher
-    from trayagg.replica import Replica
+    from trayagg.ipc.supervisor import Replica
+    from trayagg.system import launcher
 
     if not standby:
         _refuse_bad_files(paths)
@@ -83,8 +83,8 @@ def _run_tray(paths: Paths, page: str | None, *, standby: bool) -> None:
 
 def _refuse_bad_files(paths: Paths) -> None:
     """The service would refuse them too, but it has no terminal to say so."""
-    from trayagg.config import load_settings
     from trayagg.history.database import open_to_read
+    from trayagg.system.config import load_settings
 
     try:
         load_settings(paths.config)
@@ -102,7 +102,7 @@ def _refuse_bad_files(paths: Paths) -> None:
 
 def _is_running(paths: Paths) -> bool:
     try:
-        commands.ask(paths, "ping", timeout=2)
+        client.ask(paths, "ping", timeout=2)
     except (NotRunning, NoAnswer):
         return False
     return True
@@ -112,4 +112,4 @@ def _greet_first(paths: Paths, page: str | None) -> None:
     click.echo("trayagg is already running.", err=True)
     with contextlib.suppress(NotRunning, NoAnswer):
         if page:
-            commands.ask(paths, "show", page=page, timeout=2)
+            client.ask(paths, "show", page=page, timeout=2)

@@ -8,13 +8,13 @@ from typing import Any
 import click
 import msgspec
 
-from trayagg import commands
 from trayagg.cli.output import json_option, print_json, printable
-from trayagg.commands import NotRunning, Status
 from trayagg.core.model import notification as names
 from trayagg.core.model.errors import TrayaggError
 from trayagg.core.settings.times import DAY, parse_duration
-from trayagg.paths import Paths
+from trayagg.ipc import client
+from trayagg.ipc.client import NotRunning, Status
+from trayagg.system.paths import Paths
 
 _LONGEST = 366 * DAY
 
@@ -32,7 +32,7 @@ def _duration(
 
 
 def _tell(command: str, as_json: bool, **arguments: Any) -> None:
-    commands.ask(Paths.of_user(), command, **arguments)
+    client.ask(Paths.of_user(), command, **arguments)
     if as_json:
         print_json({"ok": True})
 
@@ -43,7 +43,7 @@ def _tell(command: str, as_json: bool, **arguments: Any) -> None:
 def status(watch: bool, as_json: bool) -> None:
     """Say what is waiting and unread. Fails if trayagg is not running."""
     paths = Paths.of_user()
-    current = commands.status(paths, timeout=30)
+    current = client.status(paths, timeout=30)
     if watch:
         _watch(paths, as_json)
     elif as_json:
@@ -58,7 +58,7 @@ def _watch(paths: Paths, as_json: bool) -> None:
     shown = None
     while True:
         with contextlib.suppress(NotRunning):
-            for event in commands.follow(paths, "watch"):
+            for event in client.follow(paths, "watch"):
                 if event["event"] == "quit":
                     return
                 if (current := msgspec.convert(event["status"], Status)) != shown:
@@ -98,7 +98,7 @@ def pause(duration: float | None, as_json: bool) -> None:
 @json_option
 def resume(as_json: bool) -> None:
     """End a pause, and show what it held as one digest."""
-    commands.ask(Paths.of_user(), "resume_desktop")
+    client.ask(Paths.of_user(), "resume_desktop")
     _tell("resume", as_json)
 
 
@@ -165,15 +165,15 @@ def settings(as_json: bool) -> None:
 
 
 def _open(page: str, as_json: bool) -> None:
-    from trayagg.processes import detach, has_display, trayagg_command
+    from trayagg.system.processes import detach, has_display, trayagg_command
 
     paths = Paths.of_user()
     try:
         token = os.environ.get("XDG_ACTIVATION_TOKEN")
-        opened = commands.ask(paths, "show", page=page, token=token)
+        opened = client.ask(paths, "show", page=page, token=token)
     except NotRunning:
         if opened := has_display():
-            from trayagg.config import load_settings
+            from trayagg.system.config import load_settings
 
             load_settings(paths.config)  # once detached, it could not say what is wrong
             detach(trayagg_command("run", "--open", page))
@@ -187,7 +187,7 @@ def _open(page: str, as_json: bool) -> None:
 @json_option
 def quit(as_json: bool) -> None:
     """Show what is waiting and stop, replicas too. Returns once the desktop is as it was."""
-    from trayagg.lock import locked
+    from trayagg.ipc.lock import locked
 
     _tell("quit", as_json)
     with locked(Paths.of_user().lock, patience=30) as ended:

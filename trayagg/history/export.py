@@ -9,8 +9,8 @@ from typing import TextIO
 import msgspec
 
 from trayagg.core.model.errors import TrayaggError
-from trayagg.files import replacing
 from trayagg.history.rows import Record
+from trayagg.system.files import replacing
 
 _COLUMNS = ("id", "group", "at", "app", "thread", "actor", "kind", "summary", "body", "link")
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")

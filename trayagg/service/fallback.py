@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from trayagg import desktops
 from trayagg.core.model.toast import Closed, Toast, Traits
-from trayagg.service.followers import Followers
+from trayagg.service.control.subscribers import Followers
 
 _POPUP = Traits(buttons=4, reply=True)
 _TRAY_MESSAGE = Traits(visible_for=0)  # Windows and macOS: no buttons, and no change in place

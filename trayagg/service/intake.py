@@ -15,10 +15,10 @@ from trayagg.core.model.toast import Closed
 from trayagg.core.policy.privacy import without_numbers, without_quote
 from trayagg.core.settings.tables import Treatment
 from trayagg.desktops.base import Sender
-from trayagg.service.pictures import has_pictures, keep_pictures
+from trayagg.service.storage.pictures import has_pictures, keep_pictures
 
 if TYPE_CHECKING:
-    from trayagg.service.hub import Hub
+    from trayagg.service.app import Hub
 
 _SETTINGS_AGE = 0.25  # seconds for which a flood need not look at config.toml again
 FAULT_CAUSE = "after an error in trayagg"

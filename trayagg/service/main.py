@@ -9,15 +9,15 @@ import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 
-from trayagg.commands import HEARTBEAT
 from trayagg.desktops import native_desktop
 from trayagg.desktops.base import Desktop
-from trayagg.lock import locked
-from trayagg.paths import Paths, make_private
-from trayagg.service.control import listen
-from trayagg.service.handlers import Handlers
-from trayagg.service.hub import Hub
+from trayagg.ipc.client import HEARTBEAT
+from trayagg.ipc.lock import locked
+from trayagg.service.app import Hub
+from trayagg.service.control.handlers import Handlers
+from trayagg.service.control.server import listen
 from trayagg.service.logs import log_loop_error, start_logging
+from trayagg.system.paths import Paths, make_private
 
 log = logging.getLogger(__name__)
 _PROBE = 0.3  # seconds; others take the lock for a moment to see whether it is free

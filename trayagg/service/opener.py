@@ -7,8 +7,8 @@ import click
 
 from trayagg.core.model.notification import Meaning
 from trayagg.core.model.text import safe_link
-from trayagg.entries import find_entry
-from trayagg.processes import detach
+from trayagg.system.desktop_entries import find_entry
+from trayagg.system.processes import detach
 
 
 def open_source(meaning: Meaning, token: str | None) -> bool:

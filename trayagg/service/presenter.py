@@ -15,9 +15,9 @@ from trayagg.core.model.recent import remember
 from trayagg.core.model.toast import Toast
 from trayagg.core.toasts.compose import OWN_ICON, OWN_NAME
 from trayagg.desktops.base import Desktop
-from trayagg.paths import ICON
-from trayagg.service.keeper import Keeper
-from trayagg.service.senders import Senders
+from trayagg.service.live_senders import Senders
+from trayagg.service.storage.writer import Keeper
+from trayagg.system.paths import ICON
 
 _MOST_NOTICES, _A_FLOOD = 20, 1000
 

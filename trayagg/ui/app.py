@@ -3,7 +3,7 @@
 import signal
 import sys
 
-from trayagg.paths import Paths
+from trayagg.system.paths import Paths
 from trayagg.ui.feed import Events, Feed
 
 # Painting takes the interpreter's lock many times, and must not wait 5 ms for each.

@@ -5,7 +5,7 @@ from enum import StrEnum
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QImage, QPainter, QPainterPath, QPen, QPixmap
 
-from trayagg.paths import RESOURCES
+from trayagg.system.paths import RESOURCES
 
 ICON = RESOURCES / "icons" / "trayagg.png"
 MOST_COUNTED = 99

@@ -6,8 +6,8 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 
-from trayagg.commands import Event
 from trayagg.core.model.errors import TrayaggError
+from trayagg.ipc.client import Event
 
 Events = Callable[[bool], Iterator[Event]]
 

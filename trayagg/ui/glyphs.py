@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QIconEngine, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
-from trayagg.paths import RESOURCES
+from trayagg.system.paths import RESOURCES
 from trayagg.ui.theme import colors
 
 _SVG = (

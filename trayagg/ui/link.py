@@ -7,10 +7,10 @@ from typing import Any
 import msgspec
 from PySide6.QtCore import QObject, Signal
 
-from trayagg import commands
-from trayagg.commands import Event, Status
 from trayagg.core.policy.codes import Code
-from trayagg.paths import Paths
+from trayagg.ipc import client
+from trayagg.ipc.client import Event, Status
+from trayagg.system.paths import Paths
 from trayagg.ui.background import Failed, Lookup, Worker, ignore
 from trayagg.ui.memory import Memory
 
@@ -48,7 +48,7 @@ class Link(QObject):
         **arguments: Any,
     ) -> None:
         worker = self._slow if command in _SLOW else self._in_order
-        work = partial(commands.ask, self.paths, command, **arguments)
+        work = partial(client.ask, self.paths, command, **arguments)
         worker.run(work, then, failed or self._refuse)
 
     def ask_codes(self, then: Callable[[list[Code]], object]) -> None:

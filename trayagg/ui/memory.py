@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from trayagg.files import replacing
+from trayagg.system.files import replacing
 
 
 class _Remembered(Struct):

@@ -12,9 +12,9 @@ from PySide6.QtCore import QLoggingCategory, QObject, QSocketNotifier, QTimer, S
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from trayagg.commands import Event
 from trayagg.core.model.toast import Toast
-from trayagg.paths import Paths
+from trayagg.ipc.client import Event
+from trayagg.system.paths import Paths
 from trayagg.ui import appearance, clipboard
 from trayagg.ui.background import ignore
 from trayagg.ui.badge import ICON

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
 
-from trayagg.paths import RESOURCES
+from trayagg.system.paths import RESOURCES
 
 _SHEET = """
 QWidget {{ color: {text}; }}

@@ -4,10 +4,10 @@ import datetime
 
 from PySide6.QtCore import QLocale, QTime
 
-from trayagg.commands import Status
 from trayagg.core.model.toast import Hold
 from trayagg.core.settings.schedule import next_time
 from trayagg.core.settings.times import HOUR, MINUTE
+from trayagg.ipc.client import Status
 
 _MORNING = datetime.time(8)
 _NIGHT_ENDS = datetime.time(4)

@@ -1,8 +1,8 @@
 import pytest
 
-from trayagg import profiles
 from trayagg.core.model.parse import parse_notification
-from trayagg.entries import Entry
+from trayagg.system import app_profiles
+from trayagg.system.desktop_entries import Entry
 
 ENTRIES = {
     "org.example.Natter": Entry("Natter", "natter-icon", None, ("Network", "InstantMessaging")),
@@ -14,8 +14,8 @@ ENTRIES = {
 def reader(tmp_path_factory):
     """The built-in profiles, whatever is installed on this machine."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(profiles, "find_entry", ENTRIES.get)
-        return profiles.load_reader(tmp_path_factory.mktemp("config"))[0]
+        patch.setattr(app_profiles, "find_entry", ENTRIES.get)
+        return app_profiles.load_reader(tmp_path_factory.mktemp("config"))[0]
 
 
 @pytest.fixture(scope="session")

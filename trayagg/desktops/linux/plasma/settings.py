@@ -8,7 +8,7 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from trayagg.core.model.notification import CRITICAL, ENTRY_HINT, LOW, Notification
-from trayagg.entries import find_entry
+from trayagg.system.desktop_entries import find_entry
 
 FILE = "plasmanotifyrc"
 SERVICE_HINT = "x-kde-appname"

@@ -8,8 +8,8 @@ from pathlib import Path
 from trayagg.core.settings.times import DAY, HOUR, MINUTE
 from trayagg.history import erasing, filing
 from trayagg.history.store import Store
-from trayagg.paths import Paths
-from trayagg.service.keeper import Keeper
+from trayagg.service.storage.writer import Keeper
+from trayagg.system.paths import Paths
 
 _MOST_PASSING_IMAGES = 500
 

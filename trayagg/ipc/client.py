@@ -1,7 +1,7 @@
 """How the tray and the command line talk to the service.
 
 A request is one line of JSON on a connection of its own. The answer is one line too, except to
-`follow`, which is answered with an event a line. `service/handlers.py` has the commands.
+`follow`, which is answered with an event a line. `service/control/handlers.py` has the commands.
 """
 
 import socket
@@ -13,7 +13,7 @@ import msgspec
 from msgspec import Struct
 
 from trayagg.core.model.errors import TrayaggError
-from trayagg.paths import Paths
+from trayagg.system.paths import Paths
 
 HEARTBEAT = 5.0
 # Windows' asyncio has no Unix sockets. There, the socket's file holds a loopback port and a key.

@@ -8,7 +8,7 @@ from typing import Any
 from trayagg.core.model.errors import TrayaggError
 from trayagg.core.settings import schema
 from trayagg.core.settings.tables import Settings
-from trayagg.files import replacing
+from trayagg.system.files import replacing
 
 
 class ConfigError(TrayaggError):

@@ -8,8 +8,8 @@ from trayagg.core.classify.language.vocabulary import Vocabulary
 from trayagg.core.classify.profile import Profile, Profiles
 from trayagg.core.classify.reader import Reader
 from trayagg.core.settings import schema
-from trayagg.entries import find_entry
-from trayagg.paths import RESOURCES
+from trayagg.system.desktop_entries import find_entry
+from trayagg.system.paths import RESOURCES
 
 MAX_FILE_BYTES = 2**20
 

@@ -17,9 +17,9 @@ from trayagg.core.model.notification import Item
 from trayagg.history import database
 from trayagg.history.inbox import Inbox, left_in
 from trayagg.history.store import Store
-from trayagg.paths import Paths, make_private
-from trayagg.service.chores import Chores
+from trayagg.service.storage.background_jobs import Chores
 from trayagg.service.troubles import Troubles
+from trayagg.system.paths import Paths, make_private
 
 T = TypeVar("T")
 

@@ -9,10 +9,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from trayagg.core.model.errors import TrayaggError
-from trayagg.entries import read_keys
-from trayagg.files import replacing
-from trayagg.paths import RESOURCES
-from trayagg.processes import trayagg_command
+from trayagg.system.desktop_entries import read_keys
+from trayagg.system.files import replacing
+from trayagg.system.paths import RESOURCES
+from trayagg.system.processes import trayagg_command
 
 NAME = "trayagg.desktop"
 _MAIN = "Desktop Entry"

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from trayagg.core.model.notification import Notification, Pixels
-from trayagg.paths import make_private
+from trayagg.system.paths import make_private
 
 MOST_BYTES = 8 * 2**20
 LONGEST_SIDE = 256

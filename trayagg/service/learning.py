@@ -10,7 +10,7 @@ from trayagg.history.store import Store
 from trayagg.service.presenter import Buttons
 
 if TYPE_CHECKING:
-    from trayagg.service.hub import Hub
+    from trayagg.service.app import Hub
 
 
 class Learner:

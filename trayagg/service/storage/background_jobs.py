@@ -10,7 +10,7 @@ from trayagg.history import filing
 from trayagg.history.store import Store
 
 if TYPE_CHECKING:
-    from trayagg.service.keeper import Keeper
+    from trayagg.service.storage.writer import Keeper
 
 _CALM, _FLOOD_STEP = 0.03, 0.5  # seconds of silence before filing; between batches without it
 _AT_QUIT = 3.0  # seconds for the jobs that are left

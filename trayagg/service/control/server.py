@@ -11,9 +11,9 @@ from typing import Any
 
 import msgspec
 
-from trayagg import commands
 from trayagg.core.model.errors import TrayaggError
-from trayagg.service.followers import Followers
+from trayagg.ipc import client
+from trayagg.service.control.subscribers import Followers
 
 log = logging.getLogger(__name__)
 _LONGEST_REQUEST = 8 * 2**20
@@ -28,7 +28,7 @@ class _Request(msgspec.Struct):
 
 
 async def listen(path: Path, run: Run, followers: Followers) -> asyncio.Server:
-    key = "" if commands.UNIX_SOCKETS else os.urandom(16).hex()
+    key = "" if client.UNIX_SOCKETS else os.urandom(16).hex()
 
     async def serve(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         # A connection that is cancelled as the service quits has nothing left to do.
@@ -43,7 +43,7 @@ async def listen(path: Path, run: Run, followers: Followers) -> asyncio.Server:
                 await writer.drain()
 
     path.unlink(missing_ok=True)
-    if commands.UNIX_SOCKETS:
+    if client.UNIX_SOCKETS:
         return await asyncio.start_unix_server(serve, path, limit=_LONGEST_REQUEST)
     server = await asyncio.start_server(serve, "127.0.0.1", 0, limit=_LONGEST_REQUEST)
     path.write_text(f"{server.sockets[0].getsockname()[1]} {key}")

@@ -5,9 +5,9 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from trayagg.config import ConfigError, load_settings, save_settings
 from trayagg.core.settings.tables import Rule, Settings
 from trayagg.service.troubles import Troubles
+from trayagg.system.config import ConfigError, load_settings, save_settings
 
 
 class Preferences:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import platformdirs
 
-from trayagg import own_entry
-from trayagg.processes import trayagg_command
+from trayagg.system import own_entry
+from trayagg.system.processes import trayagg_command
 
 
 class _Freedesktop:

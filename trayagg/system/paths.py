@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import platformdirs
 
-_PACKAGE = Path(__file__).parent
+_PACKAGE = Path(__file__).parents[1]
 # A wheel carries the folder inside the package; a checkout has it alongside.
 RESOURCES = (_PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent) / "resources"
 ICON = RESOURCES / "icons" / "trayagg.png"

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 import msgspec
 
-from trayagg.commands import Event, Status
-from trayagg.processes import detach, has_display, trayagg_command
+from trayagg.ipc.client import Event, Status
+from trayagg.system.processes import detach, has_display, trayagg_command
 
 TRAY = "tray"
 _GATHER = 0.1  # seconds in which changes become one event

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import platformdirs
 
-from trayagg import autostart, own_entry
 from trayagg.core.model.errors import TrayaggError
-from trayagg.paths import RESOURCES, Paths, make_private
+from trayagg.system import autostart, own_entry
+from trayagg.system.paths import RESOURCES, Paths, make_private
 
 # Relative to a data folder, such as ~/.local/share or /usr/share.
 ENTRY = Path("applications", own_entry.NAME)

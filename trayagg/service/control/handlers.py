@@ -9,7 +9,6 @@ from typing import Any
 
 import msgspec
 
-from trayagg.commands import Status
 from trayagg.core.model.errors import Check, TrayaggError
 from trayagg.core.model.notification import DEFAULT_ACTION, Item
 from trayagg.core.model.parse import recorded
@@ -25,7 +24,8 @@ from trayagg.core.toasts.sample import busy_channel
 from trayagg.core.toasts.summaries import explain_wait
 from trayagg.history import erasing
 from trayagg.history.store import Store
-from trayagg.service.hub import Hub
+from trayagg.ipc.client import Status
+from trayagg.service.app import Hub
 
 _GROUPS_PER_STEP = 200
 
@@ -157,7 +157,7 @@ class Handlers:
 
     def autostart(self, on: bool | None = None) -> bool:
         """Switch it, or only ask. Returns whether trayagg starts at login."""
-        from trayagg import autostart
+        from trayagg.system import autostart
 
         if on is not None:
             autostart.switch(on)

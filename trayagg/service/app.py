@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from trayagg.commands import Status
 from trayagg.core.engine.engine import Engine
 from trayagg.core.model.effects import State
 from trayagg.core.model.errors import TrayaggError
@@ -18,19 +17,20 @@ from trayagg.core.model.toast import Closed, Hold, Toast
 from trayagg.core.policy.codes import Codes
 from trayagg.desktops.base import POLLED_SOURCE, Desktop, Mode, Sender
 from trayagg.history.rows import View
-from trayagg.paths import Paths
-from trayagg.profiles import load_reader
+from trayagg.ipc.client import Status
+from trayagg.service.actions import Reactions
+from trayagg.service.control.subscribers import Followers
 from trayagg.service.fallback import Fallback
-from trayagg.service.followers import Followers
-from trayagg.service.housekeeping import Housekeeper
 from trayagg.service.intake import FAULT_CAUSE, Intake
-from trayagg.service.keeper import Keeper
-from trayagg.service.learner import Learner
-from trayagg.service.preferences import Preferences
+from trayagg.service.learning import Learner
+from trayagg.service.live_senders import Senders
+from trayagg.service.live_settings import Preferences
 from trayagg.service.presenter import Presenter
-from trayagg.service.reactions import Reactions
-from trayagg.service.senders import Senders
+from trayagg.service.storage.retention import Housekeeper
+from trayagg.service.storage.writer import Keeper
 from trayagg.service.troubles import Troubles
+from trayagg.system.app_profiles import load_reader
+from trayagg.system.paths import Paths
 
 if TYPE_CHECKING:
     from trayagg.accounts.poller import Poller

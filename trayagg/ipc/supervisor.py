@@ -8,12 +8,12 @@ import time
 from collections.abc import Iterator
 from typing import IO
 
-from trayagg import commands
-from trayagg.commands import HEARTBEAT, Event, NoAnswer, NotRunning
 from trayagg.core.model.errors import TrayaggError
-from trayagg.lock import locked
-from trayagg.paths import Paths, make_private
-from trayagg.processes import detach, trayagg_command
+from trayagg.ipc import client
+from trayagg.ipc.client import HEARTBEAT, Event, NoAnswer, NotRunning
+from trayagg.ipc.lock import locked
+from trayagg.system.paths import Paths, make_private
+from trayagg.system.processes import detach, trayagg_command
 
 MOST_STARTS, START_SECONDS = 8, 60.0
 _SILENCE = HEARTBEAT + 1.5
@@ -41,7 +41,7 @@ class Replica:
         met = False
         while True:
             try:
-                for event in commands.follow(self._paths, self._role, _SILENCE):
+                for event in client.follow(self._paths, self._role, _SILENCE):
                     if event["event"] == "quit":
                         return
                     met = True
@@ -81,7 +81,7 @@ class Replica:
 
     def _ping(self) -> bool:
         try:
-            commands.ask(self._paths, "ping", timeout=_PING_PATIENCE)
+            client.ask(self._paths, "ping", timeout=_PING_PATIENCE)
         except (NoAnswer, NotRunning):
             return False
         return True

@@ -14,11 +14,11 @@ from trayagg.core.policy.rules import muting_rule
 from trayagg.core.toasts.compose import MUTE, SNOOZE, copies_code
 from trayagg.desktops.base import Sender
 from trayagg.history.store import Store
+from trayagg.service.live_senders import MOST_LINGERING
 from trayagg.service.opener import open_source
-from trayagg.service.senders import MOST_LINGERING
 
 if TYPE_CHECKING:
-    from trayagg.service.hub import Hub
+    from trayagg.service.app import Hub
 
 _MOST_IN_MEMORY = MOST_WAITING + MOST_LINGERING
 

@@ -1,0 +1,1 @@
+"""How trayagg's processes talk to, wait for and replace each other."""

@@ -1,0 +1,1 @@
+"""Writing the history without making an app wait."""
