@@ -6,7 +6,7 @@ import pytest
 
 from trayagg.core.classify.language.templates import PIECES
 from trayagg.core.classify.language.vocabulary import STEM, Vocabulary, words_of
-from trayagg.core.classify.profile import Profile, squash
+from trayagg.core.classify.profile import AppProfile, squash
 from trayagg.core.model.parse import parse_notification
 from trayagg.core.settings import schema
 from trayagg.system.app_profiles import load_reader
@@ -75,7 +75,7 @@ def test_built_in_profiles_are_valid_and_share_no_name():
     owners = {}
     for path in FOLDER.glob("*.toml"):
         for app, values in tomllib.loads(path.read_text("utf-8")).items():
-            profile = schema.load(Profile, values)
+            profile = schema.load(AppProfile, values)
             for name in (squash(app), *map(squash, profile.match), *profile.sites):
                 assert owners.setdefault(name, app) == app
     assert len(owners) > 100

@@ -151,7 +151,7 @@ def test_flush_shows_what_a_pause_holds():
     line = Timeline()
     line.engine.pause(math.inf, 0)
     line.send(1)
-    line.engine.backlog.flush(2)
+    line.engine.pending.flush(2)
     assert line.run(2).batches == [[1]]
 
 
@@ -159,7 +159,7 @@ def test_a_flood_under_a_hold_is_bounded_and_the_rest_is_still_stored():
     line = Timeline()
     line.engine.pause(math.inf, 0)
     verdicts = [line.engine.receive(item(n, 0)) for n in range(1, MOST_WAITING + 3)]
-    assert len(line.engine.backlog) == MOST_WAITING
+    assert len(line.engine.pending) == MOST_WAITING
     assert verdicts[-1].stored
     assert verdicts[-1].cause == "too many waiting"
 

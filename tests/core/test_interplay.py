@@ -151,7 +151,7 @@ def test_a_progress_toast_that_keeps_changing_is_not_called_old():
 
 def test_reading_part_of_a_toast_that_has_left_the_screen_does_not_bring_it_back():
     line = Timeline(stay=True)
-    line.engine.board.traits = Traits(visible_for=4)
+    line.engine.visible.traits = Traits(visible_for=4)
     ids = [line.send(0), line.send(0, thread="#other")]
     for each in ids:
         line.run(100).engine.read([each], 100)
@@ -237,10 +237,10 @@ class Life:
 
     def dismiss(self, engine, _, back):
         for seen in self.line.toasts[-back:]:
-            engine.board.closed(seen.toast.id, Closed.DISMISSED)
+            engine.visible.closed(seen.toast.id, Closed.DISMISSED)
 
     def flush(self, engine, now):
-        engine.backlog.flush(now)
+        engine.pending.flush(now)
 
     def restart(self, engine, now):
         states = {number: state for number, (state, _) in self.line.outcomes.items()}
@@ -260,7 +260,7 @@ def test_whatever_happens_each_leaves_once_and_its_sender_is_let_go(steps):
     for step in [*steps, *ending, ("wait", DAY)]:
         life.play(*step)
         pending = {number for number, (state, _) in line.outcomes.items() if state in PENDING}
-        assert pending == {each.id for each in life.sent if line.engine.backlog.get(each.id)}
+        assert pending == {each.id for each in life.sent if line.engine.pending.get(each.id)}
         assert pending.isdisjoint(line.gone.keys() - life.snoozes.keys())
     assert (pending, line.engine.deadline) == (set(), math.inf)
     life.play("dismiss", len(line.toasts))

@@ -4,7 +4,7 @@ from tests.support.timeline import Timeline, item, local, settings
 from trayagg.core.model.effects import State
 from trayagg.core.model.notification import CRITICAL, URGENT, Kind
 from trayagg.core.policy.rules import Matcher, Rulebook, muting_rule
-from trayagg.core.settings.tables import Rule, Treatment
+from trayagg.core.settings.tables import Rule, RuleAction
 
 MESSAGE = item(1, 0, "Ána Ruiz: The Straße is closed", app="Slack", actor_id="U1", urgency=CRITICAL)
 
@@ -86,7 +86,7 @@ def test_a_status_shows_at_once_and_its_repeats_cluster():
 
 def test_the_built_in_rule_gives_way_to_the_users():
     rules = Rulebook(settings('[[rule]]\nkind = "status"\naction = "silent"'))
-    assert rules.route(item(1, 0, kind=Kind.STATUS)).treatment is Treatment.SILENT
+    assert rules.route(item(1, 0, kind=Kind.STATUS)).action is RuleAction.SILENT
 
 
 def test_new_settings_apply_to_what_is_already_waiting():

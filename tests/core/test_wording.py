@@ -15,7 +15,7 @@ def toast(*arrivals, now=0, traits=ROOMY, digest=False):
     return compose(1, items, now, traits, digest=digest).content
 
 
-def reactions(kind, names):
+def actions(kind, names):
     return [(f"{name}: My post", {"kind": kind, "thread": "post"}) for name in names]
 
 
@@ -50,7 +50,7 @@ def test_a_direct_message_shows_the_latest_lines_without_repeating_the_name():
     ],
 )
 def test_reactions_count_people(kind, names, summary):
-    content = toast(*reactions(kind, names))
+    content = toast(*actions(kind, names))
     assert (content.summary, content.body) == (summary, "My post")
 
 

@@ -44,19 +44,19 @@ def configure(paths, text):
 
 def serve(paths, scene, desktop=None):
     async def play():
-        async with serving(paths, lambda _: desktop or Desktop()) as hub:
-            await scene(hub)
+        async with serving(paths, lambda _: desktop or Desktop()) as service:
+            await scene(service)
 
     asyncio.run(play())
 
 
-async def drawn(hub):
-    hub.presenter.tick()
-    await hub.presenter.drain(30)
-    await hub.keeper.chores.settle()
-    return hub.desktop.shown
+async def drawn(service):
+    service.presenter.tick()
+    await service.presenter.drain(30)
+    await service.history.jobs.settle()
+    return service.desktop.shown
 
 
-async def records(hub):
-    await hub.keeper.chores.settle()
-    return hub.keeper.ask(lambda store: list(store.records(Query())))
+async def records(service):
+    await service.history.jobs.settle()
+    return service.history.ask(lambda store: list(store.records(Query())))

@@ -27,26 +27,26 @@ def on_disk(paths):
 
 
 def test_reading_in_the_app_spares_the_messages_that_the_last_one_replaced(paths):
-    async def scene(hub):
+    async def scene(service):
         sender = Sender()
         for name, text in (("Ben", "other"), ("Ana", "one"), ("Ana", "two")):
-            hub.receive(Notification("Telegram", "", name, text), sender)
-        hub.withdraw(sender)
-        assert [each.state for each in await records(hub)] == [State.READ] * 2 + [State.WAITING]
-        assert hub.status().unread == 1
+            service.receive(Notification("Telegram", "", name, text), sender)
+        service.withdraw(sender)
+        assert [each.state for each in await records(service)] == [State.READ] * 2 + [State.WAITING]
+        assert service.status().unread == 1
 
     serve(paths, scene)
 
 
 def test_reading_in_the_app_spares_the_phones_copy_that_came_first(paths):
-    async def scene(hub):
+    async def scene(service):
         phone = {"x-kde-display-appname": "Telegram"}
-        hub.receive(
+        service.receive(
             Notification("KDE Connect", "", "Ana", "lunch?", hints=phone), mirror := Sender()
         )
-        hub.receive(Notification("Telegram", "", "Ana", "lunch?"), sender := Sender())
-        hub.withdraw(sender)
-        assert [each.state for each in await records(hub)] == [State.DUPLICATE, State.READ]
+        service.receive(Notification("Telegram", "", "Ana", "lunch?"), sender := Sender())
+        service.withdraw(sender)
+        assert [each.state for each in await records(service)] == [State.DUPLICATE, State.READ]
         assert mirror.closed == [Closed.DISMISSED]
 
     serve(paths, scene)
@@ -56,8 +56,8 @@ def test_reading_in_the_app_spares_the_phones_copy_that_came_first(paths):
 def test_actions_linger_only_where_the_history_can_offer_them(paths, action, closed):
     configure(paths, f'[[rule]]\naction = "{action}"')
 
-    async def scene(hub):
-        hub.receive(CHAT, sender := Sender())
+    async def scene(service):
+        service.receive(CHAT, sender := Sender())
         await asyncio.sleep(0)
         assert sender.closed == closed
 
@@ -67,26 +67,28 @@ def test_actions_linger_only_where_the_history_can_offer_them(paths, action, clo
 def test_a_scripts_next_step_is_judged_by_the_rules(paths):
     configure(paths, '[[rule]]\ntext = "failed"\naction = "now"')
 
-    async def scene(hub):
-        await Handlers(hub)("pause", {})
+    async def scene(service):
+        await Handlers(service)("pause", {})
         sender = Sender()
         for text in ("Build running", "Build failed"):
-            hub.receive(Notification("notify-send", "", text), sender)
-        assert [each.summary for each in await drawn(hub)] == ["Build failed"]
-        assert hub.status().waiting == 0
+            service.receive(Notification("notify-send", "", text), sender)
+        assert [each.summary for each in await drawn(service)] == ["Build failed"]
+        assert service.status().waiting == 0
 
     serve(paths, scene)
 
 
 def test_a_snoozed_group_returns_without_dead_buttons_or_duplicates(paths):
-    async def scene(hub):
-        hub.receive(Notification("Telegram", "", "Ana", "hi", actions=CHAT.actions), toast=False)
-        await records(hub)
-        hub.receive(Notification("Telegram", "", "Ana", "hi"), toast=False)
-        hub.keeper.write(lambda store: store.move([2], State.DUPLICATE, None, None))
-        hub.desktop.traits = type(hub.desktop.traits)(buttons=4)
-        await Handlers(hub)("snooze", {"groups": [1], "seconds": 0})
-        (toast,) = await drawn(hub)
+    async def scene(service):
+        service.receive(
+            Notification("Telegram", "", "Ana", "hi", actions=CHAT.actions), toast=False
+        )
+        await records(service)
+        service.receive(Notification("Telegram", "", "Ana", "hi"), toast=False)
+        service.history.write(lambda store: store.move([2], State.DUPLICATE, None, None))
+        service.desktop.traits = type(service.desktop.traits)(buttons=4)
+        await Handlers(service)("snooze", {"groups": [1], "seconds": 0})
+        (toast,) = await drawn(service)
         assert (toast.summary, "like" in dict(toast.actions)) == ("Ana", False)
 
     serve(paths, scene)
@@ -97,17 +99,17 @@ def test_what_was_waiting_comes_once_a_history_that_was_locked_at_the_start_is_b
 ):
     monkeypatch.setattr("trayagg.service.storage.writer._RETRY", 0)
 
-    async def hold(hub):
-        await Handlers(hub)("pause", {})
-        hub.receive(CHAT)
+    async def hold(service):
+        await Handlers(service)("pause", {})
+        service.receive(CHAT)
 
-    async def scene(hub):
-        hub.receive(Notification("Phone", "", "Incoming call", "Di is calling"))
-        await drawn(hub)
+    async def scene(service):
+        service.receive(Notification("Phone", "", "Incoming call", "Di is calling"))
+        await drawn(service)
         other.rollback()
-        hub.beat()
-        assert (hub.status().waiting, hub.status().paused) == (1, True)
-        assert [each.state for each in await records(hub)] == [State.SHOWN, State.WAITING]
+        service.beat()
+        assert (service.status().waiting, service.status().paused) == (1, True)
+        assert [each.state for each in await records(service)] == [State.SHOWN, State.WAITING]
 
     serve(paths, hold)
     with closing(sqlite3.connect(paths.history)) as other:
@@ -116,62 +118,64 @@ def test_what_was_waiting_comes_once_a_history_that_was_locked_at_the_start_is_b
 
 
 def test_a_dismissal_after_a_flood_does_not_make_apps_wait_for_the_filing(paths):
-    async def scene(hub):
+    async def scene(service):
         for _ in range(3 * filing.BATCH):
-            hub.receive(CHAT)
-        hub.engine.backlog.flush(time.time())
-        hub.presenter.tick()
-        hub.toast_closed(1, Closed.DISMISSED)
-        assert hub.keeper.ask(lambda store: filing.is_behind(store.db))
+            service.receive(CHAT)
+        service.engine.pending.flush(time.time())
+        service.presenter.tick()
+        service.toast_closed(1, Closed.DISMISSED)
+        assert service.history.ask(lambda store: filing.is_behind(store.db))
 
-    async def later(hub):
-        assert [bool(it.read_at) for it in hub.keeper.ask(lambda s: s.groups(Query()))] == [True]
+    async def later(service):
+        assert [bool(it.read_at) for it in service.history.ask(lambda s: s.groups(Query()))] == [
+            True
+        ]
 
     serve(paths, scene)
     serve(paths, later)
 
 
 def test_an_error_does_not_put_private_text_on_disk(paths, monkeypatch):
-    async def scene(hub):
-        monkeypatch.setattr(hub.engine, "receive", lambda *_, **__: 1 / 0)
-        hub.receive(Notification("Signal", "", "Ana", "zebra"))
-        assert "zebra" in [each.body for each in await drawn(hub)]
-        assert len(await records(hub)) == 1
+    async def scene(service):
+        monkeypatch.setattr(service.engine, "receive", lambda *_, **__: 1 / 0)
+        service.receive(Notification("Signal", "", "Ana", "zebra"))
+        assert "zebra" in [each.body for each in await drawn(service)]
+        assert len(await records(service)) == 1
 
     serve(paths, scene)
     assert b"zebra" not in on_disk(paths)
 
 
 def test_a_private_message_is_not_stored_as_the_name_of_its_likes(paths):
-    async def scene(hub):
-        hub.receive(Notification("Signal", "", "Ana liked your message", "zebra"))
-        await Handlers(hub)("mute", {"item": 1})
-        assert hub.status().waiting == 0
+    async def scene(service):
+        service.receive(Notification("Signal", "", "Ana liked your message", "zebra"))
+        await Handlers(service)("mute", {"item": 1})
+        assert service.status().waiting == 0
 
     serve(paths, scene)
     assert b"zebra" not in on_disk(paths)
 
 
 def test_a_group_that_is_deleted_just_before_quitting_leaves_no_name_or_text(paths):
-    async def scene(hub):
-        hub.receive(CHAT)
-        habit = Habit("chat", (await records(hub))[0].item.meaning.thread, "#hideout in Chat")
-        hub.keeper.write(lambda store: store.count_habit(habit, opened=False))
-        hub.keeper.write(lambda store: store.set_offer(habit, answered=False))
-        await Handlers(hub)("delete", {"groups": [1]})
+    async def scene(service):
+        service.receive(CHAT)
+        habit = Habit("chat", (await records(service))[0].item.meaning.thread, "#hideout in Chat")
+        service.history.write(lambda store: store.count_habit(habit, opened=False))
+        service.history.write(lambda store: store.set_offer(habit, answered=False))
+        await Handlers(service)("delete", {"groups": [1]})
 
     serve(paths, scene)
     assert [word for word in (b"zebra", b"hideout") if word in on_disk(paths)] == []
 
 
 def test_a_history_that_is_deleted_under_the_service_begins_again(paths):
-    async def scene(hub):
-        hub.receive(CHAT)
-        await records(hub)
+    async def scene(service):
+        service.receive(CHAT)
+        await records(service)
         paths.history.unlink()
-        hub.beat()
-        hub.receive(Notification("Chat", "", "#new", "Ana: after"))
-        await records(hub)
+        service.beat()
+        service.receive(Notification("Chat", "", "#new", "Ana: after"))
+        await records(service)
         with closing(History.open(paths.history)) as history:
             assert [group.summary for group in history.groups(Query())] == ["#new"]
 
@@ -181,10 +185,12 @@ def test_a_history_that_is_deleted_under_the_service_begins_again(paths):
 def test_what_is_dropped_leaves_no_code_and_no_picture(paths):
     configure(paths, '[[rule]]\nkind = "code"\naction = "drop"')
 
-    async def scene(hub):
+    async def scene(service):
         picture = Pixels(1, 1, 3, False, b"abc")
-        hub.receive(Notification("Bank", "", "Your verification code is 481902", pixels=picture))
-        assert (hub.status().codes, paths.passing_images.exists()) == (0, False)
+        service.receive(
+            Notification("Bank", "", "Your verification code is 481902", pixels=picture)
+        )
+        assert (service.status().codes, paths.passing_images.exists()) == (0, False)
 
     serve(paths, scene)
 
@@ -193,9 +199,9 @@ def test_old_groups_go_once_a_day(paths, monkeypatch):
     moments = []
     monkeypatch.setattr("trayagg.history.erasing.erase_read_before", lambda _, m: moments.append(m))
 
-    async def scene(hub):
+    async def scene(service):
         for hour in range(49):
-            hub.housekeeper.look_round(90 * DAY, 90 * DAY + hour * HOUR)
+            service.retention.run_due(90 * DAY, 90 * DAY + hour * HOUR)
 
     serve(paths, scene)
     assert moments == [0, DAY, 2 * DAY]

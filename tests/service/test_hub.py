@@ -19,16 +19,16 @@ def test_an_error_in_the_core_passes_the_notification_and_is_told_once(paths, mo
     def fail(item, **_):
         raise ValueError(item.notification.body)
 
-    async def scene(hub):
+    async def scene(service):
         with monkeypatch.context() as patch:
-            patch.setattr(hub.engine, "receive", fail)
-            hub.receive(CHAT)
-            hub.receive(CHAT)
-        summaries = sorted(each.summary for each in await drawn(hub))
+            patch.setattr(service.engine, "receive", fail)
+            service.receive(CHAT)
+            service.receive(CHAT)
+        summaries = sorted(each.summary for each in await drawn(service))
         assert summaries == ["#general", "#general", "trayagg needs your attention"]
-        hub.receive(Notification("Chat", "", "#general", "Ana: fine again"))
-        assert hub.status().waiting == 1
-        assert (await records(hub))[-1].item.notification.body == "Ana: the door code is ••••"
+        service.receive(Notification("Chat", "", "#general", "Ana: fine again"))
+        assert service.status().waiting == 1
+        assert (await records(service))[-1].item.notification.body == "Ana: the door code is ••••"
 
     serve(paths, scene)
     logged = [
@@ -42,13 +42,13 @@ def test_an_error_in_the_core_passes_the_notification_and_is_told_once(paths, mo
 def test_an_error_in_a_timer_strands_nothing(paths, monkeypatch):
     monkeypatch.setattr("trayagg.core.toasts.summaries.describe", lambda *_, **__: 1 / 0)
 
-    async def scene(hub):
+    async def scene(service):
         for text in ("Ana: one", "Ana: two"):
-            hub.receive(Notification("Chat", "", "#general", text))
+            service.receive(Notification("Chat", "", "#general", text))
         later = time.time() + 999
         monkeypatch.setattr("time.time", lambda: later)
-        assert [each.body for each in await drawn(hub)][1:] == ["Ana: one", "Ana: two"]
-        assert list(hub.keeper.ask(lambda store: store.pending())) == []
+        assert [each.body for each in await drawn(service)][1:] == ["Ana: one", "Ana: two"]
+        assert list(service.history.ask(lambda store: store.pending())) == []
 
     serve(paths, scene)
 
@@ -57,9 +57,9 @@ def test_an_error_in_a_timer_strands_nothing(paths, monkeypatch):
 def test_a_polled_desktop_toasts_only_once_its_banners_are_silenced(paths, silenced, waiting):
     configure(paths, f"[general]\nbanners_silenced = {silenced}")
 
-    async def scene(hub):
-        assert hub.deliver("desktop:Windows", [Notification("Mail", "", "Hello")], "[1]")
-        assert (hub.status().waiting, hub.cursor("desktop:Windows")) == (waiting, "[1]")
+    async def scene(service):
+        assert service.deliver("desktop:Windows", [Notification("Mail", "", "Hello")], "[1]")
+        assert (service.status().waiting, service.cursor("desktop:Windows")) == (waiting, "[1]")
 
     serve(paths, scene, Desktop(Mode.POLL))
 

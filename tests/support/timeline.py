@@ -62,7 +62,7 @@ class Timeline:
 
     def __init__(self, config="", start=0.0, stay=False):
         self.engine = Engine(settings(config), start)
-        self.engine.board.traits = Traits(buttons=3, reply=True)
+        self.engine.visible.traits = Traits(buttons=3, reply=True)
         self.now, self.stay = start, stay
         self.toasts, self.hidden = [], []
         self.outcomes, self.gone, self.stored = {}, {}, {}
@@ -101,7 +101,7 @@ class Timeline:
                     self.toasts.append(Seen(now, toast, [each.id for each in items], interrupts))
                     self._move([each.id for each in items], state, None)
                     if not self.stay:
-                        self.engine.board.closed(toast.id, Closed.EXPIRED)
+                        self.engine.visible.closed(toast.id, Closed.EXPIRED)
                 case Hide(toast_id):
                     self.hidden.append(toast_id)
                 case Moved(ids, state, cause):

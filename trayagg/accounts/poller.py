@@ -10,7 +10,7 @@ from contextlib import aclosing
 from trayagg.accounts.errors import AccountError
 from trayagg.accounts.fetcher import Fetcher
 from trayagg.accounts.retries import Retries
-from trayagg.core.model.polling import BACKLOG, Health, Sink, State
+from trayagg.core.model.polling import BACKLOG, AccountSink, AccountState, Health
 from trayagg.core.settings.account import Account
 from trayagg.core.settings.times import HOUR
 
@@ -32,7 +32,7 @@ def source_of(account: Account) -> str:
 class Poller:
     """All calls are made in the running loop."""
 
-    def __init__(self, sink: Sink) -> None:
+    def __init__(self, sink: AccountSink) -> None:
         self._sink = sink
         self._runs: dict[Account, _Run] = {}
         self._tasks: set[asyncio.Task[None]] = set()  # with those that are still being cancelled
@@ -81,7 +81,11 @@ class _Run:
     """One account, for as long as its settings stay the same."""
 
     def __init__(
-        self, account: Account, fetcher: Fetcher, sink: Sink, online_since: Callable[[float], bool]
+        self,
+        account: Account,
+        fetcher: Fetcher,
+        sink: AccountSink,
+        online_since: Callable[[float], bool],
     ) -> None:
         self._account, self._fetcher, self._sink = account, fetcher, sink
         self._online_since = online_since
@@ -126,16 +130,16 @@ class _Run:
                         raise AccountError("The history cannot be written.", _DOCTOR)
                     cursor = page.cursor
                 self._retries = Retries(self._account.period)
-                self._report(State.OK, "", time.time())
+                self._report(AccountState.OK, "", time.time())
                 await asyncio.sleep(BREATH)
 
-    def _report(self, state: State, text: str, last_success: float | None) -> None:
+    def _report(self, state: AccountState, text: str, last_success: float | None) -> None:
         before, account = self.health, self._account
         self.health = Health(account.name, account.type, state, text, last_success)
         if (state, text) == (before.state, before.text):
             return
         log.info("Account %s: %s. %s", account.name, state, text)
-        if state in (State.OK, State.FAILING):
+        if state in (AccountState.OK, AccountState.FAILING):
             self._tell(f"{account.name}: {text}" if text else None)
         self._sink.accounts_changed()
 

@@ -1,7 +1,7 @@
 """When to try again after a failure, and when a failure has lasted."""
 
 from trayagg.accounts.errors import AccountError, Offline, Throttled
-from trayagg.core.model.polling import State
+from trayagg.core.model.polling import AccountState
 from trayagg.core.settings.times import DAY
 
 FIRST_WAIT = 15  # seconds, or the account's interval if that is shorter
@@ -15,18 +15,18 @@ class Retries:
         self._backoff = min(interval, FIRST_WAIT)
         self._lasted = 0.0
 
-    def after(self, error: AccountError, *, online: bool) -> tuple[State, float]:
+    def after(self, error: AccountError, *, online: bool) -> tuple[AccountState, float]:
         """The account's state and the seconds to wait. `online` says that other servers answer."""
         # What is seldom polled is not asked more often for failing, once the first tries are over.
         longest = max(error.longest_wait, self._interval if self._lasted > error.grace else 0)
         wait = min(self._backoff, longest)
         self._backoff = 2 * wait
         if isinstance(error, Offline) and not online:
-            return State.OFFLINE, min(wait, error.longest_wait)
-        state = State.RETRYING
+            return AccountState.OFFLINE, min(wait, error.longest_wait)
+        state = AccountState.RETRYING
         if isinstance(error, Throttled):
-            state, wait = State.LIMITED, max(wait, min(error.wait, DAY))
+            state, wait = AccountState.LIMITED, max(wait, min(error.wait, DAY))
         if self._lasted >= error.grace:
-            state = State.FAILING
+            state = AccountState.FAILING
         self._lasted += wait
         return state, wait

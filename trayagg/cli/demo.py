@@ -14,7 +14,7 @@ from trayagg.core.settings.tables import Settings, TimingSettings
 from trayagg.core.toasts import sample
 from trayagg.desktops import guest_desktop
 from trayagg.history.reader import History
-from trayagg.service.app import Hub
+from trayagg.service.app import Service
 from trayagg.service.main import serving
 from trayagg.system.config import save_settings
 from trayagg.system.paths import Paths, make_private
@@ -46,20 +46,20 @@ def demo(as_json: bool) -> None:
 
 
 async def _play(paths: Paths) -> None:
-    async with serving(paths, guest_desktop) as hub:
+    async with serving(paths, guest_desktop) as service:
         click.echo("A channel gets busy…")
-        await _send(hub, sample.busy_channel(), seconds=2)
+        await _send(service, sample.busy_channel(), seconds=2)
         click.echo("A post gets 500 likes…")
-        await _send(hub, sample.popular_post(), seconds=1.5)
+        await _send(service, sample.popular_post(), seconds=1.5)
         click.echo("A call comes in, and does not wait…")
-        await _send(hub, [sample.incoming_call()], seconds=0)
-        while hub.engine.backlog:
+        await _send(service, [sample.incoming_call()], seconds=0)
+        while service.engine.pending:
             await asyncio.sleep(0.1)
         await asyncio.sleep(_TO_BE_SEEN)
-        await hub.keeper.chores.settle()
+        await service.history.jobs.settle()
 
 
-async def _send(hub: Hub, notifications: list[Notification], seconds: float) -> None:
+async def _send(service: Service, notifications: list[Notification], seconds: float) -> None:
     for notification in notifications:
-        hub.receive(notification)
+        service.receive(notification)
         await asyncio.sleep(seconds / len(notifications))

@@ -55,26 +55,26 @@ def _serve(paths: Paths, *, tray_expected: bool) -> bool:
 
 
 def _stand_by(paths: Paths) -> None:
-    from trayagg.ipc.supervisor import Replica
+    from trayagg.ipc.supervisor import Supervisor
 
     with contextlib.suppress(KeyboardInterrupt):
-        for _ in Replica(paths, "standby").events():
+        for _ in Supervisor(paths, "standby").events():
             pass
 
 
 def _run_tray(paths: Paths, page: str | None, *, standby: bool) -> None:
-    from trayagg.ipc.supervisor import Replica
+    from trayagg.ipc.supervisor import Supervisor
     from trayagg.system import launcher
 
     if not standby:
         _refuse_bad_files(paths)
         launcher.ensure()
-    replica = Replica(paths, "tray")
+    supervisor = Supervisor(paths, "tray")
 
     def events(start: bool) -> Iterator[Event]:
         if start:
-            replica.start_service()
-        yield from replica.events()
+            supervisor.start_service()
+        yield from supervisor.events()
 
     from trayagg.ui.app import run_tray
 

@@ -12,7 +12,7 @@ from typing import Protocol
 
 from trayagg.core.model.errors import Check
 from trayagg.core.model.notification import Notification
-from trayagg.core.model.polling import BACKLOG, PAGE, Store, retained
+from trayagg.core.model.polling import BACKLOG, PAGE, PollSink, retained
 from trayagg.desktops.base import POLLED_SOURCE, Host, Mode
 from trayagg.desktops.marking import MarkingDesktop
 
@@ -30,7 +30,7 @@ _UNREADABLE = (
 log = logging.getLogger(__name__)
 
 
-class PollingHost(Host, Store, Protocol):
+class PollingHost(Host, PollSink, Protocol):
     pass
 
 

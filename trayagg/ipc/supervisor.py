@@ -24,7 +24,7 @@ _LOOK_AGAIN, _START_PATIENCE = 0.4, 30.0
 _MOST_LOG = 2**20
 
 
-class Replica:
+class Supervisor:
     def __init__(self, paths: Paths, role: str) -> None:
         self._paths, self._role = paths, role
         self._starts = paths.runtime_folder / "starts"

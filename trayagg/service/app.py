@@ -14,20 +14,20 @@ from trayagg.core.model.effects import State
 from trayagg.core.model.errors import TrayaggError
 from trayagg.core.model.notification import DEFAULT_ACTION, Item, Notification
 from trayagg.core.model.toast import Closed, Hold, Toast
-from trayagg.core.policy.codes import Codes
+from trayagg.core.policy.codes import RecentCodes
 from trayagg.desktops.base import POLLED_SOURCE, Desktop, Mode, Sender
 from trayagg.history.rows import View
 from trayagg.ipc.client import Status
-from trayagg.service.actions import Reactions
-from trayagg.service.control.subscribers import Followers
+from trayagg.service.actions import UserActions
+from trayagg.service.control.subscribers import Subscribers
 from trayagg.service.fallback import Fallback
 from trayagg.service.intake import FAULT_CAUSE, Intake
 from trayagg.service.learning import Learner
-from trayagg.service.live_senders import Senders
-from trayagg.service.live_settings import Preferences
+from trayagg.service.live_senders import LiveSenders
+from trayagg.service.live_settings import LiveSettings
 from trayagg.service.presenter import Presenter
-from trayagg.service.storage.retention import Housekeeper
-from trayagg.service.storage.writer import Keeper
+from trayagg.service.storage.retention import Retention
+from trayagg.service.storage.writer import HistoryWriter
 from trayagg.service.troubles import Troubles
 from trayagg.system.app_profiles import load_reader
 from trayagg.system.paths import Paths
@@ -44,30 +44,35 @@ _MOST_FALLEN = 5
 _LAST_TOAST = 3.0  # seconds that quitting waits for it to be drawn
 
 
-class Hub:
+class Service:
     def __init__(
-        self, paths: Paths, desktop: Callable[["Hub"], Desktop], *, tray_expected: bool = False
+        self, paths: Paths, desktop: Callable[["Service"], Desktop], *, tray_expected: bool = False
     ) -> None:
         self.paths = paths
         self.ended = asyncio.Event()
         self.replicas_end = False
-        self.followers = Followers(self.status, self.desktop_changed)
-        self.troubles = Troubles(self._tell, self.followers.changed)
-        self.preferences = Preferences(paths.config, self.troubles, self._configure)
-        self.engine = Engine(self.preferences.settings, time.time())
-        self.keeper = Keeper(
-            paths, self.troubles, self.followers.history_changed, self._show_clusters
+        self.subscribers = Subscribers(self.status, self.desktop_changed)
+        self.troubles = Troubles(self._tell, self.subscribers.changed)
+        self.live_settings = LiveSettings(paths.config, self.troubles, self._configure)
+        self.engine = Engine(self.live_settings.settings, time.time())
+        self.history = HistoryWriter(
+            paths, self.troubles, self.subscribers.history_changed, self._show_clusters
         )
-        self.housekeeper = Housekeeper(paths, self.keeper)
-        self.senders, self.codes = Senders(), Codes()
-        self.fallback = Fallback(self.followers, self.toast_closed, tray_expected=tray_expected)
+        self.retention = Retention(paths, self.history)
+        self.senders, self.codes = LiveSenders(), RecentCodes()
+        self.fallback = Fallback(self.subscribers, self.toast_closed, tray_expected=tray_expected)
         self.desktop = desktop(self)
         self.presenter = Presenter(
-            self.engine, self.desktop, self.keeper, self.senders, self.followers.changed, self.fault
+            self.engine,
+            self.desktop,
+            self.history,
+            self.senders,
+            self.subscribers.changed,
+            self.fault,
         )
         self.reader, problems = load_reader(paths.config_folder)
         self.troubles.report("profiles", " ".join(problems) or None)
-        self.intake, self.reactions, self.learner = Intake(self), Reactions(self), Learner(self)
+        self.intake, self.actions, self.learner = Intake(self), UserActions(self), Learner(self)
         self.poller: Poller | None = None
         self._restore_later = False
 
@@ -87,19 +92,19 @@ class Hub:
         await self.presenter.drain(_LAST_TOAST)
         self.senders.close_all()
         await self.desktop.stop()
-        self.keeper.close()
+        self.history.close()
 
     def beat(self) -> None:
         """The one wake-up of an idle service. It also notices a suspend or a new clock."""
         now = time.time()
-        self.followers.beat()
-        self.preferences.refresh()
-        self.keeper.follow_file()
-        if self.keeper.available():
+        self.subscribers.beat()
+        self.live_settings.refresh()
+        self.history.follow_file()
+        if self.history.available():
             if self._restore_later:
                 self._restore_pause()
                 self._restore()
-            self.housekeeper.look_round(self.preferences.settings.privacy.keep_read, now)
+            self.retention.run_due(self.live_settings.settings.privacy.keep_read, now)
         self.presenter.tick()
         self.senders.expire(now)
         self.codes.current(now)
@@ -112,9 +117,9 @@ class Hub:
         if fallen := [item for item, _ in self._strays() or ()]:
             for item in fallen[-_MOST_FALLEN:]:
                 content = item.without_actions().notification
-                self.presenter.draw(Toast(self.engine.board.new_id(), content))
+                self.presenter.draw(Toast(self.engine.visible.new_id(), content))
             ids = [item.id for item in fallen]
-            self.keeper.write(lambda store: store.move(ids, State.SHOWN, FAULT_CAUSE, None))
+            self.history.write(lambda store: store.move(ids, State.SHOWN, FAULT_CAUSE, None))
             self.senders.gone(ids, Closed.EXPIRED)
 
     def end(self, *, replicas_too: bool = False) -> None:
@@ -122,24 +127,24 @@ class Hub:
         self.ended.set()
 
     def show(self, page: str, token: str | None = None) -> bool:
-        return self.followers.summon_tray({"event": "show", "page": page, "token": token})
+        return self.subscribers.summon_tray({"event": "show", "page": page, "token": token})
 
     def status(self) -> Status:
         holds = self.engine.holds
         return Status(
             pid=os.getpid(),
             mode=self.desktop.mode,
-            waiting=len(self.engine.backlog),
-            unread=self.keeper.ask(lambda store: store.count(View.UNREAD)) or 0,
+            waiting=len(self.engine.pending),
+            unread=self.history.ask(lambda store: store.count(View.UNREAD)) or 0,
             quiet=bool(holds.active),
             held_by=[reason for reason in Hold if reason in holds.active],
             paused=Hold.PAUSE in holds.active,
             paused_until=holds.paused_until if 0 < holds.paused_until < math.inf else None,
-            snoozed=len(self.engine.backlog.snoozed),
+            snoozed=len(self.engine.pending.snoozed),
             codes=len(self.codes.current(time.time())),
             desktop=self.desktop.description,
             troubles=self.troubles.current,
-            tray=self.followers.tray is not None,
+            tray=self.subscribers.tray is not None,
         )
 
     # What a desktop calls.
@@ -156,19 +161,19 @@ class Hub:
 
     def withdraw(self, sender: Sender) -> None:
         with self._reacting():
-            self.reactions.withdrawn(sender)
+            self.actions.withdrawn(sender)
 
     def toast_acted(self, toast_id: int, key: str, token: str | None = None) -> None:
         with self._reacting():
-            self.reactions.toast_acted(toast_id, key, token)
+            self.actions.toast_acted(toast_id, key, token)
 
     def toast_replied(self, toast_id: int, text: str) -> None:
         with self._reacting():
-            self.reactions.toast_replied(toast_id, text)
+            self.actions.toast_replied(toast_id, text)
 
     def toast_closed(self, toast_id: int, reason: Closed) -> None:
         with self._reacting():
-            self.reactions.toast_closed(toast_id, reason)
+            self.actions.toast_closed(toast_id, reason)
 
     def hold(self, reason: Hold, active: bool) -> None:
         with self._reacting():
@@ -179,8 +184,8 @@ class Hub:
         self.troubles.report(topic, text)
 
     def desktop_changed(self) -> None:
-        self.engine.board.traits = self.desktop.traits
-        self.followers.changed()
+        self.engine.visible.traits = self.desktop.traits
+        self.subscribers.changed()
 
     def desktop_ended(self) -> None:
         self.end(replicas_too=True)
@@ -188,17 +193,17 @@ class Hub:
     # What a poller calls.
 
     def cursor(self, source: str) -> str | None:
-        return self.keeper.ask(lambda store: store.cursor(source))
+        return self.history.ask(lambda store: store.cursor(source))
 
     def deliver(
         self, source: str, notifications: Sequence[Notification], cursor: str, *, toast: bool = True
     ) -> bool:
-        banners = not self.preferences.settings.general.banners_silenced
+        banners = not self.live_settings.settings.general.banners_silenced
         doubled = banners and source.startswith(POLLED_SOURCE) and self.desktop.mode is Mode.POLL
         return self.intake.deliver(source, notifications, cursor, toast=toast and not doubled)
 
     def accounts_changed(self) -> None:
-        self.followers.tell_tray({"event": "accounts"})
+        self.subscribers.tell_tray({"event": "accounts"})
 
     @contextmanager
     def _reacting(self) -> Iterator[None]:
@@ -214,10 +219,10 @@ class Hub:
     def _strays(self) -> list[tuple[Item, float | None]] | None:
         """What the history says is still to come, but the engine does not have."""
         find = self.engine.find
-        return self.keeper.ask(lambda store: [it for it in store.pending() if not find(it[0].id)])
+        return self.history.ask(lambda store: [it for it in store.pending() if not find(it[0].id)])
 
     def _restore_pause(self) -> None:
-        paused = self.keeper.ask(lambda store: store.note("paused"))
+        paused = self.history.ask(lambda store: store.note("paused"))
         self.engine.pause(float(paused or 0), time.time())
 
     def _restore(self) -> None:
@@ -228,18 +233,18 @@ class Hub:
 
     def _show_clusters(self) -> None:
         with self._reacting():
-            self.engine.backlog.send_clusters(time.time())
+            self.engine.pending.send_clusters(time.time())
             self.presenter.tick()
 
     def _configure(self) -> None:
-        self.engine.configure(self.preferences.settings, time.time())
-        self.housekeeper.settings_changed()
+        self.engine.configure(self.live_settings.settings, time.time())
+        self.retention.settings_changed()
         self.presenter.rearm()
         self._poll_accounts()
-        self.followers.tell_tray({"event": "settings"})
+        self.subscribers.tell_tray({"event": "settings"})
 
     def _poll_accounts(self) -> None:
-        accounts = self.preferences.settings.accounts
+        accounts = self.live_settings.settings.accounts
         if accounts and not self.poller:
             from trayagg.accounts.poller import Poller  # only those with accounts pay for it
 

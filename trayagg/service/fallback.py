@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from trayagg import desktops
 from trayagg.core.model.toast import Closed, Toast, Traits
-from trayagg.service.control.subscribers import Followers
+from trayagg.service.control.subscribers import Subscribers
 
 _POPUP = Traits(buttons=4, reply=True)
 _TRAY_MESSAGE = Traits(visible_for=0)  # Windows and macOS: no buttons, and no change in place
@@ -14,26 +14,30 @@ _TRAY_START = 50, 0.1  # how often, and how long, to wait for a tray that is on 
 
 class Fallback:
     def __init__(
-        self, followers: Followers, closed: Callable[[int, Closed], None], *, tray_expected: bool
+        self,
+        subscribers: Subscribers,
+        closed: Callable[[int, Closed], None],
+        *,
+        tray_expected: bool,
     ) -> None:
-        self._followers, self._closed, self._tray_expected = followers, closed, tray_expected
+        self._subscribers, self._closed, self._tray_expected = subscribers, closed, tray_expected
         self._plain = desktops.screen_without_tray()
 
     @property
     def traits(self) -> Traits:
-        if not (self._followers.tray or self._tray_expected):
+        if not (self._subscribers.tray or self._tray_expected):
             return self._plain.traits
         return _TRAY_MESSAGE if desktops.SYSTEM in ("win32", "darwin") else _POPUP
 
     async def show(self, toast: Toast) -> None:
         tries, pause = _TRAY_START
         for _ in range(tries if self._tray_expected else 0):
-            if self._followers.tray:
+            if self._subscribers.tray:
                 break
             await asyncio.sleep(pause)
-        if not self._followers.tell_tray({"event": "toast", "toast": toast}):
+        if not self._subscribers.tell_tray({"event": "toast", "toast": toast}):
             await self._plain.show(toast)
             self._closed(toast.id, Closed.EXPIRED)
 
     def hide(self, toast_id: int) -> None:
-        self._followers.tell_tray({"event": "hide", "id": toast_id})
+        self._subscribers.tell_tray({"event": "hide", "id": toast_id})

@@ -23,7 +23,7 @@ class _Live(Struct, gc=False):
     read_by_close: list[int]  # where a close means "read": itself, its twin and those it replaced
 
 
-class Senders:
+class LiveSenders:
     def __init__(self) -> None:
         self._live: dict[int, _Live] = {}
         self._ids: dict[Sender, int] = {}

@@ -10,7 +10,7 @@ from trayagg.service.troubles import Troubles
 from trayagg.system.config import ConfigError, load_settings, save_settings
 
 
-class Preferences:
+class LiveSettings:
     def __init__(self, path: Path, troubles: Troubles, changed: Callable[[], None]) -> None:
         self._path, self._troubles, self._changed = path, troubles, changed
         self._seen = self._stamp()

@@ -13,7 +13,7 @@ from trayagg.desktops import native_desktop
 from trayagg.desktops.base import Desktop
 from trayagg.ipc.client import HEARTBEAT
 from trayagg.ipc.lock import locked
-from trayagg.service.app import Hub
+from trayagg.service.app import Service
 from trayagg.service.control.handlers import Handlers
 from trayagg.service.control.server import listen
 from trayagg.service.logs import log_loop_error, start_logging
@@ -39,25 +39,25 @@ def run(paths: Paths, *, tray_expected: bool) -> bool:
 
 @asynccontextmanager
 async def serving(
-    paths: Paths, desktop: Callable[[Hub], Desktop], *, tray_expected: bool = False
-) -> AsyncIterator[Hub]:
-    hub = Hub(paths, desktop, tray_expected=tray_expected)
-    hub.keeper.available()  # a newer history is refused before the desktop is touched
-    server = await listen(paths.socket, Handlers(hub), hub.followers)
-    heart = asyncio.create_task(_beat(hub))
+    paths: Paths, desktop: Callable[[Service], Desktop], *, tray_expected: bool = False
+) -> AsyncIterator[Service]:
+    service = Service(paths, desktop, tray_expected=tray_expected)
+    service.history.available()  # a newer history is refused before the desktop is touched
+    server = await listen(paths.socket, Handlers(service), service.subscribers)
+    heart = asyncio.create_task(_beat(service))
     try:
-        await hub.start()
-        yield hub
+        await service.start()
+        yield service
     finally:
         heart.cancel()
         try:
-            await hub.stop()
+            await service.stop()
         finally:
             paths.socket.unlink(missing_ok=True)
             server.close()
-            if hub.replicas_end:
+            if service.replicas_end:
                 paths.pid.unlink(missing_ok=True)
-            hub.followers.close(end_them=hub.replicas_end)
+            service.subscribers.close(end_them=service.replicas_end)
 
 
 async def _serve(paths: Paths, *, tray_expected: bool) -> None:
@@ -68,21 +68,21 @@ async def _serve(paths: Paths, *, tray_expected: bool) -> None:
         signal.signal(signal.SIGTSTP, lambda *_: log.warning("Ctrl-Z is off; Ctrl-C quits."))
         signal.signal(signal.SIGTTOU, signal.SIG_IGN)
 
-    def desktop(hub: Hub) -> Desktop:
+    def desktop(service: Service) -> Desktop:
         for name in ("SIGINT", "SIGTERM", "SIGHUP"):
             if number := getattr(signal, name, None):
-                signal.signal(number, lambda *_: loop.call_soon_threadsafe(hub.end))
-        return native_desktop(hub, paths.runtime_folder)
+                signal.signal(number, lambda *_: loop.call_soon_threadsafe(service.end))
+        return native_desktop(service, paths.runtime_folder)
 
-    async with serving(paths, desktop, tray_expected=tray_expected) as hub:
+    async with serving(paths, desktop, tray_expected=tray_expected) as service:
         gc.freeze()  # what is loaded by now stays, so collections need not visit it
-        await hub.ended.wait()
+        await service.ended.wait()
 
 
-async def _beat(hub: Hub) -> None:
+async def _beat(service: Service) -> None:
     while True:
         await asyncio.sleep(HEARTBEAT)
         try:
-            hub.beat()
+            service.beat()
         except Exception:
             log.exception("The heartbeat failed")

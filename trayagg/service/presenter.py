@@ -15,8 +15,8 @@ from trayagg.core.model.recent import remember
 from trayagg.core.model.toast import Toast
 from trayagg.core.toasts.compose import OWN_ICON, OWN_NAME
 from trayagg.desktops.base import Desktop
-from trayagg.service.live_senders import Senders
-from trayagg.service.storage.writer import Keeper
+from trayagg.service.live_senders import LiveSenders
+from trayagg.service.storage.writer import HistoryWriter
 from trayagg.system.paths import ICON
 
 _MOST_NOTICES, _A_FLOOD = 20, 1000
@@ -29,13 +29,13 @@ class Presenter:
         self,
         engine: Engine,
         desktop: Desktop,
-        keeper: Keeper,
-        senders: Senders,
+        history: HistoryWriter,
+        senders: LiveSenders,
         changed: Callable[[], None],
         failed: Callable[[], None],
     ) -> None:
         self._engine, self._desktop = engine, desktop
-        self._keeper, self._senders, self._changed = keeper, senders, changed
+        self._history, self._senders, self._changed = history, senders, changed
         self._failed = failed
         self._loop = asyncio.get_running_loop()
         self._timer: asyncio.Handle | None = None
@@ -57,7 +57,7 @@ class Presenter:
         self._changed()
 
     def tick(self) -> None:
-        self._engine.board.traits = self._desktop.traits
+        self._engine.visible.traits = self._desktop.traits
         self._timer_at = math.inf
         try:
             effects = self._engine.advance(time.time())
@@ -76,7 +76,7 @@ class Presenter:
 
     def notice(self, summary: str, body: str, buttons: Buttons) -> None:
         """A toast of trayagg's own."""
-        toast_id = self._engine.board.new_id()
+        toast_id = self._engine.visible.new_id()
         labels = [(label, label) for label in buttons if label != DEFAULT_ACTION]
         actions = ((DEFAULT_ACTION, "Open"), *labels[: self._desktop.traits.buttons])
         content = Notification(OWN_NAME, OWN_ICON, summary, body, actions=actions)
@@ -106,7 +106,7 @@ class Presenter:
             case Hide(toast_id):
                 self._loop.call_soon(self._desktop.hide, toast_id)  # behind the drawing
             case Moved(ids, state, cause, until):
-                self._keeper.write(lambda store: store.move(ids, state, cause, until))
+                self._history.write(lambda store: store.move(ids, state, cause, until))
             case Gone(ids, reason):
                 self._senders.gone(ids, reason)
 
@@ -120,13 +120,13 @@ class Presenter:
     def _record(self, show: Show) -> None:
         state, now = show.state, time.time()
         # A snooze or a rule may have taken some of them back in the meantime.
-        if ids := [item.id for item in show.items if not self._engine.backlog.get(item.id)]:
-            self._keeper.write(lambda store: store.move(ids, state, None, None))
+        if ids := [item.id for item in show.items if not self._engine.pending.get(item.id)]:
+            self._history.write(lambda store: store.move(ids, state, None, None))
         if len(show.items) > _A_FLOOD:
             # This empties Python's free lists, which would keep the flood's memory in use.
             self._loop.call_later(1, gc.collect)
         if show.interrupts:
-            self._keeper.ask(lambda store: store.count_toast(show.items, now))
+            self._history.ask(lambda store: store.count_toast(show.items, now))
 
     def _set_timer(self, deadline: float) -> None:
         if self._timer:

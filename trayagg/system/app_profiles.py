@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from trayagg.core.classify.language.vocabulary import Vocabulary
-from trayagg.core.classify.profile import Profile, Profiles
+from trayagg.core.classify.profile import AppProfile, AppProfiles
 from trayagg.core.classify.reader import Reader
 from trayagg.core.settings import schema
 from trayagg.system.desktop_entries import find_entry
@@ -18,7 +18,7 @@ _BUILT_IN = RESOURCES / "senders"
 
 def load_reader(config_folder: Path) -> tuple[Reader, list[str]]:
     """A reader, and what is wrong with each of the user's files that was skipped."""
-    profiles, problems = Profiles(), []
+    profiles, problems = AppProfiles(), []
     for path in sorted(_BUILT_IN.glob("*.toml")):
         for app, values in tomllib.loads(path.read_text("utf-8")).items():
             profiles.add(app, values)
@@ -50,13 +50,13 @@ def _read_users(path: Path) -> dict[str, dict[str, Any]]:
         if not app.strip() or not app.isprintable() or not isinstance(values, dict):
             raise schema.SettingError(app, "expected a table named for an app, such as [my-app]")
         try:
-            profile = schema.load(Profile, values)
+            profile = schema.load(AppProfile, values)
         except schema.SettingError as error:
             raise error.inside(app) from None
         # Only the keys that were written, so that the others keep their built-in values.
         checked[app.strip().lower()] = {
             key: each.form.spell(getattr(profile, key))
-            for key, each in schema.declared(Profile).items()
+            for key, each in schema.declared(AppProfile).items()
             if key in map(schema.plain_key, values)
         }
     return checked

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from trayagg.core.settings import schema
-from trayagg.core.settings.tables import Rule, Treatment
+from trayagg.core.settings.tables import Rule, RuleAction
 
 ACTIONS = {
     None: "Combine",
-    Treatment.NOW: "Show at once",
-    Treatment.DIGEST: "Hold for the digest",
-    Treatment.SILENT: "History only",
-    Treatment.DROP: "Discard",
+    RuleAction.NOW: "Show at once",
+    RuleAction.DIGEST: "Hold for the digest",
+    RuleAction.SILENT: "History only",
+    RuleAction.DROP: "Discard",
 }
 
 

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QRect, QSize, Qt, QTimer
 from PySide6.QtWidgets import QSystemTrayIcon
 
-from trayagg.core.settings.tables import Treatment
+from trayagg.core.settings.tables import RuleAction
 from trayagg.core.toasts.summaries import span
 from trayagg.ui.app_rules import whole_app, with_app_rule
 from trayagg.ui.autostart import Autostart
@@ -79,7 +79,7 @@ class Welcome(Window):
     @property
     def _apps(self) -> list[str]:
         rules = self._preferences.settings.rules
-        return [app for each in rules if each.action is Treatment.NOW and (app := whole_app(each))]
+        return [app for each in rules if each.action is RuleAction.NOW and (app := whole_app(each))]
 
     def _show(self) -> None:
         timing, status = self._preferences.settings.timing, self.link.status
@@ -112,5 +112,5 @@ class Welcome(Window):
             if app not in wanted:
                 rules = with_app_rule(rules, [app], action=None)
         for app in wanted:
-            rules = with_app_rule(rules, [app], action=Treatment.NOW)
+            rules = with_app_rule(rules, [app], action=RuleAction.NOW)
         self._preferences.set_rules(rules)

@@ -27,7 +27,7 @@ class Layout:
 
 
 @dataclass(frozen=True, eq=False)
-class Profile:
+class AppProfile:
     name: str = setting(TEXT, "The app's name for people.", "")
     match: tuple[str, ...] = setting(_NAMES, "Other names and desktop entries of the app.", ())
     part_of: str = setting(TEXT, "The app whose id and name it goes by.", "")
@@ -52,14 +52,14 @@ def squash(name: str) -> str:
     return "".join(words_of(name))
 
 
-class Profiles:
+class AppProfiles:
     """Tables by app id. Each is checked when its app is first seen, which keeps the start quick."""
 
     def __init__(self) -> None:
         self._tables: dict[str, Table] = {}
         self._by_name: dict[str, str] = {}
         self._by_site: dict[str, str] = {}
-        self._loaded: dict[str, Profile] = {}
+        self._loaded: dict[str, AppProfile] = {}
 
     def add(self, app: str, values: Table) -> None:
         """Add an app, or add to one: lists go before those it has, other keys replace its own."""
@@ -71,9 +71,9 @@ class Profiles:
         for site in values.get("sites", ()):
             self._by_site[site] = app
 
-    def __getitem__(self, app: str) -> Profile:
+    def __getitem__(self, app: str) -> AppProfile:
         if app not in self._loaded:
-            self._loaded[app] = load(Profile, self._tables[app])
+            self._loaded[app] = load(AppProfile, self._tables[app])
         return self._loaded[app]
 
     def named(self, names: Iterable[str]) -> str | None:

@@ -15,7 +15,7 @@ from trayagg.core.classify.clues import Clues, Detective, Finding
 from trayagg.core.classify.language.counts import Counts
 from trayagg.core.classify.language.names import Likeness, Names, tidy
 from trayagg.core.classify.language.vocabulary import Vocabulary, words_of
-from trayagg.core.classify.profile import Profiles
+from trayagg.core.classify.profile import AppProfiles
 from trayagg.core.classify.sources import FindEntry, Sources
 from trayagg.core.classify.threads.chat import NOTICE, Chat
 from trayagg.core.classify.threads.mail import Mail
@@ -46,7 +46,11 @@ class Reader:
     """Gives the same answer for the same notification, whatever came before."""
 
     def __init__(
-        self, profiles: Profiles, vocabulary: Vocabulary, signs: Vocabulary, find_entry: FindEntry
+        self,
+        profiles: AppProfiles,
+        vocabulary: Vocabulary,
+        signs: Vocabulary,
+        find_entry: FindEntry,
     ) -> None:
         names, counts = Names(vocabulary), Counts(vocabulary)
         self._profiles, self._likeness = profiles, names.likeness

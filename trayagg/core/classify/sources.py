@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from trayagg.core.classify.language.names import visible
 from trayagg.core.classify.language.vocabulary import Vocabulary, words_of
-from trayagg.core.classify.profile import Profile, Profiles, squash
+from trayagg.core.classify.profile import AppProfile, AppProfiles, squash
 from trayagg.core.model.markup import decode, escape, unescape
 from trayagg.core.model.notification import (
     ENTRY_HINT,
@@ -25,7 +25,7 @@ from trayagg.core.model.text import cut, fold, safe_link
 MAX_APPS = 512
 MAX_ID = 80
 
-_NO_PROFILE = Profile()
+_NO_PROFILE = AppProfile()
 _BARE = frozenset(("notify-send", "dunstify", "unknown"))
 _HOST = r"((?:[\w-]{1,63}+\.){1,8}+[\w-]{1,63}+|localhost|\[[0-9a-f:]{2,39}+\])(:\d{1,5}+)?+"
 _SITE = re.compile(rf"(https?://)?{_HOST}/?(?:\n\n|\Z)", re.IGNORECASE)
@@ -61,7 +61,7 @@ FindEntry = Callable[[str], DesktopEntry | None]
 class Source(Struct, frozen=True, eq=False):
     app: str
     name: str
-    profile: Profile
+    profile: AppProfile
     kind: Kind | None  # what it usually sends, if that is known
     why: str
     own_names: frozenset[str]  # squashed; a title that is one of these names nobody
@@ -78,7 +78,9 @@ class Source(Struct, frozen=True, eq=False):
 
 
 class Sources:
-    def __init__(self, profiles: Profiles, vocabulary: Vocabulary, find_entry: FindEntry) -> None:
+    def __init__(
+        self, profiles: AppProfiles, vocabulary: Vocabulary, find_entry: FindEntry
+    ) -> None:
         self._profiles, self._vocabulary, self._find_entry = profiles, vocabulary, find_entry
         self._common_names = vocabulary.phrases("_common_app")
         cached = functools.lru_cache(MAX_APPS)

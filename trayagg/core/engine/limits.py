@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from trayagg.core.model.notification import Item, Kind
 from trayagg.core.model.text import cut
 
-MOST_WAITING = 25_000  # in the clusters, and on each shelf
+MOST_WAITING = 25_000  # in the clusters, and on each queue
 SHOWN_LENGTH = 1000
 MOST_AT_ONCE_PER_APP, MOST_AT_ONCE, AT_ONCE_SECONDS = 20, 60, 10.0
 RUSH_SECONDS = 1.0  # for which the rest are gathered

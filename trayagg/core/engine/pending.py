@@ -4,8 +4,8 @@ import math
 
 from trayagg.core.engine.clusters import Clusters
 from trayagg.core.engine.holds import Holds
-from trayagg.core.engine.queues import Shelf, Snoozes
-from trayagg.core.engine.visible_toasts import Board
+from trayagg.core.engine.queues import DueQueue, Snoozes
+from trayagg.core.engine.visible_toasts import VisibleToasts
 from trayagg.core.model.effects import Effect, Moved, State
 from trayagg.core.model.notification import Item
 
@@ -14,14 +14,14 @@ _JOIN_AFTER = 0.2  # so that a burst changes its toast in one step
 _SOON = 60.0
 
 
-class Backlog:
-    def __init__(self, board: Board, holds: Holds, effects: list[Effect]) -> None:
+class Pending:
+    def __init__(self, visible: VisibleToasts, holds: Holds, effects: list[Effect]) -> None:
         self.clusters = Clusters()
-        self.rush = Shelf()  # too many to show at once, and no hold applies to them
-        self.held = Shelf()  # until the last hold ends
-        self.digest = Shelf()
+        self.rush = DueQueue()  # too many to show at once, and no hold applies to them
+        self.held = DueQueue()  # until the last hold ends
+        self.digest = DueQueue()
         self.snoozed = Snoozes()
-        self._board, self._holds, self._effects = board, holds, effects
+        self._visible, self._holds, self._effects = visible, holds, effects
         self._joining: list[tuple[Item, float]] = []
         self._join_at = math.inf
 
@@ -83,7 +83,7 @@ class Backlog:
         self._show_rush(now)
         self.join(now)
         if shelved := self.held.remove_all() + self.digest.remove_all():
-            self._board.show(shelved, now, digest=True)
+            self._visible.show(shelved, now, digest=True)
         while items := self.clusters.send_next(now):
             self._show_cluster(items, math.inf, now)
 
@@ -100,17 +100,17 @@ class Backlog:
             ids = [item.id for item in items]
             self._effects.append(Moved(ids, State.WAITING, self._holds.cause))
         elif items:
-            self._board.show(items, now, digest=digest)
+            self._visible.show(items, now, digest=digest)
 
     def join(self, now: float) -> None:
         news: dict[int, list[Item]] = {}
         for item, longest in self._joining:
-            posted = self._board.showing(item, now, longest)
-            if posted and (current := self.clusters.remove(item.id)):
-                news.setdefault(posted.id, []).append(current)
+            shown = self._visible.showing(item, now, longest)
+            if shown and (current := self.clusters.remove(item.id)):
+                news.setdefault(shown.id, []).append(current)
         self._joining, self._join_at = [], math.inf
         for toast_id, items in news.items():
-            self._board.extend(toast_id, items, now)
+            self._visible.extend(toast_id, items, now)
 
     @property
     def _timers_deadline(self) -> float:
@@ -118,7 +118,7 @@ class Backlog:
 
     def _show_rush(self, now: float) -> None:
         if self.rush:
-            self._board.show(self.rush.remove_all(), now)
+            self._visible.show(self.rush.remove_all(), now)
 
     def _send_overdue(self, now: float) -> None:
         shelved = self.digest.remove_due(now)
@@ -129,12 +129,12 @@ class Backlog:
 
     def _show_cluster(self, items: list[Item], soon: float, now: float) -> None:
         # On a crowded screen, a toast takes along what would soon follow it.
-        if self._board.crowded(now):
+        if self._visible.crowded(now):
             items += self.clusters.send_due(soon, now)
-        self._board.show(items, now)
+        self._visible.show(items, now)
 
-    def _place_of(self, item_id: int) -> Clusters | Shelf | None:
+    def _place_of(self, item_id: int) -> Clusters | DueQueue | None:
         if self.clusters.get(item_id):
             return self.clusters
-        shelves = self.rush, self.held, self.digest, self.snoozed
-        return next((shelf for shelf in shelves if shelf.get(item_id)), None)
+        queues = self.rush, self.held, self.digest, self.snoozed
+        return next((queue for queue in queues if queue.get(item_id)), None)

@@ -8,7 +8,7 @@ from trayagg.core.settings.tables import Rule
 from trayagg.core.toasts.summaries import split, topic
 
 
-class Shelf:
+class DueQueue:
     def __init__(self) -> None:
         self.deadline = math.inf  # kept up to date, because each arrival asks
         self._piles: dict[float, dict[int, Item]] = {}
@@ -56,8 +56,8 @@ class Shelf:
         self._due = {item_id: due + seconds for item_id, due in self._due.items()}
 
 
-class Snoozes(Shelf):
-    """A thread is snoozed for as long as its newest notification is on this shelf."""
+class Snoozes(DueQueue):
+    """A thread is snoozed for as long as its newest notification is on this queue."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -19,7 +19,7 @@ _MOST_TO_REWORD, _MOST_LIVE_TOPICS = 600, 200
 _CROWD, _CROWD_SECONDS = 4, 3.0
 
 
-class Posted(Struct):
+class VisibleToast(Struct):
     """One toast on screen."""
 
     id: int
@@ -32,37 +32,37 @@ class Posted(Struct):
     digest: bool
 
 
-class Board:
+class VisibleToasts:
     def __init__(self, effects: list[Effect], holds: set[Hold]) -> None:
         self.traits = Traits()
         self._effects, self._holds = effects, holds
         self._toast_ids = count(1)
-        self._posted: dict[int, Posted] = {}
-        self._by_item: dict[int, Posted] = {}
-        self._by_subject: dict[Hashable, Posted] = {}
+        self._shown: dict[int, VisibleToast] = {}
+        self._by_item: dict[int, VisibleToast] = {}
+        self._by_subject: dict[Hashable, VisibleToast] = {}
         self._recent: deque[float] = deque(maxlen=_CROWD)
 
     def new_id(self) -> int:
         return next(self._toast_ids)
 
-    def get(self, toast_id: int) -> Posted | None:
-        return self._posted.get(toast_id)
+    def get(self, toast_id: int) -> VisibleToast | None:
+        return self._shown.get(toast_id)
 
     def item(self, item_id: int) -> Item | None:
-        items = posted.items if (posted := self._by_item.get(item_id)) else []
+        items = shown.items if (shown := self._by_item.get(item_id)) else []
         return next((item for item in reversed(items) if item.id == item_id), None)
 
-    def alone(self, item_id: int) -> Posted | None:
+    def alone(self, item_id: int) -> VisibleToast | None:
         """The toast that stands for just this item."""
-        posted = self._by_item.get(item_id)
-        return posted if posted and len(posted.ids) == 1 else None
+        shown = self._by_item.get(item_id)
+        return shown if shown and len(shown.ids) == 1 else None
 
-    def showing(self, item: Item, now: float, longest: float) -> Posted | None:
+    def showing(self, item: Item, now: float, longest: float) -> VisibleToast | None:
         """The toast for this item's thread, if the user can still be looking at it."""
-        posted = self._by_subject.get(_subject(item)) if self._by_subject else None
-        if not posted or not posted.items:
+        shown = self._by_subject.get(_subject(item)) if self._by_subject else None
+        if not shown or not shown.items:
             return None
-        return posted if 0 <= now - posted.since < min(longest, self.traits.visible_for) else None
+        return shown if 0 <= now - shown.since < min(longest, self.traits.visible_for) else None
 
     def crowded(self, now: float) -> bool:
         return len(self._recent) == _CROWD and 0 <= now - self._recent[0] < _CROWD_SECONDS
@@ -84,67 +84,69 @@ class Board:
         self._trim()
 
     def extend(self, toast_id: int, items: list[Item], now: float) -> None:
-        posted = self._posted[toast_id]
-        self._redraw(posted, [*posted.items, *items], items, now)
+        shown = self._shown[toast_id]
+        self._redraw(shown, [*shown.items, *items], items, now)
 
-    def swap(self, posted: Posted, item: Item, now: float) -> None:
+    def swap(self, shown: VisibleToast, item: Item, now: float) -> None:
         """A newer state takes over a toast."""
-        self._effects.append(Gone(posted.ids, Closed.UNDEFINED))
-        posted.since = now
-        self._redraw(posted, [item], [item], now)
+        self._effects.append(Gone(shown.ids, Closed.UNDEFINED))
+        shown.since = now
+        self._redraw(shown, [item], [item], now)
 
     def revise(self, item: Item, now: float) -> None:
-        if posted := self._by_item.get(item.id):
+        if shown := self._by_item.get(item.id):
             fresh = replace(item, at=now)  # a long download's toast is not old
-            items = [fresh if old.id == item.id else old for old in posted.items]
-            self._redraw(posted, items, [], now)
+            items = [fresh if old.id == item.id else old for old in shown.items]
+            self._redraw(shown, items, [], now)
 
     def withdraw(self, ids: set[int], now: float) -> None:
         """Take items out of their toasts, and a toast down with its last."""
-        for posted in list(self._posted.values()):
-            if not posted.items and len(ids) < len(posted.ids):
+        for shown in list(self._shown.values()):
+            if not shown.items and len(ids) < len(shown.ids):
                 continue  # it cannot be reworded, and not all of it is leaving
-            if not (leaving := ids.intersection(posted.ids)):
+            if not (leaving := ids.intersection(shown.ids)):
                 continue
-            if len(leaving) == len(posted.ids):
-                self._forget(posted.id)
-                self._effects.append(Hide(posted.id))
-            elif posted.items:
-                self._reword(posted, [item for item in posted.items if item.id not in ids], now)
+            if len(leaving) == len(shown.ids):
+                self._forget(shown.id)
+                self._effects.append(Hide(shown.id))
+            elif shown.items:
+                self._reword(shown, [item for item in shown.items if item.id not in ids], now)
 
-    def take_down(self, posted: Posted, reason: Closed) -> None:
-        if self.closed(posted.id, reason):
-            self._effects.append(Hide(posted.id))
+    def take_down(self, shown: VisibleToast, reason: Closed) -> None:
+        if self.closed(shown.id, reason):
+            self._effects.append(Hide(shown.id))
 
     def conceal(self, now: float) -> None:
         """The screen is shared now. Urgent toasts lose their text, and the others go."""
-        for posted in list(self._posted.values()):
-            if posted.items and posted.newest.meaning.kind in URGENT:
-                self._reword(posted, posted.items, now)
+        for shown in list(self._shown.values()):
+            if shown.items and shown.newest.meaning.kind in URGENT:
+                self._reword(shown, shown.items, now)
             else:
-                self.take_down(posted, Closed.EXPIRED)
+                self.take_down(shown, Closed.EXPIRED)
 
-    def closed(self, toast_id: int, reason: Closed) -> Posted | None:
-        if posted := self._forget(toast_id):
-            self._effects.append(Gone(posted.ids, reason))
-        return posted
+    def closed(self, toast_id: int, reason: Closed) -> VisibleToast | None:
+        if shown := self._forget(toast_id):
+            self._effects.append(Gone(shown.ids, reason))
+        return shown
 
     def _trim(self) -> None:
-        if len(self._posted) > MOST_TOASTS:
-            self.take_down(next(iter(self._posted.values())), Closed.EXPIRED)
+        if len(self._shown) > MOST_TOASTS:
+            self.take_down(next(iter(self._shown.values())), Closed.EXPIRED)
 
-    def _reword(self, posted: Posted, items: list[Item], now: float) -> None:
+    def _reword(self, shown: VisibleToast, items: list[Item], now: float) -> None:
         """With nothing new to say, a toast that has left the screen must not pop up again."""
-        stays = posted.newest.meaning.kind in URGENT and posted.newest.notification.urgency > NORMAL
-        if stays or now - posted.since < self.traits.visible_for:
-            self._redraw(posted, items, [], now)
+        stays = shown.newest.meaning.kind in URGENT and shown.newest.notification.urgency > NORMAL
+        if stays or now - shown.since < self.traits.visible_for:
+            self._redraw(shown, items, [], now)
         else:
-            self._forget(posted.id)
-            self._post(posted.id, items, posted.since, digest=posted.digest)
+            self._forget(shown.id)
+            self._post(shown.id, items, shown.since, digest=shown.digest)
 
-    def _redraw(self, posted: Posted, items: list[Item], news: Sequence[Item], now: float) -> None:
-        self._forget(posted.id)
-        self._draw(posted.id, items, news, posted.since, now, digest=posted.digest)
+    def _redraw(
+        self, shown: VisibleToast, items: list[Item], news: Sequence[Item], now: float
+    ) -> None:
+        self._forget(shown.id)
+        self._draw(shown.id, items, news, shown.since, now, digest=shown.digest)
 
     def _draw(
         self,
@@ -174,7 +176,7 @@ class Board:
         kept = items if len(items) <= _MOST_TO_REWORD else []
         if not kept:
             self._let_go_of_older(items)
-        posted = self._posted[toast_id] = Posted(
+        shown = self._shown[toast_id] = VisibleToast(
             toast_id,
             since,
             # A flood's many small objects would each keep a page of memory from being freed.
@@ -185,10 +187,10 @@ class Board:
             opens_history(items),
             digest,
         )
-        self._by_item.update((item.id, posted) for item in kept)
+        self._by_item.update((item.id, shown) for item in kept)
         for item in kept or [newest]:
             if subject := _subject(item):
-                self._by_subject[subject] = posted
+                self._by_subject[subject] = shown
 
     def _let_go_of_older(self, items: list[Item]) -> None:
         """Of a flood, only the newest of each of the latest topics keeps its sender."""
@@ -197,14 +199,14 @@ class Board:
         older = [item.id for item in items if item.id not in live]
         self._effects.append(Gone(older, Closed.UNDEFINED))
 
-    def _forget(self, toast_id: int) -> Posted | None:
-        posted = self._posted.pop(toast_id, None)
-        for item in (posted.items or [posted.newest]) if posted else ():
-            if self._by_item.get(item.id) is posted:
+    def _forget(self, toast_id: int) -> VisibleToast | None:
+        shown = self._shown.pop(toast_id, None)
+        for item in (shown.items or [shown.newest]) if shown else ():
+            if self._by_item.get(item.id) is shown:
                 del self._by_item[item.id]
-            if self._by_subject.get(_subject(item)) is posted:
+            if self._by_subject.get(_subject(item)) is shown:
                 del self._by_subject[_subject(item)]
-        return posted
+        return shown
 
 
 def _subject(item: Item) -> Hashable:

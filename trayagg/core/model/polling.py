@@ -18,7 +18,7 @@ DEPARTED = 1_000  # keys that are remembered after they have left their source
 ACCOUNT_HINT = "x-trayagg-account"
 
 
-class Store(Protocol):
+class PollSink(Protocol):
     """The service. No call blocks or raises."""
 
     def cursor(self, source: str) -> str | None:
@@ -27,18 +27,18 @@ class Store(Protocol):
     def deliver(
         self, source: str, notifications: Sequence[Notification], cursor: str, *, toast: bool = True
     ) -> bool:
-        """Store the notifications and the cursor in one transaction. False if neither was."""
+        """PollSink the notifications and the cursor in one transaction. False if neither was."""
 
     def trouble(self, topic: str, text: str | None) -> None:
         """Tell the user once of a lasting problem and its remedy. None says that it is over."""
 
 
-class Sink(Store, Protocol):
+class AccountSink(PollSink, Protocol):
     def accounts_changed(self) -> None:
         """An account came or went, or its state or text is different now."""
 
 
-class State(StrEnum):
+class AccountState(StrEnum):
     STARTING = "starting"
     OK = "ok"
     OFFLINE = "offline"
@@ -50,7 +50,7 @@ class State(StrEnum):
 class Health(Struct, frozen=True):
     name: str
     type: str
-    state: State = State.STARTING
+    state: AccountState = AccountState.STARTING
     text: str = ""  # what is wrong, and the remedy
     last_success: float | None = None  # Unix seconds
 

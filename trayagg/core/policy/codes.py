@@ -17,7 +17,7 @@ class Code(Struct, frozen=True):
     code: str
 
 
-class Codes:
+class RecentCodes:
     def __init__(self) -> None:
         self._codes: dict[int, Code] = {}
 

@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
-from trayagg.core.engine.visible_toasts import Posted
+from trayagg.core.engine.visible_toasts import VisibleToast
 from trayagg.core.model.notification import URGENT
-from trayagg.core.settings.tables import Rule, Treatment
+from trayagg.core.settings.tables import Rule, RuleAction
 
 THREAD_DISMISSALS, APP_DISMISSALS = 8, 15
 
@@ -28,15 +28,15 @@ class Habit(Struct, frozen=True):
     @property
     def rule(self) -> Rule:
         app, thread = (None, self.thread) if self.thread else (self.app, None)
-        return Rule(app=app, thread=thread, action=Treatment.DIGEST, note=self.evidence)
+        return Rule(app=app, thread=thread, action=RuleAction.DIGEST, note=self.evidence)
 
 
-def subjects(posted: Posted) -> list[Habit]:
+def subjects(shown: VisibleToast) -> list[Habit]:
     """Whose habits a toast's fate tells of, the narrowest first."""
-    meaning = posted.newest.meaning
-    if posted.opens_history or posted.digest or meaning.kind in URGENT:
+    meaning = shown.newest.meaning
+    if shown.opens_history or shown.digest or meaning.kind in URGENT:
         return []
     app = Habit(meaning.app, "", meaning.app_name)
-    if posted.one_topic and meaning.thread and (name := meaning.place or meaning.actor):
+    if shown.one_topic and meaning.thread and (name := meaning.place or meaning.actor):
         return [Habit(meaning.app, meaning.thread, f"{name} in {meaning.app_name}"), app]
     return [app]

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from trayagg.core.model.notification import REACTIONS, Item, Kind, Meaning, Notification
 from trayagg.core.policy.rules import Route
-from trayagg.core.settings.tables import Privacy, Treatment
+from trayagg.core.settings.tables import Privacy, RuleAction
 
 MASK = "•"
 NOT_KEPT = "(text not kept)"
@@ -19,7 +19,7 @@ S = TypeVar("S", Notification, Meaning)
 
 def storable(item: Item, route: Route, privacy: Privacy) -> Item | None:
     meaning, history = item.meaning, route.history
-    if route.treatment is Treatment.DROP:
+    if route.action is RuleAction.DROP:
         return None
     if history is False or (meaning.kind is Kind.FEEDBACK and not history):
         return None

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from trayagg.core.model.notification import URGENCIES, URGENT, Item, Kind
-from trayagg.core.settings.tables import BUILT_IN_RULES, Rule, Settings, Timing, Treatment
+from trayagg.core.settings.tables import BUILT_IN_RULES, Rule, RuleAction, Settings, Timing
 
 T = TypeVar("T")
 Fact = tuple[str, str]
@@ -17,7 +17,7 @@ Fact = tuple[str, str]
 class Route:
     """What is done with a notification."""
 
-    treatment: Treatment
+    action: RuleAction
     timing: Timing
     lane: str = ""  # only notifications of one lane cluster with each other
     history: bool | None = None
@@ -52,8 +52,8 @@ class Matcher(Generic[T]):
 class Rulebook:
     def __init__(self, settings: Settings) -> None:
         timing = settings.timing.resolved
-        self._ordinary = Route(Treatment.CLUSTER, timing)
-        self._urgent = Route(Treatment.NOW, timing, cause="urgent")
+        self._ordinary = Route(RuleAction.CLUSTER, timing)
+        self._urgent = Route(RuleAction.NOW, timing, cause="urgent")
         self._last: tuple[Item | None, Route] = None, self._ordinary
         causes = [f"rule {number}" for number in range(1, len(settings.rules) + 1)]
         causes += ["built-in rule"] * len(BUILT_IN_RULES)
@@ -87,7 +87,7 @@ def muting_rule(item: Item, *, whole_app: bool = False) -> Rule:
         rule = rule_for_thread(item)
         part = rule.text or rule.kind or meaning.place or meaning.actor
         name = f"{part} in {name}" if part else name
-    return dataclasses.replace(rule, action=Treatment.SILENT, note=f"Muted {name}")
+    return dataclasses.replace(rule, action=RuleAction.SILENT, note=f"Muted {name}")
 
 
 def _route(rule: Rule, inherited: Timing, cause: str) -> Route:
@@ -95,9 +95,9 @@ def _route(rule: Rule, inherited: Timing, cause: str) -> Route:
     own_timing = timing is not inherited
     # Keeping codes out of the history must not also delay them.
     stays_urgent = rule.kind in URGENT and rule.history is not None and not own_timing
-    treatment = rule.action or (Treatment.NOW if stays_urgent else Treatment.CLUSTER)
+    action = rule.action or (RuleAction.NOW if stays_urgent else RuleAction.CLUSTER)
     # A lane is named after its rule, whose number changes when another is put first.
-    return Route(treatment, timing, repr(rule) if own_timing else "", rule.history, cause)
+    return Route(action, timing, repr(rule) if own_timing else "", rule.history, cause)
 
 
 def _caseless(text: str) -> str:

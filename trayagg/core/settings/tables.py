@@ -101,7 +101,7 @@ class QuietRange:
     days: frozenset[int] = setting(WEEKDAYS, "The days on which it starts.", frozenset(range(7)))
 
 
-class Treatment(StrEnum):
+class RuleAction(StrEnum):
     NOW = "now"
     CLUSTER = "cluster"
     DIGEST = "digest"
@@ -119,8 +119,8 @@ class Rule(Overrides):
     )
     urgency: str | None = setting(choice(URGENCIES), "Matches the sender's urgency.", None)
     text: str | None = setting(TEXT, "Matches any part of the title or the body.", None)
-    action: Treatment | None = setting(
-        choice(Treatment),
+    action: RuleAction | None = setting(
+        choice(RuleAction),
         "Show it now, cluster it (the default), hold it for the digest, only store it, or drop it.",
         None,
     )

@@ -13,7 +13,7 @@ import msgspec
 
 from trayagg.core.model.errors import TrayaggError
 from trayagg.ipc import client
-from trayagg.service.control.subscribers import Followers
+from trayagg.service.control.subscribers import Subscribers
 
 log = logging.getLogger(__name__)
 _LONGEST_REQUEST = 8 * 2**20
@@ -27,7 +27,7 @@ class _Request(msgspec.Struct):
     key: str = ""
 
 
-async def listen(path: Path, run: Run, followers: Followers) -> asyncio.Server:
+async def listen(path: Path, run: Run, subscribers: Subscribers) -> asyncio.Server:
     key = "" if client.UNIX_SOCKETS else os.urandom(16).hex()
 
     async def serve(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
@@ -37,7 +37,7 @@ async def listen(path: Path, run: Run, followers: Followers) -> asyncio.Server:
             if not hmac.compare_digest(request.key.encode(), key.encode()):
                 return
             if request.command == "follow":
-                await followers.serve(str(request.arguments.get("role")), reader, writer)
+                await subscribers.serve(str(request.arguments.get("role")), reader, writer)
             else:
                 writer.write(msgspec.json.encode(await _answer(run, request)) + b"\n")
                 await writer.drain()

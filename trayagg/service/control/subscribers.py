@@ -14,7 +14,7 @@ _MOST_UNSENT = 4 * 2**20
 _TRAY_RETURNS_AFTER, _MOST_TRAY_CRASHES, _CRASH_SECONDS = 1.0, 5, 60.0
 
 
-class Followers:
+class Subscribers:
     def __init__(self, status: Callable[[], Status], tray_changed: Callable[[], None]) -> None:
         self._status, self._tray_changed = status, tray_changed
         self._roles: dict[asyncio.StreamWriter, str] = {}

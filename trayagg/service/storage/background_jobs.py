@@ -10,7 +10,7 @@ from trayagg.history import filing
 from trayagg.history.store import Store
 
 if TYPE_CHECKING:
-    from trayagg.service.storage.writer import Keeper
+    from trayagg.service.storage.writer import HistoryWriter
 
 _CALM, _FLOOD_STEP = 0.03, 0.5  # seconds of silence before filing; between batches without it
 _AT_QUIT = 3.0  # seconds for the jobs that are left
@@ -18,41 +18,41 @@ _AT_QUIT = 3.0  # seconds for the jobs that are left
 Job = Callable[[Store], Iterator[object]]
 
 
-class Chores:
+class BackgroundJobs:
     """Filing comes first, so each step of a job finds every notification in its group."""
 
-    def __init__(self, keeper: "Keeper", changed: Callable[[], None]) -> None:
-        self._keeper, self._changed = keeper, changed
+    def __init__(self, history: "HistoryWriter", changed: Callable[[], None]) -> None:
+        self._history, self._changed = history, changed
         self._jobs: deque[Iterator[object]] = deque()
         self._worker: asyncio.Task[None] | None = None
 
     def add(self, job: Job) -> None:
         """Do a job in the background."""
-        if steps := self._keeper.ask(job):
+        if steps := self._history.ask(job):
             self._jobs.append(steps)
             self.wake()
 
     def write_when_filed(self, change: Callable[[Store], object]) -> None:
         """Now, unless a flood has left so much to file that apps would have to wait for it."""
         self._file()
-        if self._keeper.ask(lambda store: filing.is_behind(store.db)):
+        if self._history.ask(lambda store: filing.is_behind(store.db)):
             self.add(lambda store: map(change, [store]))
         else:
-            self._keeper.write(change)
+            self._history.write(change)
 
     async def settle(self) -> None:
         """File what has arrived so far, letting others through meanwhile."""
-        goal = self._keeper.last_id
+        goal = self._history.last_id
         while (filed := self._file()) and filed < goal:
             await asyncio.sleep(0)
 
     async def run(self, job: Job) -> None:
         """Do a job to its end. Raises TrayaggError if the history is not available."""
         await self.settle()
-        steps = self._keeper.ask(job) if self._keeper.available() else None
+        steps = self._history.ask(job) if self._history.available() else None
         while steps and self._step(steps):
             await asyncio.sleep(0)
-        self._keeper.require()
+        self._history.require()
 
     def wake(self) -> None:
         if self._worker is None:
@@ -73,11 +73,11 @@ class Chores:
         try:
             while True:
                 await self._calm()
-                seen = self._keeper.last_id
+                seen = self._history.last_id
                 while self._do_some():
                     # A timer, so that the loop reads its sockets before the next step.
                     await asyncio.sleep(0.0005)
-                    if seen != self._keeper.last_id:
+                    if seen != self._history.last_id:
                         break
                 else:
                     return
@@ -86,9 +86,9 @@ class Chores:
 
     async def _calm(self) -> None:
         for _ in range(round(_FLOOD_STEP / _CALM)):
-            seen = self._keeper.last_id
+            seen = self._history.last_id
             await asyncio.sleep(_CALM)
-            if seen == self._keeper.last_id:
+            if seen == self._history.last_id:
                 return
 
     def _do_some(self) -> bool:
@@ -101,10 +101,10 @@ class Chores:
         return bool(self._jobs)
 
     def _file(self) -> int | None:
-        if filed := self._keeper.ask(lambda store: filing.file_batch(store.db)):
+        if filed := self._history.ask(lambda store: filing.file_batch(store.db)):
             self._changed()
         return filed
 
     def _step(self, steps: Iterator[object]) -> bool:
         self._changed()
-        return bool(self._keeper.ask(lambda _: next(steps, StopIteration) is not StopIteration))
+        return bool(self._history.ask(lambda _: next(steps, StopIteration) is not StopIteration))

@@ -17,7 +17,7 @@ from trayagg.core.model.notification import Item
 from trayagg.history import database
 from trayagg.history.inbox import Inbox, left_in
 from trayagg.history.store import Store
-from trayagg.service.storage.background_jobs import Chores
+from trayagg.service.storage.background_jobs import BackgroundJobs
 from trayagg.service.troubles import Troubles
 from trayagg.system.paths import Paths, make_private
 
@@ -30,7 +30,7 @@ _UNKNOWN_IDS = -(2**40)  # until the history has been read, ids must not be any 
 _FAILURES = (sqlite3.Error, OSError, DecodeError)
 
 
-class Keeper:
+class HistoryWriter:
     def __init__(
         self,
         paths: Paths,
@@ -47,7 +47,7 @@ class Keeper:
         self._tried_at = -_RETRY
         self.last_id = _UNKNOWN_IDS
         self._owed: deque[Callable[[Store], object]] = deque(maxlen=MOST_OWED)
-        self.chores = Chores(self, changed)
+        self.jobs = BackgroundJobs(self, changed)
 
     def next_id(self) -> int:
         self.last_id += 1
@@ -82,7 +82,7 @@ class Keeper:
 
     def add(self, verdict: Verdict) -> None:
         self._arrived.append(verdict)
-        self.chores.wake()
+        self.jobs.wake()
 
     def owe(self, verdict: Verdict) -> None:
         """Store it once the history is back, under an id that is free then."""
@@ -115,7 +115,7 @@ class Keeper:
         if self._store is None:
             self._open()  # a last chance for what is owed
         self.ask(lambda store: None)  # empties the inbox
-        self.chores.finish()
+        self.jobs.finish()
         self._shut()
         self._tried_at = math.inf
 
@@ -145,10 +145,10 @@ class Keeper:
             self._fail(error)
         else:
             self._troubles.report("history", None)
-            self.chores.wake()
+            self.jobs.wake()
 
     def _shut(self) -> None:
-        self.chores.abandon()
+        self.jobs.abandon()
         if self._store:
             self._store.close()
         if self._inbox:

@@ -7,7 +7,7 @@ import msgspec
 from PySide6.QtWidgets import QBoxLayout, QComboBox, QLabel, QWidget
 
 from trayagg.core.policy.habits import Habit
-from trayagg.core.settings.tables import Rule, Treatment
+from trayagg.core.settings.tables import Rule, RuleAction
 from trayagg.history.reader import History
 from trayagg.history.rows import App, Day, totals
 from trayagg.ui.history.chart import DayChart, Meter, Total, amounts
@@ -33,7 +33,7 @@ from trayagg.ui.window import Window
 
 _SPANS = (14, 30, 90)
 _NOISIEST, _MOST_QUIETED = 6, 20
-_QUIETED = {Treatment.DIGEST: "Waits for the digest", Treatment.SILENT: "Only in the history"}
+_QUIETED = {RuleAction.DIGEST: "Waits for the digest", RuleAction.SILENT: "Only in the history"}
 _Answer = tuple[list[Day], list[App], list[Habit]]
 
 
@@ -128,7 +128,7 @@ class Insights(QWidget):
     def _quieted_row(self, rule: Rule) -> QWidget:
         text = column(
             label(rule.note or ""),
-            label(_QUIETED[rule.action or Treatment.SILENT], "muted", 0.9),
+            label(_QUIETED[rule.action or RuleAction.SILENT], "muted", 0.9),
             gap=2,
         )
         undo = button("Undo", partial(self._preferences.remove_rule, rule))

@@ -6,7 +6,7 @@ from functools import partial
 import msgspec
 from PySide6.QtWidgets import QWidget
 
-from trayagg.core.model.polling import Health, State
+from trayagg.core.model.polling import AccountState, Health
 from trayagg.core.settings import schema
 from trayagg.core.settings.account import Account
 from trayagg.core.toasts import summaries
@@ -34,12 +34,12 @@ from trayagg.ui.widgets import (
 from trayagg.ui.window import Window
 
 _STATES = {
-    State.STARTING: ("Connecting…", "muted"),
-    State.OK: ("Working.", "good"),
-    State.OFFLINE: ("Offline.", "muted"),
-    State.LIMITED: ("Waiting for the server.", "muted"),
-    State.RETRYING: ("Trying again.", "muted"),
-    State.FAILING: ("Not working.", "bad"),
+    AccountState.STARTING: ("Connecting…", "muted"),
+    AccountState.OK: ("Working.", "good"),
+    AccountState.OFFLINE: ("Offline.", "muted"),
+    AccountState.LIMITED: ("Waiting for the server.", "muted"),
+    AccountState.RETRYING: ("Trying again.", "muted"),
+    AccountState.FAILING: ("Not working.", "bad"),
 }
 
 

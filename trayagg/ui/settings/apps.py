@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from trayagg.core.model.text import fold
 from trayagg.core.settings.schema import SettingError
-from trayagg.core.settings.tables import Rule, Treatment
+from trayagg.core.settings.tables import Rule, RuleAction
 from trayagg.core.settings.times import spell_duration
 from trayagg.history.reader import History
 from trayagg.history.rows import App
@@ -38,7 +38,7 @@ class AppRow(QWidget):
     def refresh(self) -> None:
         settings = self._preferences.settings
         rule = rule_of_app(settings.rules, *self._names) or Rule()
-        combines = rule.action in (None, Treatment.CLUSTER)
+        combines = rule.action in (None, RuleAction.CLUSTER)
         self.action.set_value(None if combines else rule.action)
         self.wait.setEnabled(combines)
         usual = f"Wait {spell_duration(settings.timing.resolved.window)}"

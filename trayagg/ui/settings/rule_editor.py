@@ -9,7 +9,7 @@ from trayagg.core.model.notification import URGENCIES, URGENT, Item, Kind
 from trayagg.core.policy.rules import Matcher
 from trayagg.core.settings import schema
 from trayagg.core.settings.schema import SettingError
-from trayagg.core.settings.tables import Rule, Treatment
+from trayagg.core.settings.tables import Rule, RuleAction
 from trayagg.core.toasts import summaries
 from trayagg.history.reader import History
 from trayagg.ui.app_rules import ACTIONS
@@ -64,7 +64,7 @@ class RuleEditor(Dialog):
         )
         self.fit(780, 660)
         self.form.show(rule)
-        if rule.action is Treatment.CLUSTER:
+        if rule.action is RuleAction.CLUSTER:
             self.form.fields["action"].editor.set_value(None)
         for field in self.form.fields.values():
             editor = field.editor
