@@ -3,7 +3,7 @@ import pytest
 
 from tests.support.timeline import Timeline, item
 from trayagg.core.model.notification import Kind
-from trayagg.core.policy.codes import KEPT_FOR, Codes
+from trayagg.core.policy.codes import KEPT_FOR, RecentCodes
 
 
 def stored(config="", body="hi", **details):
@@ -36,7 +36,7 @@ def test_private_text_is_shown_but_stored_only_if_a_rule_says_so():
 
 
 def test_a_code_is_forgotten_after_its_time():
-    codes = Codes()
+    codes = RecentCodes()
     codes.add(item(1, 0, code="481 902"))
     assert [each.code for each in codes.current(KEPT_FOR - 1)] == ["481902"]
     assert codes.current(KEPT_FOR) == []

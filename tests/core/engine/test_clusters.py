@@ -14,7 +14,7 @@ from tests.support.timeline import Timeline, item, settings
 from trayagg.core.engine.replay import replay
 from trayagg.core.model.notification import Kind
 
-CHAT_TIMING = Path(__file__).parents[3] / "shared/data/chat-timing.csv"
+CHAT_TIMING = Path(__file__).parents[4] / "shared/data/chat-timing.csv"
 seeded = hypothesis_settings(derandomize=True, max_examples=150, deadline=None)
 
 
