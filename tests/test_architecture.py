@@ -8,14 +8,15 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parents[1] / "trayagg"
-# Small helpers that belong to no layer, and import none.
-PLUMBING = {"files", "paths", "entries", "__version__"}
 MAY_IMPORT = {
     "core": {"core"},
-    "history": {"history", "core", *PLUMBING},
-    "desktops": {"desktops", "core", *PLUMBING},
-    "accounts": {"accounts", "core", *PLUMBING},
-    "ui": {"ui", "core", "history", "commands", *PLUMBING},
+    "system": {"system", "core"},
+    "ipc": {"ipc", "system", "core"},
+    "history": {"history", "system", "core"},
+    "desktops": {"desktops", "system", "core", "__version__"},
+    "accounts": {"accounts", "system", "core", "__version__"},
+    "ui": {"ui", "history", "ipc", "system", "core", "__version__"},
+    "service": {"service", "accounts", "desktops", "history", "ipc", "system", "core"},
 }
 IMPURE = {"asyncio", "dbus_fast", "httpx", "os", "socket", "sqlite3", "subprocess", "time"}
 
