@@ -14,7 +14,7 @@ from tests.support.app import App
 from tests.support.desktop import Desktop
 from tests.support.flood import chat, kill_under_load, pipelined
 from tests.support.waiting import wait_for
-from trayagg.core.engine.limits import MOST_WAITING
+from trayagg.core.policy.limits import MOST_WAITING
 from trayagg.service.live_senders import MOST_LINGERING
 
 

@@ -10,7 +10,7 @@ import msgspec
 
 from trayagg.cli.browsing import open_history
 from trayagg.cli.output import json_option, print_json
-from trayagg.core.engine.replay import tally
+from trayagg.core.replay import tally
 from trayagg.core.settings import schema
 from trayagg.core.settings.tables import PRESETS, Overrides, TimingSettings
 from trayagg.history.preview import compare, last_week

@@ -10,8 +10,8 @@ import click
 import msgspec
 
 from trayagg.cli.output import json_option, print_json, printable
+from trayagg.core import replay as playback
 from trayagg.core.classify.reader import Reader
-from trayagg.core.engine import replay as playback
 from trayagg.core.model.errors import TrayaggError
 from trayagg.core.model.notification import URGENT, Item
 from trayagg.core.model.parse import recorded

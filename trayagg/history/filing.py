@@ -8,9 +8,9 @@ import hashlib
 import sqlite3
 from collections import Counter
 
+from trayagg.core.model import grouping
 from trayagg.core.model.effects import State
 from trayagg.core.model.notification import Item
-from trayagg.core.toasts import summaries
 from trayagg.history import search
 from trayagg.history.database import transaction
 from trayagg.history.rows import unpack
@@ -38,7 +38,7 @@ def file_batch(db: sqlite3.Connection, size: int = BATCH) -> int | None:
         _note_apps(db, items)
         filed = [
             (group, item)
-            for members in summaries.split(items, summaries.group_key)
+            for members in grouping.split(items, grouping.group_key)
             for group in [_join_group(db, members, duplicates)]
             for item in members
         ]
@@ -89,7 +89,7 @@ def _note_apps(db: sqlite3.Connection, items: list[Item]) -> None:
 def _join_group(db: sqlite3.Connection, members: list[Item], duplicates: set[int]) -> int:
     first, last = members[0], members[-1]
     # A digest, so that the index holds no copy of a title.
-    key = hashlib.blake2b("\0".join(summaries.group_key(first)).encode(), digest_size=16).digest()
+    key = hashlib.blake2b("\0".join(grouping.group_key(first)).encode(), digest_size=16).digest()
     (open_group,) = db.execute(
         "SELECT max(id) FROM groups INDEXED BY groups_open WHERE key = ? AND read_at IS NULL",
         (key,),

@@ -1,7 +1,7 @@
 """What other settings would have made of the user's own last week."""
 
-from trayagg.core.engine.replay import Tally
 from trayagg.core.model.notification import Item
+from trayagg.core.replay import Tally
 from trayagg.core.settings.times import DAY, MINUTE
 from trayagg.core.toasts.summaries import counted
 from trayagg.history.reader import History

@@ -5,11 +5,11 @@ from collections.abc import Collection
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from trayagg.core.engine.limits import MOST_WAITING
 from trayagg.core.engine.visible_toasts import VisibleToast
 from trayagg.core.model.notification import DEFAULT_ACTION, URGENT, Item
 from trayagg.core.model.toast import Closed
 from trayagg.core.policy.codes import typed
+from trayagg.core.policy.limits import MOST_WAITING
 from trayagg.core.policy.rules import muting_rule
 from trayagg.core.toasts.compose import MUTE, SNOOZE, copies_code
 from trayagg.desktops.base import Sender

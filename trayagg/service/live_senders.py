@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from trayagg.core.engine.limits import MOST_WAITING
 from trayagg.core.model.effects import State, Verdict
 from trayagg.core.model.notification import URGENT, Item
 from trayagg.core.model.toast import Closed
+from trayagg.core.policy.limits import MOST_WAITING
 from trayagg.core.settings.times import DAY
 from trayagg.desktops.base import Sender
 

@@ -11,8 +11,8 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
 from tests.support.timeline import Timeline, item, settings
-from trayagg.core.engine.replay import replay
 from trayagg.core.model.notification import Kind
+from trayagg.core.replay import replay
 
 CHAT_TIMING = Path(__file__).parents[4] / "shared/data/chat-timing.csv"
 seeded = hypothesis_settings(derandomize=True, max_examples=150, deadline=None)

@@ -9,10 +9,10 @@ from hypothesis import settings as tuning
 from hypothesis import strategies as st
 
 from tests.support.timeline import Timeline, item, local, settings
-from trayagg.core.engine.limits import MOST_AT_ONCE
 from trayagg.core.model.effects import PENDING, State
 from trayagg.core.model.notification import Kind
 from trayagg.core.model.toast import Closed, Hold, Traits
+from trayagg.core.policy.limits import MOST_AT_ONCE
 from trayagg.core.settings.times import DAY, HOUR
 
 DIGEST = '[[rule]]\napp = "chat"\naction = "digest"'

@@ -6,10 +6,10 @@ import time
 import pytest
 
 from tests.support.timeline import Timeline, item, local, settings
-from trayagg.core.engine.limits import MOST_WAITING
 from trayagg.core.model.effects import State
 from trayagg.core.model.notification import Kind
 from trayagg.core.model.toast import Hold
+from trayagg.core.policy.limits import MOST_WAITING
 from trayagg.core.settings.schedule import is_quiet
 
 NIGHT = '[[quiet_hours]]\nfrom = "22:00"\nto = "07:00"\n'

@@ -5,12 +5,12 @@ import math
 import pytest
 
 from tests.support.timeline import Timeline, item
-from trayagg.core.engine.limits import MOST_AT_ONCE_PER_APP, MOST_WAITING
 from trayagg.core.engine.repeats import is_edit
 from trayagg.core.engine.visible_toasts import MOST_TOASTS
 from trayagg.core.model.effects import State
 from trayagg.core.model.notification import Kind
 from trayagg.core.model.toast import Closed, Traits
+from trayagg.core.policy.limits import MOST_AT_ONCE_PER_APP, MOST_WAITING
 
 STATUS = {"kind": Kind.STATUS, "thread": None, "slot": "network"}
 

@@ -11,13 +11,13 @@ from msgspec.structs import replace
 
 from trayagg.core.engine.clusters import Clusters
 from trayagg.core.engine.holds import Holds
-from trayagg.core.engine.limits import MOST_WAITING, RUSH_SECONDS, Pace, shortened
 from trayagg.core.engine.pending import Pending
 from trayagg.core.engine.repeats import Mirrors, Slots
 from trayagg.core.engine.visible_toasts import VisibleToasts
 from trayagg.core.model.effects import Effect, Gone, Moved, State, Verdict
 from trayagg.core.model.notification import URGENT, WRITTEN, Item, Kind
 from trayagg.core.model.toast import Closed, Hold
+from trayagg.core.policy.limits import MOST_WAITING, RUSH_SECONDS, Pace, shortened
 from trayagg.core.policy.privacy import storable
 from trayagg.core.policy.rules import Route, Rulebook
 from trayagg.core.settings import schedule

@@ -2,10 +2,8 @@
 
 import math
 
+from trayagg.core.model.grouping import Conversation, conversation
 from trayagg.core.model.notification import URGENT, Item
-from trayagg.core.policy.rules import rule_for_thread
-from trayagg.core.settings.tables import Rule
-from trayagg.core.toasts.summaries import split, topic
 
 
 class DueQueue:
@@ -57,25 +55,25 @@ class DueQueue:
 
 
 class Snoozes(DueQueue):
-    """A thread is snoozed for as long as its newest notification is on this queue."""
+    """A conversation is snoozed, and later ones join it, while its newest notification is here."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._newest: dict[Rule, int] = {}
+        self._newest: dict[Conversation, int] = {}
 
     def put_off(self, items: list[Item], until: float) -> None:
         for item in items:
             self.remove(item.id)
             self.add(item, until)
-        self._newest |= {rule_for_thread(part[-1]): part[-1].id for part in split(items, topic)}
+            self._newest[conversation(item)] = item.id
 
     def end_for(self, item: Item) -> float | None:
         """The end of the snooze that a new arrival falls under."""
         if not self._due or item.meaning.kind in URGENT:
             return None
-        return self._due.get(self._newest.get(rule_for_thread(item), 0))
+        return self._due.get(self._newest.get(conversation(item), 0))
 
     def remove_due(self, by: float) -> list[Item]:
         items = super().remove_due(by)
-        self._newest = {rule: each for rule, each in self._newest.items() if each in self._due}
+        self._newest = {key: each for key, each in self._newest.items() if each in self._due}
         return items

@@ -8,10 +8,10 @@ from itertools import count
 from msgspec import Struct
 from msgspec.structs import replace
 
+from trayagg.core.model import grouping
 from trayagg.core.model.effects import Effect, Gone, Hide, Show, State
 from trayagg.core.model.notification import NORMAL, URGENT, Item
 from trayagg.core.model.toast import Closed, Hold, Traits
-from trayagg.core.toasts import summaries
 from trayagg.core.toasts.compose import compose, discreet, opens_history
 
 MOST_TOASTS = 100  # some desktops never say that one has closed
@@ -183,7 +183,7 @@ class VisibleToasts:
             {item.id for item in items} if kept else array("q", (item.id for item in items)),
             newest,
             kept,
-            summaries.one_topic(items),
+            grouping.one_topic(items),
             opens_history(items),
             digest,
         )
@@ -194,7 +194,7 @@ class VisibleToasts:
 
     def _let_go_of_older(self, items: list[Item]) -> None:
         """Of a flood, only the newest of each of the latest topics keeps its sender."""
-        newest = {summaries.topic(item): item.id for item in items}
+        newest = {grouping.topic(item): item.id for item in items}
         live = set(sorted(newest.values())[-_MOST_LIVE_TOPICS:])
         older = [item.id for item in items if item.id not in live]
         self._effects.append(Gone(older, Closed.UNDEFINED))
@@ -212,4 +212,4 @@ class VisibleToasts:
 def _subject(item: Item) -> Hashable:
     """What a later notification must share with this one to change its toast in place."""
     meaning = item.meaning
-    return summaries.topic(item) if meaning.thread and meaning.kind not in URGENT else None
+    return grouping.topic(item) if meaning.thread and meaning.kind not in URGENT else None

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from trayagg.core.model.grouping import conversation
 from trayagg.core.model.notification import URGENCIES, URGENT, Item, Kind
 from trayagg.core.settings.tables import BUILT_IN_RULES, Rule, RuleAction, Settings, Timing
 
@@ -71,13 +72,13 @@ class Rulebook:
 
 
 def rule_for_thread(item: Item) -> Rule:
-    """Matches a notification's thread, or what stands in for one."""
-    meaning = item.meaning
-    if meaning.kind is Kind.FOLLOW:
-        return Rule(app=meaning.app, kind=meaning.kind)
-    if meaning.thread:
-        return Rule(thread=meaning.thread)
-    return Rule(app=meaning.app, text=item.notification.summary.strip() or None)
+    """Matches a notification's conversation."""
+    match conversation(item):
+        case (thread,):
+            return Rule(thread=thread)
+        case (app, title):
+            kind = Kind.FOLLOW if item.meaning.kind is Kind.FOLLOW else None
+            return Rule(app=app, kind=kind, text=title.strip() or None)
 
 
 def muting_rule(item: Item, *, whole_app: bool = False) -> Rule:

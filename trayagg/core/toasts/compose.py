@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from trayagg.core.model import grouping
 from trayagg.core.model.notification import (
     CRITICAL,
     DEFAULT_ACTION,
@@ -41,7 +42,7 @@ def compose(
 ) -> Toast:
     newest = items[-1]
     urgent = any(item.meaning.kind in URGENT for item in items)
-    one_topic = summaries.one_topic(items)
+    one_topic = grouping.one_topic(items)
     if len(items) == 1:
         content = newest.notification
     else:
@@ -68,7 +69,7 @@ def compose(
 def opens_history(items: Sequence[Item]) -> bool:
     """Whether a toast is about too much for any one app to show."""
     app = items[0].meaning.app
-    return any(item.meaning.app != app for item in items) and not summaries.one_topic(items)
+    return any(item.meaning.app != app for item in items) and not grouping.one_topic(items)
 
 
 def discreet(toast: Toast, kind: Kind) -> Toast:

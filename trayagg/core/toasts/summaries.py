@@ -1,7 +1,8 @@
 """The words for several notifications at once, in a toast or in a row of the history."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
+from trayagg.core.model.grouping import split, topic
 from trayagg.core.model.notification import REACTIONS, WRITTEN, Item, Kind, Meaning
 from trayagg.core.model.text import cut, isolate
 from trayagg.core.settings.times import DAY, HOUR, MINUTE
@@ -15,34 +16,6 @@ _DEEDS = {
     Kind.REPOST: "reposted your post",
     Kind.FOLLOW: "followed you",
 }
-
-
-def group_key(item: Item) -> tuple[str, ...]:
-    """Unread notifications with the same key are one group."""
-    meaning = item.meaning
-    if meaning.kind is Kind.FOLLOW:
-        return meaning.kind, meaning.app, ""
-    if meaning.thread:
-        return meaning.kind, meaning.thread
-    return meaning.kind, meaning.app, item.notification.summary
-
-
-def topic(item: Item) -> Hashable:
-    """Like a group's key, but a toast tells all that was written in a thread as one."""
-    meaning = item.meaning
-    return meaning.thread if meaning.thread and meaning.kind not in REACTIONS else group_key(item)
-
-
-def one_topic(items: Sequence[Item]) -> bool:
-    first = topic(items[0])
-    return all(topic(item) == first for item in items)
-
-
-def split(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[list[Item]]:
-    parts: dict[Hashable, list[Item]] = {}
-    for item in items:
-        parts.setdefault(key(item), []).append(item)
-    return list(parts.values())
 
 
 def actors(items: Iterable[Item]) -> dict[str, str]:

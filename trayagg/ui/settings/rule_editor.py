@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCompleter, QWidget
 
+from trayagg.core.model import grouping
 from trayagg.core.model.notification import URGENCIES, URGENT, Item, Kind
 from trayagg.core.policy.rules import Matcher
 from trayagg.core.settings import schema
@@ -128,7 +129,7 @@ class RuleEditor(Dialog):
         found = [item for item in self._items if matcher.first(item)]
         told = f"Matches {len(found):,} of the latest {len(self._items):,}"
         self.found.setText(told if self._items else "No notifications yet to try it on")
-        topics = summaries.split(found, summaries.topic)[:_MOST_LISTED]
+        topics = grouping.split(found, grouping.topic)[:_MOST_LISTED]
         refill(self._matches, *(_match(items[0]) for items in topics))
 
     def _accept(self) -> None:

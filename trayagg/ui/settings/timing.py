@@ -10,7 +10,7 @@ from PySide6.QtCore import QPoint, QSize
 from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QRadioButton, QSizePolicy
 
-from trayagg.core.engine.replay import Tally, tally
+from trayagg.core.replay import Tally, tally
 from trayagg.core.settings import schema
 from trayagg.core.settings.schema import SettingError
 from trayagg.core.settings.tables import PRESETS, Settings, TimingSettings
