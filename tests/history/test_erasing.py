@@ -1,6 +1,6 @@
 import math
 
-from trayagg.core.model.effects import State
+from trayagg.core.model.effects import Cause, State
 from trayagg.core.policy.habits import Habit
 from trayagg.history import erasing
 from trayagg.history.rows import Query, View
@@ -29,7 +29,7 @@ def test_retention_spares_the_unread_the_recently_read_and_the_snoozed(store):
     unread, old, recent, snoozed = (store.put(thread=f"#{n}") for n in range(4))
     store.mark_read([old, snoozed], 10)
     store.mark_read([recent], 100)
-    store.move([snoozed], State.SNOOZED, "", 999)
+    store.move([snoozed], State.SNOOZED, Cause(), 999)
     list(erasing.erase_read_before(store, 50))
     assert [group.id for group in store.groups(Query())] == [snoozed, recent, unread]
     assert (store.count(View.ALL), store.count(View.UNREAD)) == (3, 1)

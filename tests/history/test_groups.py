@@ -1,4 +1,4 @@
-from trayagg.core.model.effects import State
+from trayagg.core.model.effects import Cause, State
 from trayagg.core.model.notification import Kind
 from trayagg.core.policy.habits import THREAD_DISMISSALS, Habit
 from trayagg.history.rows import Query, View
@@ -45,7 +45,7 @@ def test_a_duplicate_is_kept_but_not_counted(store):
 def test_views_and_apps(store):
     waiting = store.put(app="Straße", state=State.WAITING)
     snoozed = store.put(thread="#later")
-    store.move([snoozed], State.SNOOZED, "snoozed", 99)
+    store.move([snoozed], State.SNOOZED, Cause(), 99)
     assert [group.id for group in groups(store, view=View.WAITING)] == [waiting]
     assert [group.snoozed_until for group in groups(store, view=View.SNOOZED)] == [99]
     assert [group.id for group in groups(store, app="STRASSE")] == [waiting]

@@ -12,7 +12,7 @@ import tomllib
 from typing import NamedTuple
 
 from trayagg.core.engine.engine import Engine
-from trayagg.core.model.effects import Gone, Hide, Moved, Show
+from trayagg.core.model.effects import Cause, Gone, Hide, Moved, Show
 from trayagg.core.model.notification import Item, Kind, Meaning, Notification
 from trayagg.core.model.toast import Closed, Toast, Traits
 from trayagg.core.settings import schema
@@ -112,5 +112,5 @@ class Timeline:
 
     def _move(self, ids, state, cause):
         for each in ids:
-            earlier = self.outcomes.get(each, (None, ""))[1]
+            earlier = self.outcomes.get(each, (None, Cause()))[1]
             self.outcomes[each] = state, earlier if cause is None else cause

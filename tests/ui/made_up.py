@@ -3,7 +3,7 @@
 import random
 import time
 
-from trayagg.core.model.effects import State, Verdict
+from trayagg.core.model.effects import Cause, Reason, State, Verdict
 from trayagg.core.model.notification import Item, Kind, Meaning, Notification
 from trayagg.core.policy.habits import Habit
 from trayagg.core.settings.times import DAY, HOUR, MINUTE
@@ -40,7 +40,7 @@ class Writer:
         self._file()
         self.store.close()
 
-    def group(self, ago, app, place, *lines, kind=Kind.MESSAGE, read=False, cause="", step=4):
+    def group(self, ago, app, place, *lines, kind=Kind.MESSAGE, read=False, cause=Cause(), step=4):
         """Each line is an actor and a text. Without an actor, `place` is the title."""
         items = []
         state = State.COMBINED if len(lines) > 1 else State.SHOWN
@@ -113,7 +113,7 @@ def ordinary_day(writer, channel=True):
         (None, "Room 4, with Ana and Dee"),
         kind=Kind.ALARM,
         read=True,
-        cause="urgent",
+        cause=Cause(Reason.URGENT),
     )
     writer.group(
         2 * HOUR,

@@ -47,7 +47,7 @@ def status(watch: bool, as_json: bool) -> None:
     if watch:
         _watch(paths, as_json)
     elif as_json:
-        print_json(current)
+        print_json(current.as_json())
     else:
         click.echo(f"Running as process {current.pid}, in mode {current.mode}: {current.words}")
         for text in (current.desktop, *current.troubles.values()):
@@ -76,7 +76,7 @@ def _for_bar(current: Status) -> bytes:
         (name for name, on in states.items() if on), "unread" if current.unread else "idle"
     )
     bar = {"text": str(current.unread), "tooltip": current.words, "class": state, "alt": state}
-    return msgspec.json.encode(msgspec.to_builtins(current) | bar)
+    return msgspec.json.encode(current.as_json() | bar)
 
 
 @click.command()

@@ -9,6 +9,7 @@ from pathlib import Path
 from msgspec import DecodeError
 
 from trayagg.core.model.errors import TrayaggError
+from trayagg.history import format_1
 
 # Each script takes the format one version further. A released one never changes.
 MIGRATIONS = (
@@ -68,6 +69,7 @@ MIGRATIONS = (
     CREATE TABLE notes (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
     INSERT INTO notes VALUES ('filed', 0);
     """,
+    format_1.MIGRATION,
 )
 PENDING_ROWS = "grp IS NOT NULL AND state IN ('waiting', 'snoozed')"  # as its index spells it
 _SIDE_FILES = ("", "-wal", "-shm")
@@ -101,7 +103,10 @@ def open_to_write(path: Path, *, patience: float) -> sqlite3.Connection:
 
 
 def open_to_read(path: Path) -> sqlite3.Connection:
-    """A history that does not exist yet reads as an empty one."""
+    """A history that does not exist yet reads as an empty one.
+
+    An older format is read as it is, for an older service may still be writing it.
+    """
     if path.exists():
         db = sqlite3.connect(
             f"{path.absolute().as_uri()}?mode=ro",
@@ -109,12 +114,11 @@ def open_to_read(path: Path) -> sqlite3.Connection:
             isolation_level=None,
             check_same_thread=False,
         )
-        if (version := _version(db, path)) == len(MIGRATIONS):
+        if (version := _version(db, path)) == 1:
+            db.execute(format_1.VIEW)
+        if version:
             return db
         db.close()
-        if version:
-            open_to_write(path, patience=5).close()
-            return open_to_read(path)
     db = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
     _migrate(db, 0)
     return db
@@ -150,5 +154,6 @@ def _version(db: sqlite3.Connection, path: Path) -> int:
 
 
 def _migrate(db: sqlite3.Connection, version: int) -> None:
+    format_1.add_functions(db)
     for number, script in enumerate(MIGRATIONS[version:], version + 1):
         db.executescript(f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {number}; COMMIT")

@@ -91,7 +91,7 @@ def _remove_rows(store: Store) -> bool:
         db.executemany("DELETE FROM actors WHERE grp = ? AND first_id = ?", rows)
         if len(rows) < _ROWS_PER_STEP:
             db.executemany("DELETE FROM pictures WHERE grp = ?", groups)
-            db.execute("DELETE FROM guests WHERE grp IN erased")
+            db.execute("DELETE FROM other_apps WHERE grp IN erased")
             db.executemany("DELETE FROM erased WHERE grp = ?", groups)
     return bool(groups)
 

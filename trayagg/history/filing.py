@@ -110,6 +110,6 @@ def _join_group(db: sqlite3.Connection, members: list[Item], duplicates: set[int
         " RETURNING app",
         (group, key, first.meaning.app, count, max(people, 0), last.id, last.at),
     )
-    if guests := {(item.meaning.app, group) for item in members if item.meaning.app != app}:
-        db.executemany("INSERT OR IGNORE INTO guests VALUES (?, ?)", guests)
+    if others := {(item.meaning.app, group) for item in members if item.meaning.app != app}:
+        db.executemany("INSERT OR IGNORE INTO other_apps VALUES (?, ?)", others)
     return group

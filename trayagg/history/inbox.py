@@ -13,6 +13,7 @@ import msgspec
 
 from trayagg.core.model.effects import State, Verdict
 from trayagg.core.model.notification import Item
+from trayagg.history import format_1
 from trayagg.history.rows import pack
 
 
@@ -41,11 +42,12 @@ def has_any(history: Path) -> bool:
 
 
 def left_in(history: Path) -> list[Verdict]:
-    decode = msgspec.json.Decoder(tuple[Item, State]).decode
+    decode = msgspec.json.Decoder(tuple[Item, str]).decode
     verdicts = []
     for line in _path(history).read_bytes().splitlines() if has_any(history) else ():
         with contextlib.suppress(msgspec.DecodeError):  # cut off, and so never answered
-            verdicts.append(Verdict(*decode(line)))
+            item, state = decode(line)
+            verdicts.append(Verdict(item, State(format_1.state_code(state))))
     return verdicts
 
 

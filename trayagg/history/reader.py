@@ -8,12 +8,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from trayagg.core.model.effects import State
 from trayagg.core.model.notification import Item
 from trayagg.core.policy.habits import Habit
 from trayagg.core.toasts.summaries import NAMED
 from trayagg.history.database import PENDING_ROWS, open_to_read
-from trayagg.history.rows import App, Day, Group, Query, Record, View, unpack
+from trayagg.history.rows import App, Day, Group, Query, Record, View, unpack, unpack_outcome
 from trayagg.history.search import ID_BITS, Search
 
 AMONG = "(SELECT value FROM json_each(?))"
@@ -195,8 +194,8 @@ class History:
         ids = [app.id for app in self.apps() if wanted in (app.id, app.name.casefold())]
         apps = f"app IN ({','.join('?' * len(ids))})"
         # Asked first, because the longer condition is slower, and few apps need it.
-        if table == "g" and self._column(f"SELECT 1 FROM guests WHERE {apps} LIMIT 1", *ids):
-            guest = f"g.id IN (SELECT grp FROM guests WHERE {apps})"
+        if table == "g" and self._column(f"SELECT 1 FROM other_apps WHERE {apps} LIMIT 1", *ids):
+            guest = f"g.id IN (SELECT grp FROM other_apps WHERE {apps})"
             return f"{_VIEWS[query.view]} AND (g.{apps} OR {guest})", [*ids, *ids]
         return f"{_VIEWS[query.view]} AND {table}.{apps}", [*ids]
 
@@ -222,7 +221,7 @@ class History:
 
     def _records(self, sql: str, *values: object) -> Iterator[Record]:
         for *item, group, state, cause in self.db.execute(sql, values):
-            yield Record(unpack(*item), group, State(state), cause)
+            yield Record(unpack(*item), group, *unpack_outcome(state, cause))
 
     def _column(self, sql: str, *values: object) -> list[Any]:
         return [value for (value,) in self.db.execute(sql, values)]

@@ -2,22 +2,40 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
+from functools import cache
 from typing import Literal
 
 import msgspec
 from msgspec import Struct
 
-from trayagg.core.model.effects import State
+from trayagg.core.language import english
+from trayagg.core.model.effects import Cause, Reason, State
 from trayagg.core.model.notification import Item, Meaning, Notification
 from trayagg.core.model.text import strip_isolates
-from trayagg.core.toasts import summaries
+from trayagg.core.model.toast import Hold
+from trayagg.core.toasts import outcomes, summaries
+from trayagg.history import format_1
 
 pack = msgspec.json.Encoder().encode
 _unpack = msgspec.json.Decoder(tuple[Notification, Meaning]).decode
+_REASONS: dict[str, Reason | Hold] = {**{r: r for r in Reason}, **{h: h for h in Hold}}
 
 
 def unpack(item_id: int, at: float, content: bytes) -> Item:
     return Item(item_id, at, *_unpack(content))
+
+
+def pack_cause(state: State, cause: Cause) -> str:
+    """Such as "pause" or "rule:3"."""
+    reason = Reason.SNOOZED if state is State.SNOOZED else cause.reason
+    return f"{reason}:{cause.rule}" if cause.rule else str(reason)
+
+
+@cache
+def unpack_outcome(state_code: str, cause_code: str) -> tuple[State, Cause]:
+    state = State(format_1.state_code(state_code))
+    code, _, rule = format_1.cause_code(cause_code).partition(":")
+    return state, Cause() if state is State.SNOOZED else Cause(_REASONS[code], int(rule or 0))
 
 
 class View(StrEnum):
@@ -40,12 +58,13 @@ class Record(Struct, frozen=True):
     item: Item
     group: int
     state: State
-    cause: str
+    cause: Cause
 
     @property
     def outcome(self) -> str:
-        return f"{self.state}, {self.cause}" if self.cause not in ("", self.state) else self.state
+        return outcomes.outcome(self.state, self.cause)
 
+    @english()
     def as_json(self) -> dict[str, object]:
         notification, meaning = self.item.notification, self.item.meaning
         return {
@@ -59,7 +78,7 @@ class Record(Struct, frozen=True):
             "summary": strip_isolates(notification.summary),
             "body": strip_isolates(notification.body),
             "link": meaning.link,
-            "outcome": str(self.outcome),
+            "outcome": self.outcome,
         }
 
 
@@ -86,6 +105,7 @@ class Group(Struct, frozen=True):
         named = self.people > 1 or bool(meaning.place and not titled)
         return summaries.line(self.newest, named=named)
 
+    @english()
     def as_json(self, actors: list[str]) -> dict[str, object]:
         meaning = self.newest.meaning
         return {

@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterable, Sequence
 
 from msgspec.structs import replace
 
-from trayagg.core.model.effects import State, Verdict
+from trayagg.core.model.effects import Cause, State, Verdict
 from trayagg.core.model.notification import Item
 from trayagg.core.policy.habits import Habit
 from trayagg.history import filing, search
 from trayagg.history.database import PENDING_ROWS, transaction
 from trayagg.history.reader import AMONG, History, among
-from trayagg.history.rows import pack
+from trayagg.history.rows import pack, pack_cause
 
 Note = str | float | None
 
@@ -30,9 +30,10 @@ class Store(History):
                 "INSERT INTO notifications (id, at, state, cause, until, content)"
                 " VALUES (?, ?, ?, ?, ?, ?)",
                 (
-                    (item.id, item.at, str(each.state), each.cause, each.until, _content(item))
+                    (item.id, item.at, str(each.state), cause, each.until, _content(item))
                     for each in verdicts
                     if (item := each.stored) and item.id > last
+                    for cause in [pack_cause(each.state, each.cause)]
                 ),
             )
             if cursor:
@@ -51,13 +52,13 @@ class Store(History):
                 filing.index(self.db, [(group, item)])
 
     def move(
-        self, ids: Collection[int], state: State, cause: str | None, until: float | None
+        self, ids: Collection[int], state: State, cause: Cause | None, until: float | None
     ) -> None:
         self.db.execute(
             "UPDATE notifications SET state = ?1, cause = coalesce(?2, cause), until = ?3"
             " WHERE id IN (SELECT value FROM json_each(?4))"
             " AND (state, cause, until) IS NOT (?1, coalesce(?2, cause), ?3)",
-            (state, cause, until, among(ids)),
+            (state, cause and pack_cause(state, cause), until, among(ids)),
         )
 
     def count_toast(self, items: Sequence[Item], at: float) -> None:

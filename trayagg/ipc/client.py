@@ -11,8 +11,12 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import asdict
 
+from trayagg.core.language import english
 from trayagg.core.model.errors import TrayaggError
+from trayagg.core.model.toast import Hold
+from trayagg.core.toasts.outcomes import held_by, hold_words
 from trayagg.system.paths import Paths
 
 HEARTBEAT = 5.0
@@ -38,7 +42,7 @@ class Status(Struct, frozen=True):
     waiting: int  # notifications
     unread: int  # groups
     quiet: bool
-    held_by: list[str]
+    held_by: list[Hold]
     paused: bool
     paused_until: float | None  # None while paused means until resumed
     snoozed: int  # notifications
@@ -52,8 +56,12 @@ class Status(Struct, frozen=True):
         counts = {"waiting": self.waiting, "unread": self.unread, "snoozed": self.snoozed}
         parts = [f"{count} {name}" for name, count in counts.items() if count] or ["nothing new"]
         if self.held_by:
-            parts.append(f"held by {' and '.join(self.held_by)}")
+            parts.append(held_by(self.held_by))
         return ", ".join(parts)
+
+    @english()
+    def as_json(self) -> dict[str, object]:
+        return asdict(self) | {"held_by": [hold_words(hold) for hold in self.held_by]}
 
 
 def ask(paths: Paths, command: str, /, *, timeout: float = 60, **arguments: object) -> Any:

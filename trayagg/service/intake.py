@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from trayagg.core.engine.repeats import is_edit
-from trayagg.core.model.effects import PENDING, State, Verdict
+from trayagg.core.model.effects import PENDING, Cause, Reason, State, Verdict
 from trayagg.core.model.notification import TOAST_HINT, Item, Meaning, Notification
 from trayagg.core.model.toast import Closed
 from trayagg.core.policy.privacy import without_numbers, without_quote
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from trayagg.service.app import Service
 
 _SETTINGS_AGE = 0.25  # seconds for which a flood need not look at config.toml again
-FAULT_CAUSE = "after an error in trayagg"
+FAULT_CAUSE = Cause(Reason.FAULT)
 
 
 class Intake:
@@ -101,7 +101,7 @@ class Intake:
         if self._service.engine.pending.remove(item.id):
             self._pass_through(item, None)
         if verdict.state in PENDING:
-            verdict = Verdict(verdict.stored, State.SHOWN, "the history was not available")
+            verdict = Verdict(verdict.stored, State.SHOWN, Cause(Reason.NO_HISTORY))
         self._service.history.owe(verdict)
 
     def _understand(self, notification: Notification) -> Item:

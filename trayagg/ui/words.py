@@ -7,6 +7,7 @@ from PySide6.QtCore import QLocale, QTime
 from trayagg.core.model.toast import Hold
 from trayagg.core.settings.schedule import next_time
 from trayagg.core.settings.times import HOUR, MINUTE
+from trayagg.core.toasts.outcomes import holds_words
 from trayagg.ipc.client import Status
 
 _MORNING = datetime.time(8)
@@ -55,7 +56,7 @@ def holding(status: Status, now: float) -> str:
         return f"Paused until {moment(until, now)}" if until else "Paused until you resume"
     if status.held_by == [Hold.QUIET_HOURS]:
         return "Quiet hours"
-    return f"Held by {' and '.join(status.held_by)}" if status.held_by else ""
+    return f"Held by {holds_words(status.held_by)}" if status.held_by else ""
 
 
 def sentence(text: str) -> str:

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from tests.support.timeline import Timeline, item, local, settings
-from trayagg.core.model.effects import State
+from trayagg.core.model.effects import Cause, Reason, State
 from trayagg.core.model.notification import Kind
 from trayagg.core.model.toast import Hold
 from trayagg.core.policy.limits import MOST_WAITING
@@ -38,7 +38,7 @@ def test_the_night_ends_in_one_digest_while_a_call_and_a_now_rule_pass_silently(
     assert [seen.toast.silent for seen in line.toasts] == [True, True, False]
     assert line.times[-1] == local("2027-01-05 07:00")
     assert line.toasts[-1].summary == "23 notifications from 5 apps"
-    assert line.outcomes[waiting] == (State.COMBINED, "held by quiet hours")
+    assert line.outcomes[waiting] == (State.COMBINED, Cause(Hold.QUIET_HOURS))
 
 
 @pytest.mark.parametrize(
@@ -161,7 +161,7 @@ def test_a_flood_under_a_hold_is_bounded_and_the_rest_is_still_stored():
     verdicts = [line.engine.receive(item(n, 0)) for n in range(1, MOST_WAITING + 3)]
     assert len(line.engine.pending) == MOST_WAITING
     assert verdicts[-1].stored
-    assert verdicts[-1].cause == "too many waiting"
+    assert verdicts[-1].cause == Cause(Reason.TOO_MANY_WAITING)
 
 
 def test_an_idle_engine_has_no_deadline():

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.timeline import Timeline, item, local, settings
-from trayagg.core.model.effects import State
+from trayagg.core.model.effects import Cause, Reason, State
 from trayagg.core.model.notification import CRITICAL, URGENT, Kind
 from trayagg.core.policy.rules import Matcher, Rulebook, muting_rule
 from trayagg.core.settings.tables import Rule, RuleAction
@@ -56,7 +56,10 @@ def test_the_first_rule_that_matches_decides():
     line.send(0, kind=Kind.MENTION)
     line.send(1)
     assert line.run(1000).batches == [[1]]
-    assert line.outcomes == {1: (State.SHOWN, "rule 1"), 2: (State.SILENT, "rule 2")}
+    assert line.outcomes == {
+        1: (State.SHOWN, Cause(Reason.RULE, 1)),
+        2: (State.SILENT, Cause(Reason.RULE, 2)),
+    }
     assert line.stored[2]
 
 
@@ -74,7 +77,7 @@ def test_a_digest_comes_at_the_next_of_its_times():
     line.send(local("2027-01-04 18:00"))
     line.run(local("2027-01-09"))
     assert line.times == [local("2027-01-04 18:00"), local("2027-01-05 12:00")]
-    assert line.outcomes[1] == (State.COMBINED, "held for the digest by rule 1")
+    assert line.outcomes[1] == (State.COMBINED, Cause(Reason.DIGEST, 1))
 
 
 def test_a_status_shows_at_once_and_its_repeats_cluster():
@@ -96,7 +99,7 @@ def test_new_settings_apply_to_what_is_already_waiting():
     changed = settings('[timing]\nwindow = 20\n[[rule]]\nthread = "#noisy"\naction = "silent"')
     line.run(5).engine.configure(changed, 5)
     assert (line.run(1000).times, line.batches) == ([20], [[1]])
-    assert line.outcomes[2] == (State.SILENT, "rule 1")
+    assert line.outcomes[2] == (State.SILENT, Cause(Reason.RULE, 1))
 
 
 def test_muting_a_thread_spares_its_namesake_in_another_app():

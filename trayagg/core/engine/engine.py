@@ -14,7 +14,7 @@ from trayagg.core.engine.holds import Holds
 from trayagg.core.engine.pending import Pending
 from trayagg.core.engine.repeats import Mirrors, Slots
 from trayagg.core.engine.visible_toasts import VisibleToasts
-from trayagg.core.model.effects import Effect, Gone, Moved, State, Verdict
+from trayagg.core.model.effects import Cause, Effect, Gone, Moved, Reason, State, Verdict
 from trayagg.core.model.notification import URGENT, WRITTEN, Item, Kind
 from trayagg.core.model.toast import Closed, Hold
 from trayagg.core.policy.limits import MOST_WAITING, RUSH_SECONDS, Pace, shortened
@@ -23,9 +23,9 @@ from trayagg.core.policy.rules import Route, Rulebook
 from trayagg.core.settings import schedule
 from trayagg.core.settings.tables import RuleAction, Settings
 
-Placed = tuple[State, str]
+Placed = tuple[State, Cause]
 _UNSHOWN = RuleAction.SILENT, RuleAction.DROP
-_NO_ROOM = State.SILENT, "too many waiting"
+_NO_ROOM = State.SILENT, Cause(Reason.TOO_MANY_WAITING)
 
 
 class Engine:
@@ -87,13 +87,13 @@ class Engine:
         route = self.rules.route(item)
         until = twin = None
         if not toast:
-            state, cause = State.LEFT, ""
+            state, cause = State.LEFT, Cause()
         elif route.action in _UNSHOWN:
             state, cause = State.SILENT, route.cause
         elif first := self._mirrors.twin_of(item):
             grouped = replace(item.meaning, thread=first.meaning.thread, kind=first.meaning.kind)
             item, twin = replace(item, meaning=grouped), first.id
-            state, cause = State.DUPLICATE, ""
+            state, cause = State.DUPLICATE, Cause()
         elif route.action is RuleAction.CLUSTER and (until := self.pending.snoozed.end_for(item)):
             state, cause = self._join_snooze(shortened(item), until)
         else:
@@ -136,7 +136,7 @@ class Engine:
             self.pending.remove(each)
         self.visible.withdraw(set(ids), now)
         self.pending.snoozed.put_off(whole, until)
-        self._effects.append(Moved(ids, State.SNOOZED, "snoozed", until))
+        self._effects.append(Moved(ids, State.SNOOZED, Cause(), until))
 
     def hold(self, reason: Hold, active: bool, now: float) -> None:
         self.holds.set(reason, active)
@@ -193,7 +193,7 @@ class Engine:
     def _show_at_once(self, item: Item, route: Route) -> Placed:
         if not self._pace.allows(item):
             self.pending.hurry(item, item.at + RUSH_SECONDS)
-            return State.WAITING, "too many at once"
+            return State.WAITING, Cause(Reason.TOO_MANY_AT_ONCE)
         shown = self.visible.showing(item, item.at, route.timing.max_wait)
         if shown and shown.one_topic:  # in a toast about much else, it would go unnoticed
             self.visible.extend(shown.id, [item], item.at)
@@ -221,12 +221,12 @@ class Engine:
         if len(self.pending.snoozed) >= MOST_WAITING:
             return _NO_ROOM
         self.pending.snoozed.put_off([item], until)
-        return State.SNOOZED, "snoozed"
+        return State.SNOOZED, Cause()
 
     def _shelve(self, item: Item, route: Route) -> Placed:
         if route.action is RuleAction.DIGEST:
             queue, due = self.pending.digest, self._due(item, route)
-            cause = f"held for the digest by {route.cause}"
+            cause = Cause(Reason.DIGEST, route.cause.rule)
         else:
             queue, due, cause = self.pending.held, math.inf, self.holds.cause
         if len(queue) >= MOST_WAITING:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from trayagg.core.model.effects import Cause
 from trayagg.core.model.toast import Hold
 from trayagg.core.settings import schedule
 from trayagg.core.settings.tables import QuietRange
@@ -16,8 +17,8 @@ class Holds:
         self._settled_until = math.inf
 
     @property
-    def cause(self) -> str:
-        return f"held by {next(reason for reason in Hold if reason in self.active)}"
+    def cause(self) -> Cause:
+        return Cause(next(reason for reason in Hold if reason in self.active))
 
     @property
     def deadline(self) -> float:

@@ -1,29 +1,51 @@
 """What the core asks of the world."""
 
 from collections.abc import Collection, Sequence
-from enum import StrEnum
+from enum import StrEnum, auto
 
 from msgspec import Struct
 
 from trayagg.core.model.notification import Item
-from trayagg.core.model.toast import Closed, Toast
+from trayagg.core.model.toast import Closed, Hold, Toast
 
 
 class State(StrEnum):
-    """Where a notification has got to. The history stores these words."""
+    """Where a notification has got to. The history stores these codes."""
 
     WAITING = "waiting"
     SNOOZED = "snoozed"
     SHOWN = "shown"
     COMBINED = "combined"
     SILENT = "silent"
-    READ = "read before its toast"
-    REPLACED = "replaced by a newer one"
+    READ = "read"  # before its toast
+    REPLACED = "replaced"  # by a newer one
     DUPLICATE = "duplicate"
-    LEFT = "left to the desktop"
+    LEFT = "left"  # to the desktop
 
 
 PENDING = frozenset({State.WAITING, State.SNOOZED})
+
+
+class Reason(StrEnum):
+    """The history stores these codes and those of `Hold` in one column, so no two are alike."""
+
+    NONE = ""
+    URGENT = auto()
+    RULE = auto()
+    BUILT_IN_RULE = auto()
+    DIGEST = auto()
+    TOO_MANY_WAITING = auto()
+    TOO_MANY_AT_ONCE = auto()
+    FAULT = auto()
+    NO_HISTORY = auto()
+    SNOOZED = auto()  # the history notes it itself, so that it outlasts the snooze
+
+
+class Cause(Struct, frozen=True):
+    """Why a notification is in its state."""
+
+    reason: Reason | Hold = Reason.NONE
+    rule: int = 0  # the number of the user's rule, from 1, for RULE and DIGEST
 
 
 class Verdict(Struct, frozen=True, gc=False):
@@ -31,7 +53,7 @@ class Verdict(Struct, frozen=True, gc=False):
 
     stored: Item | None  # the version that may go to disk
     state: State
-    cause: str = ""
+    cause: Cause = Cause()
     until: float | None = None  # the end of its snooze
     twin: int | None = None  # the notification of which it is a duplicate
 
@@ -54,7 +76,7 @@ class Moved(Struct, frozen=True):
 
     ids: Collection[int]
     state: State
-    cause: str | None = None  # None keeps the one they have
+    cause: Cause | None = None  # None keeps the one they have
     until: float | None = None
 
 

@@ -38,9 +38,9 @@ class Closed(IntEnum):
 class Hold(StrEnum):
     """A reason to keep toasts back. Each is released on its own."""
 
-    QUIET_HOURS = "quiet hours"
+    QUIET_HOURS = "quiet_hours"
     PAUSE = "pause"
-    INHIBITED = "another app"
-    DO_NOT_DISTURB = "Do Not Disturb"
-    LOCKED = "the locked screen"
-    SHARING = "screen sharing"
+    INHIBITED = "inhibited"  # by another app
+    DO_NOT_DISTURB = "do_not_disturb"
+    LOCKED = "locked"
+    SHARING = "sharing"

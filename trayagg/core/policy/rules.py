@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from trayagg.core.model.effects import Cause, Reason
 from trayagg.core.model.grouping import conversation
 from trayagg.core.model.notification import URGENCIES, URGENT, Item, Kind
 from trayagg.core.settings.tables import BUILT_IN_RULES, Rule, RuleAction, Settings, Timing
@@ -22,11 +23,11 @@ class Route:
     timing: Timing
     lane: str = ""  # only notifications of one lane cluster with each other
     history: bool | None = None
-    cause: str = ""
+    cause: Cause = Cause()
 
     @property
     def by_user(self) -> bool:
-        return self.cause.startswith("rule")
+        return self.cause.reason is Reason.RULE
 
 
 class Matcher(Generic[T]):
@@ -54,10 +55,10 @@ class Rulebook:
     def __init__(self, settings: Settings) -> None:
         timing = settings.timing.resolved
         self._ordinary = Route(RuleAction.CLUSTER, timing)
-        self._urgent = Route(RuleAction.NOW, timing, cause="urgent")
+        self._urgent = Route(RuleAction.NOW, timing, cause=Cause(Reason.URGENT))
         self._last: tuple[Item | None, Route] = None, self._ordinary
-        causes = [f"rule {number}" for number in range(1, len(settings.rules) + 1)]
-        causes += ["built-in rule"] * len(BUILT_IN_RULES)
+        causes = [Cause(Reason.RULE, number) for number in range(1, len(settings.rules) + 1)]
+        causes += [Cause(Reason.BUILT_IN_RULE)] * len(BUILT_IN_RULES)
         self._matcher = Matcher(
             (rule, _route(rule, timing, cause))
             for rule, cause in zip(settings.rules + BUILT_IN_RULES, causes, strict=True)
@@ -91,7 +92,7 @@ def muting_rule(item: Item, *, whole_app: bool = False) -> Rule:
     return dataclasses.replace(rule, action=RuleAction.SILENT, note=f"Muted {name}")
 
 
-def _route(rule: Rule, inherited: Timing, cause: str) -> Route:
+def _route(rule: Rule, inherited: Timing, cause: Cause) -> Route:
     timing = rule.over(inherited)
     own_timing = timing is not inherited
     # Keeping codes out of the history must not also delay them.

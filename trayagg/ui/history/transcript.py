@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QTextBrowser
 from trayagg.core.model.effects import State
 from trayagg.core.model.notification import REACTIONS, WRITTEN, Item
 from trayagg.core.model.text import cut, fold, isolate, safe_link
+from trayagg.core.toasts.outcomes import cause_words, state_words
 from trayagg.history.rows import Record
 from trayagg.ui import theme, words
 from trayagg.ui.pictures import Face, face_of, gallery, paint_face
@@ -37,8 +38,8 @@ _OUTCOMES = {
 
 
 def why(record: Record) -> str:
-    outcome = _OUTCOMES.get(record.state, record.state.capitalize())
-    return outcome if record.cause in ("", record.state) else f"{outcome} · {record.cause}"
+    outcome = _OUTCOMES.get(record.state, state_words(record.state).capitalize())
+    return " · ".join(filter(None, (outcome, cause_words(record.cause))))
 
 
 def parts_of(item: Item) -> tuple[str, str]:
