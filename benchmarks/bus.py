@@ -18,7 +18,7 @@ from tests.support.desktop import Desktop
 from tests.support.flood import chat, one_by_one
 from tests.support.kinds import SERVERS, missing
 from tests.support.waiting import wait_for
-from trayagg.desktops.linux.bus import Bus
+from trayagg.desktops.linux.dbus.bus import Bus
 
 FLOOD, CUT_OFF, ROUNDS = 20_000, 25, 5
 

@@ -10,7 +10,7 @@ from tests.support.servers_polling import Sink, account
 from tests.support.servers_web import TOKEN, Feed, GitHub, Mastodon, Site
 from tests.support.waiting import wait_for
 from trayagg.accounts import fetcher
-from trayagg.accounts.adapter import Page
+from trayagg.accounts.adapter import PollPage
 from trayagg.accounts.poller import Poller, source_of
 
 
@@ -133,7 +133,7 @@ def test_stopping_ends_an_account_whose_page_has_just_come(mastodon, monkeypatch
     def pages(session, cursor):
         asked.set()
         answer.wait()
-        yield Page((), "1")
+        yield PollPage((), "1")
 
     async def stop_after(turns):
         poller = Poller(Sink())

@@ -13,8 +13,7 @@ from tests.support.servers_web import TOKEN, Mastodon, Site
 from trayagg.accounts import web
 from trayagg.accounts.adapter import Session
 from trayagg.accounts.errors import AccountError, Denied, Misconfigured, Throttled
-from trayagg.accounts.fetcher import stepped
-from trayagg.accounts.trial import try_account
+from trayagg.accounts.fetcher import stepped, try_account
 from trayagg.accounts.web import Web
 
 GZIP = {"Content-Encoding": "gzip"}

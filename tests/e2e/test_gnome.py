@@ -14,7 +14,7 @@ from tests.support.waiting import wait_for
 from trayagg.core.model.notification import CRITICAL, Notification
 from trayagg.core.model.toast import Hold, Toast
 from trayagg.desktops.base import Mode
-from trayagg.desktops.linux.banners import IDLE
+from trayagg.desktops.linux.backends.gnome import IDLE
 
 APP = "org.example.Chat"
 PROXY = "org.gnome.Shell.Notifications"

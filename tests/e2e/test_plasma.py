@@ -12,7 +12,7 @@ from tests.support.host import hosting
 from tests.support.waiting import wait_for
 from trayagg.core.model.toast import Closed, Hold
 from trayagg.desktops.base import Mode
-from trayagg.desktops.linux.protocol import NOTIFY, PROPERTIES
+from trayagg.desktops.linux.dbus.names import NOTIFY, PROPERTIES
 
 OPEN = ["default", "Open"]
 FULL_SCREEN = """

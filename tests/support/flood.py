@@ -10,7 +10,7 @@ from dbus_fast import Message, MessageType, Variant
 from dbus_fast.aio import MessageBus
 
 from tests.support.client import NAME, PATH
-from trayagg.desktops.linux.bus import Bus, BusError
+from trayagg.desktops.linux.dbus.bus import Bus, BusError
 
 PEOPLE = ("Ana", "Ben", "Cy", "Dee", "Eli", "Fay", "Gus", "Hal", "Ida", "Jo", "Kai")
 LINES = (

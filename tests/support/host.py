@@ -95,7 +95,7 @@ async def _let_tasks_end():
 @contextmanager
 def hosting(desktop, make=None, wait=True):
     """Run `make(host)`, by default a LinuxDesktop, in this process as if on `desktop`."""
-    from trayagg.desktops.linux import LinuxDesktop
+    from trayagg.desktops.linux.desktop import LinuxDesktop
 
     host = FakeHost()
     thread = threading.Thread(target=host.loop.run_forever, daemon=True)

@@ -2,7 +2,7 @@
 
 An adapter is the module in `adapters/` that is named after an account's type. It has one function,
 
-    def pages(session: Session, cursor: str | None) -> Iterator[Page]
+    def pages(session: Session, cursor: str | None) -> Iterator[PollPage]
 
 a generator that runs in a thread of its own, so it may block. docs/accounts.md has the rules.
 """
@@ -30,7 +30,7 @@ T = TypeVar("T")
 TIMEOUT = 30  # seconds of silence from a server
 
 
-class Page(Struct, frozen=True):
+class PollPage(Struct, frozen=True):
     notifications: Sequence[Notification]  # oldest first
     cursor: str  # from which exactly what follows these can be fetched
     backlog: bool = False  # it was there before the account was: the newest few, and no toast

@@ -20,7 +20,7 @@ from trayagg.core.model.text import MAX_LINK, clean, cut
 MAX_ENTRIES = 2_000  # the newest
 
 
-class Entry(Struct, frozen=True):
+class FeedEntry(Struct, frozen=True):
     key: str
     title: str
     text: str
@@ -28,11 +28,11 @@ class Entry(Struct, frozen=True):
     link: str
 
 
-class Feed(Struct, frozen=True):
+class ParsedFeed(Struct, frozen=True):
     title: str
     link: str
     ttl: float  # seconds for which it asks not to be fetched again
-    entries: list[Entry]  # oldest first
+    entries: list[FeedEntry]  # oldest first
 
 
 def fingerprint(text: str) -> str:
@@ -40,7 +40,7 @@ def fingerprint(text: str) -> str:
     return base64.urlsafe_b64encode(digest).decode()
 
 
-def read_feed(document: bytes, content_type: str) -> Feed | None:
+def read_feed(document: bytes, content_type: str) -> ParsedFeed | None:
     import feedparser
 
     # Not bytes, which it may take for a file's name; and no base address, or ids would change
@@ -59,19 +59,19 @@ def read_feed(document: bytes, content_type: str) -> Feed | None:
     entries = {entry.key: entry for entry in map(_entry, listed[-MAX_ENTRIES:])}
     minutes = parsed.feed.get("ttl", "")
     ttl = 60 * int(minutes[:6]) if minutes.isdecimal() else 0
-    return Feed(_text(parsed.feed, "title"), _link(parsed.feed), ttl, list(entries.values()))
+    return ParsedFeed(_text(parsed.feed, "title"), _link(parsed.feed), ttl, list(entries.values()))
 
 
 def _date(entry: Any) -> Any:
     return entry.get("published_parsed") or dict(entry).get("updated_parsed")
 
 
-def _entry(entry: Any) -> Entry:
+def _entry(entry: Any) -> FeedEntry:
     title, text, link = _text(entry, "title"), _text(entry, "summary"), _link(entry)
     # Some feeds without ids give all their entries one link.
     identity = entry.get("id") or f"{link} {entry.get('published') or title or text}"
     author = entry.get("author_detail", {}).get("name") or ""
-    return Entry(fingerprint(identity), title, text, clean(cut(author, 100)), link)
+    return FeedEntry(fingerprint(identity), title, text, clean(cut(author, 100)), link)
 
 
 def _text(element: Any, key: str) -> str:

@@ -9,11 +9,13 @@ from contextlib import aclosing, closing
 
 from msgspec.structs import replace
 
-from trayagg.accounts.adapter import Page, Session, secret_remedy
+from trayagg.accounts.adapter import PollPage, Session, secret_remedy
+from trayagg.accounts.call_thread import CallThread
 from trayagg.accounts.errors import AccountError, Denied, Misconfigured
 from trayagg.accounts.secrets import find_secret
-from trayagg.accounts.worker import Worker
+from trayagg.core.model.errors import Check
 from trayagg.core.model.polling import ACCOUNT_HINT
+from trayagg.core.model.text import cut
 from trayagg.core.settings.account import Account
 
 PATIENCE = 300  # seconds for one page
@@ -27,7 +29,7 @@ class Fetcher:
         self._account, self._secret, self._insist = account, secret, insist
         self._wants_secret = account.needs_secret
 
-    async def pages(self, cursor: str | None) -> AsyncGenerator[Page, None]:
+    async def pages(self, cursor: str | None) -> AsyncGenerator[PollPage, None]:
         """One poll. Raises AccountError and nothing else."""
         while True:
             if self._wants_secret and not self._secret:
@@ -52,10 +54,10 @@ class Fetcher:
         raise Misconfigured("The keyring has no secret for it.", secret_remedy(self._account))
 
 
-async def stepped(session: Session, cursor: str | None) -> AsyncGenerator[Page, None]:
+async def stepped(session: Session, cursor: str | None) -> AsyncGenerator[PollPage, None]:
     """The adapter only goes on once its last page has been dealt with."""
     pages = _adapted(session, cursor)
-    with Worker() as worker:
+    with CallThread() as worker:
         try:
             while True:
                 # Not wait_for, which on Python 3.11 loses a cancellation that comes with a page.
@@ -71,7 +73,7 @@ async def stepped(session: Session, cursor: str | None) -> AsyncGenerator[Page, 
             worker.submit(pages.close)
 
 
-def _adapted(session: Session, cursor: str | None) -> Generator[Page, None, None]:
+def _adapted(session: Session, cursor: str | None) -> Generator[PollPage, None, None]:
     account = session.account
     try:
         adapter = importlib.import_module(f"trayagg.accounts.adapters.{account.type}")
@@ -89,3 +91,24 @@ def _adapted(session: Session, cursor: str | None) -> Generator[Page, None, None
         frames = "".join(traceback.format_tb(error.__traceback__))
         log.error("Account %s: %s\n%s", account.name, type(error).__name__, frames)
         raise AccountError(f"The reply of {account.host} was not understood.") from None
+
+
+async def try_account(account: Account, secret: str | None = None) -> Check:
+    """One fetch, which stores nothing. Without `secret`, the account's own is used."""
+    try:
+        async with aclosing(Fetcher(account, secret, insist=True).pages(None)) as pages:
+            found = (await anext(pages)).notifications
+    except AccountError as error:
+        return Check(account.name, False, error.text, error.remedy)
+    latest = f"The latest is “{cut(found[-1].summary, 80)}”." if found else "Nothing is waiting."
+    return Check(account.name, True, f"Connected to {account.host}. {latest}")
+
+
+async def asks_for_secret(account: Account) -> bool:
+    """Whether the server turns away a visitor without one."""
+    try:
+        async with aclosing(stepped(Session(account, None), None)) as pages:
+            await anext(pages)
+    except AccountError as error:
+        return isinstance(error, Denied)
+    return False

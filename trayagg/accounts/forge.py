@@ -13,10 +13,10 @@ from urllib.parse import parse_qsl, urlsplit
 
 from msgspec import Struct
 
-from trayagg.accounts.adapter import Page, Session, batches, decode, encode
+from trayagg.accounts.adapter import PollPage, Session, batches, decode, encode
 from trayagg.accounts.errors import AccountError, Throttled
 from trayagg.accounts.html_text import EXCERPT
-from trayagg.accounts.recent import Recent
+from trayagg.accounts.since import SinceCursor
 from trayagg.accounts.web import Reply, Web, moment
 from trayagg.core.model.notification import Kind, Notification
 from trayagg.core.model.polling import BACKLOG, dig, labelled
@@ -51,8 +51,8 @@ class Forge:
     links: Callable[[Any], tuple[str, str]]  # a thread's own page, if any, and what a click opens
 
 
-class Cursor(Struct, frozen=True):
-    recent: Recent = Recent()
+class ForgeCursor(Struct, frozen=True):
+    recent: SinceCursor = SinceCursor()
     last_modified: str = ""
 
 
@@ -66,8 +66,8 @@ class _Update(NamedTuple):
         return self.thread.get("unread") is not False
 
 
-def forge_pages(forge: Forge, session: Session, saved: str | None) -> Iterator[Page]:
-    cursor = decode(saved, Cursor) or Cursor()
+def forge_pages(forge: Forge, session: Session, saved: str | None) -> Iterator[PollPage]:
+    cursor = decode(saved, ForgeCursor) or ForgeCursor()
     recent, first = cursor.recent, saved is None
     with Web(session) as web:
         reply, updates = _list(forge, web, cursor, 1 if first else MAX_PAGES)
@@ -86,16 +86,20 @@ def forge_pages(forge: Forge, session: Session, saved: str | None) -> Iterator[P
     for batch in earlier:
         recent = recent.adding((each.id, each.at) for each in batch)
         # No Last-Modified yet: after a crash, it would hide the rest behind a 304.
-        yield Page(notifications(batch), encode(Cursor(recent)), wait=wait)
+        yield PollPage(notifications(batch), encode(ForgeCursor(recent)), wait=wait)
     recent = recent.adding((each.id, each.at) for each in last)
     if first and updates and forge.has_more(reply, len(updates)):
         # The older pages were not read, and must not come as news out of the overlap.
-        recent = Recent(max(recent.since, updates[0].at + 1), recent.seen)
+        recent = SinceCursor(max(recent.since, updates[0].at + 1), recent.seen)
     modified = cursor.last_modified if reply.unchanged else reply.headers.get("Last-Modified", "")
-    yield Page(notifications(last), encode(Cursor(recent, modified)), backlog=first, wait=wait)
+    yield PollPage(
+        notifications(last), encode(ForgeCursor(recent, modified)), backlog=first, wait=wait
+    )
 
 
-def _list(forge: Forge, web: Web, cursor: Cursor, most_pages: int) -> tuple[Reply, list[_Update]]:
+def _list(
+    forge: Forge, web: Web, cursor: ForgeCursor, most_pages: int
+) -> tuple[Reply, list[_Update]]:
     """The first reply, and what is new, oldest first."""
     # With the read ones too, so that reading a thread meanwhile does not shift the pages.
     query: dict[str, str | int] = {"all": "true", forge.page_size_parameter: PER_PAGE}
@@ -128,7 +132,7 @@ def _slim(thread: dict[str, Any]) -> dict[str, Any]:
     return thread | {"repository": repository}
 
 
-def _posts(forge: Forge, web: Web, recent: Recent, updates: list[_Update]) -> dict[str, Any]:
+def _posts(forge: Forge, web: Web, recent: SinceCursor, updates: list[_Update]) -> dict[str, Any]:
     """The comment or new issue behind each update, where there is one that the token may read."""
     posts = {}
     deadline = time.monotonic() + LOOKUP_TIME

@@ -14,8 +14,8 @@ import threading
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from trayagg.accounts.call_thread import CallThread
 from trayagg.accounts.errors import CommandFailed, NoSecret
-from trayagg.accounts.worker import Worker
 from trayagg.core.model.errors import Check
 from trayagg.core.settings.account import Account
 
@@ -77,7 +77,7 @@ async def find_secret(account: Account, *, insist: bool) -> str | None:
     """From wherever the account keeps it, without blocking."""
     if account.secret_command:
         return await _run(account.secret_command)
-    with Worker() as worker:
+    with CallThread() as worker:
         return await worker.run(lambda: read_secret(account, insist=insist))
 
 

@@ -164,7 +164,7 @@ def _existing(paths: Paths, name: str) -> Account:
 def _takes_secret(old: Account | None, new: Account, changed: bool, may_connect: bool) -> bool:
     import asyncio
 
-    from trayagg.accounts.trial import asks_for_secret
+    from trayagg.accounts.fetcher import asks_for_secret
 
     if new.secret_command:
         return False
@@ -189,7 +189,7 @@ def _ask_secret(new: Account) -> str:
 def _try(each: Account, secret: str | None = None) -> Check:
     import asyncio
 
-    from trayagg.accounts.trial import try_account
+    from trayagg.accounts.fetcher import try_account
 
     return asyncio.run(try_account(each, secret))
 

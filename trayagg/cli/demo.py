@@ -12,7 +12,7 @@ from trayagg.cli.output import json_option, print_json
 from trayagg.core.model.notification import Notification
 from trayagg.core.settings.tables import Settings, TimingSettings
 from trayagg.core.toasts import sample
-from trayagg.desktops import guest_desktop
+from trayagg.desktops.platforms import display_only_desktop
 from trayagg.history.reader import History
 from trayagg.service.app import Service
 from trayagg.service.main import serving
@@ -46,7 +46,7 @@ def demo(as_json: bool) -> None:
 
 
 async def _play(paths: Paths) -> None:
-    async with serving(paths, guest_desktop) as service:
+    async with serving(paths, display_only_desktop) as service:
         click.echo("A channel gets busy…")
         await _send(service, sample.busy_channel(), seconds=2)
         click.echo("A post gets 500 likes…")

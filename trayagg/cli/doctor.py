@@ -9,11 +9,11 @@ from collections.abc import Iterator
 
 import click
 
-from trayagg import desktops
 from trayagg.cli.output import json_option, print_json, printable
 from trayagg.core.model.errors import Check
 from trayagg.core.settings.tables import Settings
 from trayagg.core.toasts.summaries import counted
+from trayagg.desktops import platforms
 from trayagg.history.database import NewerHistoryError
 from trayagg.history.reader import History
 from trayagg.history.rows import View
@@ -40,7 +40,7 @@ def doctor(as_json: bool) -> None:
 
 def _checks(paths: Paths) -> Iterator[Check]:
     yield from _service(paths)
-    yield from asyncio.run(desktops.diagnose())
+    yield from asyncio.run(platforms.diagnose())
     settings = Settings()
     try:
         settings = load_settings(paths.config)

@@ -94,7 +94,7 @@ def _refuse_bad_files(paths: Paths) -> None:
         if not (sys.stderr and sys.stderr.isatty()):  # started at login, or from a menu
             import asyncio
 
-            from trayagg.desktops import announce
+            from trayagg.desktops.platforms import announce
 
             asyncio.run(announce("trayagg could not start", str(error)))
         raise

@@ -3,8 +3,8 @@
 import asyncio
 from collections.abc import Callable
 
-from trayagg import desktops
 from trayagg.core.model.toast import Closed, Toast, Traits
+from trayagg.desktops import platforms
 from trayagg.service.control.subscribers import Subscribers
 
 _POPUP = Traits(buttons=4, reply=True)
@@ -21,13 +21,13 @@ class Fallback:
         tray_expected: bool,
     ) -> None:
         self._subscribers, self._closed, self._tray_expected = subscribers, closed, tray_expected
-        self._plain = desktops.screen_without_tray()
+        self._plain = platforms.screen_without_tray()
 
     @property
     def traits(self) -> Traits:
         if not (self._subscribers.tray or self._tray_expected):
             return self._plain.traits
-        return _TRAY_MESSAGE if desktops.SYSTEM in ("win32", "darwin") else _POPUP
+        return _TRAY_MESSAGE if platforms.SYSTEM in ("win32", "darwin") else _POPUP
 
     async def show(self, toast: Toast) -> None:
         tries, pause = _TRAY_START

@@ -9,8 +9,8 @@ import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 
-from trayagg.desktops import native_desktop
 from trayagg.desktops.base import Desktop
+from trayagg.desktops.platforms import native_desktop
 from trayagg.ipc.client import HEARTBEAT
 from trayagg.ipc.lock import locked
 from trayagg.service.app import Service

@@ -1,6 +1,6 @@
 from tests.support.servers_polling import account, hint
 from tests.support.waiting import wait_for
-from trayagg.accounts.mail import mail_notification
+from trayagg.accounts.mail_reader import mail_notification
 
 
 def test_a_pull_request_is_one_thread_with_its_mail(gitea, polling):

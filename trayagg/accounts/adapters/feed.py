@@ -9,9 +9,9 @@ from urllib.parse import urljoin
 import msgspec
 from msgspec import Struct
 
-from trayagg.accounts.adapter import Page, Session, batches, decode, encode
+from trayagg.accounts.adapter import PollPage, Session, batches, decode, encode
 from trayagg.accounts.errors import AccountError
-from trayagg.accounts.feed_reader import Entry, Feed, fingerprint
+from trayagg.accounts.feed_reader import FeedEntry, ParsedFeed, fingerprint
 from trayagg.accounts.secrets import NO_WINDOW
 from trayagg.accounts.web import Reply, Web
 from trayagg.core.model.notification import Kind, Notification
@@ -21,7 +21,7 @@ MAX_FEED = 32 * 2**20  # bytes; podcasts' feeds are this large
 PARSING_TIME = 120  # seconds
 
 
-class Cursor(Struct, frozen=True):
+class FeedCursor(Struct, frozen=True):
     seen: list[str] = []
     etag: str = ""
     last_modified: str = ""
@@ -29,19 +29,19 @@ class Cursor(Struct, frozen=True):
     ttl: float = 0
 
 
-def pages(session: Session, saved: str | None) -> Iterator[Page]:
-    account, cursor = session.account, decode(saved, Cursor) or Cursor()
+def pages(session: Session, saved: str | None) -> Iterator[PollPage]:
+    account, cursor = session.account, decode(saved, FeedCursor) or FeedCursor()
     url = account.address._replace(netloc=account.server).geturl()
     conditions = {"If-None-Match": cursor.etag, "If-Modified-Since": cursor.last_modified}
     with Web(session) as web:
         reply = web.get(url, headers=conditions, limit=MAX_FEED)
     digest = hashlib.sha256(reply.body).hexdigest()[:16]
     if reply.unchanged or digest == cursor.digest:
-        yield Page((), encode(cursor), wait=cursor.ttl)
+        yield PollPage((), encode(cursor), wait=cursor.ttl)
         return
     feed = _parse(reply)
 
-    def notifications(entries: Sequence[Entry]) -> list[Notification]:
+    def notifications(entries: Sequence[FeedEntry]) -> list[Notification]:
         return [
             labelled(
                 account.name,
@@ -62,12 +62,12 @@ def pages(session: Session, saved: str | None) -> Iterator[Page]:
     for batch in earlier:
         seen += (entry.key for entry in batch)
         # No validators yet: after a crash, they would hide the rest behind a 304.
-        yield Page(notifications(batch), encode(Cursor(seen)))
+        yield PollPage(notifications(batch), encode(FeedCursor(seen)))
     seen += (entry.key for entry in last)
     validators = reply.headers.get("ETag", ""), reply.headers.get("Last-Modified", "")
-    done = encode(Cursor(seen, *validators, digest, feed.ttl))
+    done = encode(FeedCursor(seen, *validators, digest, feed.ttl))
     shown = last[-BACKLOG:] if saved is None else last
-    yield Page(notifications(shown), done, backlog=saved is None, wait=feed.ttl)
+    yield PollPage(notifications(shown), done, backlog=saved is None, wait=feed.ttl)
 
 
 def _absolute(link: str, reply: Reply) -> str:
@@ -78,9 +78,9 @@ def _absolute(link: str, reply: Reply) -> str:
         return ""
 
 
-def _parse(reply: Reply) -> Feed:
+def _parse(reply: Reply) -> ParsedFeed:
     frozen = getattr(sys, "frozen", False)
-    program = ["account", "read-feed", "--"] if frozen else ["-P", "-m", Feed.__module__]
+    program = ["account", "read-feed", "--"] if frozen else ["-P", "-m", ParsedFeed.__module__]
     try:
         parsed = subprocess.run(
             [sys.executable, *program, reply.headers.get("Content-Type", "")],
@@ -95,4 +95,4 @@ def _parse(reply: Reply) -> Feed:
             f"What {reply.url.host} sent cannot be read as RSS or Atom.",
             "Check that the url is the feed's, and not a web page's.",
         ) from None
-    return msgspec.json.decode(parsed.stdout, type=Feed)
+    return msgspec.json.decode(parsed.stdout, type=ParsedFeed)

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from trayagg.accounts.adapter import Page, Session
+from trayagg.accounts.adapter import PollPage, Session
 from trayagg.accounts.forge import Forge, forge_pages
 from trayagg.accounts.web import Reply
 from trayagg.core.model.polling import dig
 
 
-def pages(session: Session, cursor: str | None) -> Iterator[Page]:
+def pages(session: Session, cursor: str | None) -> Iterator[PollPage]:
     api = session.account.base_url.removesuffix("/api/v1") + "/api/v1"
     return forge_pages(Forge(api, "limit", _has_more, _links), session, cursor)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from trayagg.accounts.adapter import Page, Session
+from trayagg.accounts.adapter import PollPage, Session
 from trayagg.accounts.forge import Forge, forge_pages
 from trayagg.core.model.polling import dig
 from trayagg.core.settings.account import Account
@@ -23,7 +23,7 @@ _SECTIONS = {
 }
 
 
-def pages(session: Session, cursor: str | None) -> Iterator[Page]:
+def pages(session: Session, cursor: str | None) -> Iterator[PollPage]:
     api = api_of(session.account)
     forge = Forge(api, "per_page", lambda reply, _: bool(reply.next_page), _links)
     return forge_pages(forge, session, cursor)

@@ -9,9 +9,9 @@ from imapclient import SEEN, IMAPClient
 from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginError
 from msgspec import Struct
 
-from trayagg.accounts.adapter import TIMEOUT, Page, Session, batches, decode, encode
+from trayagg.accounts.adapter import TIMEOUT, PollPage, Session, batches, decode, encode
 from trayagg.accounts.errors import AccountError, network_error
-from trayagg.accounts.mail import mail_notification
+from trayagg.accounts.mail_reader import mail_notification
 from trayagg.core.model.notification import Notification
 from trayagg.core.model.polling import BACKLOG
 
@@ -22,20 +22,20 @@ LONGEST_IDLE = 240  # seconds; routers forget a silent connection
 logging.getLogger("imapclient").setLevel(logging.WARNING)  # it logs the mail that it fetches
 
 
-class Cursor(Struct, frozen=True):
+class ImapCursor(Struct, frozen=True):
     validity: int  # changes when the folder is made anew, and its uids with it
     uid: int
 
 
-def pages(session: Session, saved: str | None) -> Iterator[Page]:
+def pages(session: Session, saved: str | None) -> Iterator[PollPage]:
     try:
         with contextlib.closing(_Connection(session)) as connection:
-            yield from _watch(connection.open(), session, decode(saved, Cursor))
+            yield from _watch(connection.open(), session, decode(saved, ImapCursor))
     except (OSError, IMAPClientAbortError) as error:
         raise network_error(error, session.account.host) from None
 
 
-def _watch(client: Any, session: Session, cursor: Cursor | None) -> Iterator[Page]:
+def _watch(client: Any, session: Session, cursor: ImapCursor | None) -> Iterator[PollPage]:
     account = session.account
     try:
         folder = client.select_folder(account.folder_name, readonly=True)
@@ -50,16 +50,16 @@ def _watch(client: Any, session: Session, cursor: Cursor | None) -> Iterator[Pag
         newest = sorted(client.search([f"{max(count - BACKLOG + 1, 1)}:{count}"])) if count else []
         # A folder made anew may hold the same mail again.
         backlog = [] if cursor else _unread(client, account.name, newest)
-        cursor = Cursor(validity, max(newest, default=0))
-        yield Page(backlog, encode(cursor), backlog=True)
+        cursor = ImapCursor(validity, max(newest, default=0))
+        yield PollPage(backlog, encode(cursor), backlog=True)
     busy = True
     while True:
         while uids := _after(client, cursor.uid):
             busy = True
             for batch in batches(uids):
-                cursor = Cursor(validity, batch[-1])
-                yield Page(_unread(client, account.name, batch), encode(cursor))
-        yield Page((), encode(cursor))
+                cursor = ImapCursor(validity, batch[-1])
+                yield PollPage(_unread(client, account.name, batch), encode(cursor))
+        yield PollPage((), encode(cursor))
         if not client.has_capability("IDLE"):
             return
         client.idle()

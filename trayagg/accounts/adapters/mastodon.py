@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any
 
-from trayagg.accounts.adapter import Page, Session, batches
+from trayagg.accounts.adapter import PollPage, Session, batches
 from trayagg.accounts.html_text import EXCERPT, html_text
 from trayagg.accounts.web import Web
 from trayagg.core.model.notification import Kind, Notification
@@ -32,7 +32,7 @@ _TYPES = {
 }
 
 
-def pages(session: Session, cursor: str | None) -> Iterator[Page]:
+def pages(session: Session, cursor: str | None) -> Iterator[PollPage]:
     account = session.account
 
     def fetch(**query: str | int) -> list[Any]:
@@ -45,14 +45,14 @@ def pages(session: Session, cursor: str | None) -> Iterator[Page]:
         if cursor is None:
             found = fetch(limit=BACKLOG)
             newest = dig(found[-1], "id") if found else "0"
-            yield Page([_notification(account, each) for each in found], newest, backlog=True)
+            yield PollPage([_notification(account, each) for each in found], newest, backlog=True)
             return
         # since_id would give the newest page and skip the middle of a burst.
         while found := fetch(min_id=cursor, limit=PER_PAGE):
             for batch in batches(found):
                 cursor = dig(batch[-1], "id")
-                yield Page([_notification(account, each) for each in batch], cursor)
-        yield Page((), cursor)
+                yield PollPage([_notification(account, each) for each in batch], cursor)
+        yield PollPage((), cursor)
 
 
 def _notification(account: Account, event: Any) -> Notification:

@@ -8,9 +8,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from trayagg.accounts.adapter import TIMEOUT, Page, Session, batches, decode, encode
+from trayagg.accounts.adapter import TIMEOUT, PollPage, Session, batches, decode, encode
 from trayagg.accounts.errors import AccountError
-from trayagg.accounts.recent import Recent
+from trayagg.accounts.since import SinceCursor
 from trayagg.accounts.web import Web
 from trayagg.core.model.notification import CRITICAL, LOW, NORMAL, Kind, Notification
 from trayagg.core.model.polling import BACKLOG, dig, labelled
@@ -21,23 +21,23 @@ SILENCE = 120  # seconds; the server sends a keepalive every 45
 _URGENCIES = {"1": LOW, "2": LOW, "5": CRITICAL}
 
 
-class Cursor(Struct, frozen=True):
+class NtfyCursor(Struct, frozen=True):
     """By time, since asking from an id that has left the cache gives all of the cache again."""
 
-    recent: Recent = Recent()
+    recent: SinceCursor = SinceCursor()
     topics: tuple[str, ...] = ()  # what any other topic has cached is backlog
 
 
-def pages(session: Session, saved: str | None) -> Iterator[Page]:
+def pages(session: Session, saved: str | None) -> Iterator[PollPage]:
     account, topics = session.account, session.account.topic_names
     url = f"{account.base_url}/{','.join(topics)}/json"
-    cursor = decode(saved, Cursor) or Cursor()
+    cursor = decode(saved, NtfyCursor) or NtfyCursor()
     recent = cursor.recent
     backlog: deque[Any] = deque(maxlen=BACKLOG)
 
-    def page(messages: Iterable[Any], known: tuple[str, ...], backlog: bool = False) -> Page:
+    def page(messages: Iterable[Any], known: tuple[str, ...], backlog: bool = False) -> PollPage:
         notifications = [_notification(account, each) for each in messages]
-        return Page(notifications, encode(Cursor(recent, known)), backlog)
+        return PollPage(notifications, encode(NtfyCursor(recent, known)), backlog)
 
     def events(silence: float, **query: int) -> Iterator[Any]:
         """Messages, and None for anything else, such as a keepalive."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from trayagg.accounts.adapter import Page, Session, batches
+from trayagg.accounts.adapter import PollPage, Session, batches
 from trayagg.accounts.html_text import EXCERPT, html_text
 from trayagg.accounts.web import Web
 from trayagg.core.model.notification import Kind, Notification
@@ -22,7 +22,7 @@ _PROPERTIES = {
 }
 
 
-def pages(session: Session, cursor: str | None) -> Iterator[Page]:
+def pages(session: Session, cursor: str | None) -> Iterator[PollPage]:
     account = session.account
 
     def fetch(query: dict[str, str | int], after: int) -> list[Any]:
@@ -35,15 +35,17 @@ def pages(session: Session, cursor: str | None) -> Iterator[Page]:
         if cursor is None:
             found = fetch({"per-page": BACKLOG}, 0)
             highest = max(map(_id, found), default=0)
-            yield Page([_notification(account.name, each) for each in found], str(highest), True)
+            yield PollPage(
+                [_notification(account.name, each) for each in found], str(highest), True
+            )
             return
         # Oldest first: the default order would skip the start of a burst.
         query: dict[str, str | int] = {"sort-dir": "up", "per-page": PER_PAGE}
         while found := fetch({**query, "since_id": cursor}, int(cursor)):
             for batch in batches(found):
                 cursor = str(_id(batch[-1]))
-                yield Page([_notification(account.name, each) for each in batch], cursor)
-        yield Page((), cursor)
+                yield PollPage([_notification(account.name, each) for each in batch], cursor)
+        yield PollPage((), cursor)
 
 
 def _id(mention: Any) -> int:

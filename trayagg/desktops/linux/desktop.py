@@ -1,4 +1,4 @@
-"""Picks the method that suits the desktop, and picks again whenever that ends."""
+"""Picks the backend that suits the desktop, and picks again whenever that ends."""
 
 import asyncio
 import contextlib
@@ -7,15 +7,15 @@ import time
 from pathlib import Path
 
 from trayagg.desktops.base import Host, Mode
-from trayagg.desktops.linux.bus import Bus, BusError, session_address
-from trayagg.desktops.linux.front import Front
-from trayagg.desktops.linux.lock import follow_lock
-from trayagg.desktops.linux.method import Method
-from trayagg.desktops.linux.protocol import NAME
-from trayagg.desktops.linux.sharing import follow_sharing
-from trayagg.desktops.linux.stage import Staged
-from trayagg.desktops.linux.survey import Situation, Survey, activate, survey
-from trayagg.desktops.linux.wording import NO_BUS, WAITING
+from trayagg.desktops.linux.backends.base import Backend
+from trayagg.desktops.linux.backends.daemon.backend import DaemonBackend
+from trayagg.desktops.linux.backends.descriptions import NO_BUS, WAITING
+from trayagg.desktops.linux.backends.survey import Situation, Survey, activate, survey
+from trayagg.desktops.linux.dbus.bus import Bus, BusError, session_address
+from trayagg.desktops.linux.dbus.names import NAME
+from trayagg.desktops.linux.display.toast_queue import Staged
+from trayagg.desktops.linux.holds.screen_lock import follow_lock
+from trayagg.desktops.linux.holds.screen_sharing import follow_sharing
 
 log = logging.getLogger(__name__)
 
@@ -28,40 +28,40 @@ class LinuxDesktop(Staged):
         super().__init__(host)
         self._folder = runtime_folder
         self._task: asyncio.Task[None] | None = None
-        self._method: Method | None = None
-        self._front: Front | None = None  # its daemon is started again on a new bus
+        self._backend: Backend | None = None
+        self._front: DaemonBackend | None = None  # its daemon is started again on a new bus
         self._quiet = False
 
     async def start(self) -> None:
         try:
             bus = await Bus.open(session_address())
         except BusError:
-            self._stage.settle(Mode.OWN, NO_BUS, None)
+            self._toasts.settle(Mode.OWN, NO_BUS, None)
             return
         self._task = asyncio.create_task(self._keep_going(bus))
-        await self._stage.receiving.wait()
+        await self._toasts.receiving.wait()
 
     async def stop(self) -> None:
-        await self._stage.finish()
-        if self._method:
+        await self._toasts.finish()
+        if self._backend:
             with contextlib.suppress(BusError, TimeoutError):
                 async with asyncio.timeout(LEAVE_WAIT):
-                    await self._method.leave()
+                    await self._backend.leave()
         if self._task:
             self._task.cancel()
             await asyncio.wait([self._task])
-        self._stage.mode = None
-        self._stage.receiving.set()  # a start that is still waiting
+        self._toasts.mode = None
+        self._toasts.receiving.set()  # a start that is still waiting
 
     async def resume(self) -> None:
-        if self._method:
+        if self._backend:
             with contextlib.suppress(BusError):
-                await self._method.resume()
+                await self._backend.resume()
 
     def set_quiet(self, quiet: bool) -> None:
         self._quiet = quiet
-        if self._method:
-            self._method.set_quiet(quiet)
+        if self._backend:
+            self._backend.set_quiet(quiet)
 
     async def _keep_going(self, bus: Bus | None) -> None:
         while bus:
@@ -70,25 +70,25 @@ class LinuxDesktop(Staged):
                 await bus.closed.wait()
             finally:
                 bus.close()
-            self._stage.unsettle(None, "The session bus has gone away.")
+            self._toasts.unsettle(None, "The session bus has gone away.")
             bus = await _reconnect(bus.address)
-        self._stage.settle(Mode.OWN, NO_BUS, None)
+        self._toasts.settle(Mode.OWN, NO_BUS, None)
         self._host.desktop_ended()
 
     async def _serve(self, bus: Bus) -> None:
-        bus.spawn(follow_lock(bus, self._stage))
-        bus.spawn(follow_sharing(bus, self._stage))
+        bus.spawn(follow_lock(bus, self._toasts))
+        bus.spawn(follow_sharing(bus, self._toasts))
         found = Survey(Situation.NOTHING)
         while True:
             found = await self._wait_for_server(bus, found)
             started = time.monotonic()
             own = await bus.another()
-            method = self._method = self._choose(own, found)
-            method.set_quiet(self._quiet)
-            own.close_after(method.run())
+            backend = self._backend = self._choose(own, found)
+            backend.set_quiet(self._quiet)
+            own.close_after(backend.run())
             await own.closed.wait()
-            self._method = self._stage.on_demand = None
-            self._stage.unsettle(None, "The desktop's notification server is changing.")
+            self._backend = self._toasts.on_demand = None
+            self._toasts.unsettle(None, "The desktop's notification server is changing.")
             await asyncio.sleep(started + RETRY_PAUSE - time.monotonic())
 
     async def _wait_for_server(self, bus: Bus, before: Survey) -> Survey:
@@ -98,7 +98,7 @@ class LinuxDesktop(Staged):
             return found
         restarting = before.situation in (Situation.PLASMA, Situation.STRANGER)
         if restarting or found.situation is Situation.SHELL_COMING:
-            self._stage.unsettle(None, WAITING)
+            self._toasts.unsettle(None, WAITING)
             try:
                 async with asyncio.timeout(SHELL_WAIT):
                     await bus.until(NAME, owned=True)
@@ -110,22 +110,22 @@ class LinuxDesktop(Staged):
             return found
         return await survey(bus)
 
-    def _choose(self, bus: Bus, found: Survey) -> Method:
+    def _choose(self, bus: Bus, found: Survey) -> Backend:
         """Only the desktop in use is loaded."""
         if found.situation is Situation.GNOME:
-            from trayagg.desktops.linux.gnome import Gnome
+            from trayagg.desktops.linux.backends.gnome import GnomeBackend
 
-            return Gnome(bus, self._stage, self._folder)
+            return GnomeBackend(bus, self._toasts, self._folder)
         if found.situation is Situation.PLASMA and found.owner:
-            from trayagg.desktops.linux.plasma.inhibit import Plasma
+            from trayagg.desktops.linux.backends.plasma.backend import PlasmaBackend
 
-            return Plasma(bus, self._stage, self._folder, found.owner.connection)
+            return PlasmaBackend(bus, self._toasts, self._folder, found.owner.connection)
         if found.situation is Situation.STRANGER and found.owner:
-            from trayagg.desktops.linux.watch import Watch
+            from trayagg.desktops.linux.backends.watch import WatchBackend
 
-            return Watch(bus, self._stage, found.owner)
+            return WatchBackend(bus, self._toasts, found.owner)
         expected = (self._front and self._front.launch) or found.expected
-        self._front = Front(bus, self._stage, self._folder, found.owner, expected)
+        self._front = DaemonBackend(bus, self._toasts, self._folder, found.owner, expected)
         return self._front
 
 

@@ -182,17 +182,17 @@ class Handlers:
         service.presenter.draw(toast)
 
     async def test_account(self, account: dict[str, Any], secret: str | None = None) -> Check:
-        from trayagg.accounts.trial import try_account
+        from trayagg.accounts.fetcher import try_account
 
         return await try_account(schema.load(Account, account), secret)
 
     async def set_secret(self, account: dict[str, Any], secret: str | None) -> None:
         """None removes it from the keyring."""
+        from trayagg.accounts.call_thread import CallThread
         from trayagg.accounts.secrets import delete_secret, store_secret
-        from trayagg.accounts.worker import Worker
 
         found = schema.load(Account, account)
-        with Worker() as worker:
+        with CallThread() as worker:
             await worker.run(
                 lambda: delete_secret(found) if secret is None else store_secret(found, secret)
             )

@@ -1,0 +1,1 @@
+"""Standalone daemons, which trayagg restarts behind itself."""

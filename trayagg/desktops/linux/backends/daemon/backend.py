@@ -1,0 +1,178 @@
+"""Owns the name, with a standalone daemon queued behind to draw, or with none."""
+
+import asyncio
+import contextlib
+import time
+from pathlib import Path
+
+from trayagg.desktops.linux.backends.base import FrontBackend
+from trayagg.desktops.linux.backends.daemon import launch
+from trayagg.desktops.linux.backends.daemon.launch import Launch, Process
+from trayagg.desktops.linux.backends.daemon.newcomers import Newcomers
+from trayagg.desktops.linux.backends.daemon.xfconf import MutedApps
+from trayagg.desktops.linux.backends.descriptions import ALONE, in_front_of, turned_away
+from trayagg.desktops.linux.dbus.bus import Bus, BusError
+from trayagg.desktops.linux.dbus.names import ALLOW_REPLACEMENT, DO_NOT_QUEUE, REPLACE_EXISTING
+from trayagg.desktops.linux.display.quirks import UNKNOWN, DaemonQuirks
+from trayagg.desktops.linux.display.toast_queue import ToastQueue
+
+MAX_STARTS, STARTS_WITHIN = 5, 30  # a daemon that needs more is left down for that many seconds
+JUST_STARTED = 5  # seconds
+TOPIC = "daemon"
+
+
+class DaemonBackend(FrontBackend):
+    def __init__(
+        self,
+        bus: Bus,
+        toasts: ToastQueue,
+        folder: Path,
+        owner: Process | None,
+        expected: Launch | None,
+    ) -> None:
+        """Stand in front of `owner`, or else of the daemon that is `expected` here, if any."""
+        super().__init__(bus, toasts)
+        self.launch = owner.launch if owner else expected
+        self._folder = folder
+        self._process = owner
+        self._users_choice = owner is not None
+        self._starts: list[float] = []
+        self._newcomer: tuple[Process, Launch] | None = None
+        self._attention = asyncio.Event()
+        self._muted: MutedApps | None = None
+        self._needed = False
+        self._steady = asyncio.Event()
+
+    async def run(self) -> None:
+        self.bus.at_close(lambda: self.host.trouble(TOPIC, None))
+        newcomers = Newcomers(self.bus, self._greet)
+        self.server.before_identifying = newcomers.met  # dunst asks who we are, and then exits
+        with contextlib.suppress(BusError):
+            await newcomers.start()
+        # With no daemon, a shell that starts late may take the name from us.
+        await self.request(REPLACE_EXISTING if self._process else self._flags() | DO_NOT_QUEUE)
+        if self._process and not self._process.relayed:
+            await launch.end(self.bus, self._process)
+            self._process = None
+        await self.stay_while_owner_is(self.bus.name)
+        self.toasts.on_demand = self._demand
+        self._needed = True
+        while True:
+            self._attention.clear()
+            self._steady.clear()
+            await self._tend()
+            self._steady.set()
+            await self._attention.wait()
+
+    async def daemon(self) -> str:
+        if self.launch and not await super().daemon():
+            self._demand()
+            await self._steady.wait()
+        return await super().daemon()
+
+    async def leave(self) -> None:
+        await self._steady.wait()  # or the name might pass to nobody
+        alone = not await self.queue()  # the daemon has exited, or cannot be relayed
+        try:
+            await super().leave()
+        finally:  # losing the name closes the bus, which may come before the answer
+            if alone and self.launch:
+                launch.start_plainly(self.bus, self.launch)
+
+    def _flags(self) -> int:
+        return 0 if self.launch else ALLOW_REPLACEMENT
+
+    def _demand(self) -> None:
+        if self.launch:
+            self._needed = True
+            self._steady.clear()
+            self._attention.set()
+
+    async def _tend(self) -> None:
+        if self._newcomer:
+            (process, self.launch), self._newcomer = self._newcomer, None
+            self._users_choice = self._needed = True
+            self._starts.clear()
+            self.toasts.unsettle(self.toasts.mode, in_front_of(self.launch.quirks.name))
+            await self.request(self._flags())
+            for old in filter(None, (process, self._process)):
+                await launch.end(self.bus, old)
+            self._process = self.client = None
+        if not self.launch:
+            self.draw_alone(ALONE)
+        elif not await super().daemon() and (
+            self._needed or not self.launch.quirks.leaves_when_idle
+        ):
+            await self._bring_up(self.launch)
+        self._needed = False
+
+    async def _bring_up(self, daemon: Launch) -> None:
+        quirks = daemon.quirks
+        while self._process or self._may_start():
+            self.toasts.unsettle(self.toasts.mode, in_front_of(quirks.name))
+            if process := self._process or await self._start(daemon):
+                self._process = None
+                with contextlib.suppress(BusError):
+                    await self._follow_muted_apps(quirks)
+                    await self.draw_through(process.connection, quirks)
+                    self._process = process
+                    self.bus.when_gone(process.connection, self._on_daemon_gone)
+                    self.host.trouble(TOPIC, None)
+                    return
+                await launch.end(self.bus, process)
+        text = f"{quirks.name} keeps exiting, so trayagg draws the toasts itself."
+        self.draw_alone(text)
+        self.host.trouble(TOPIC, f"{text} Run {daemon.command[0]} in a terminal to see why.")
+
+    async def _follow_muted_apps(self, quirks: DaemonQuirks) -> None:
+        self.server.may_toast = None
+        if quirks.muted_apps:
+            self._muted = self._muted or MutedApps(self.bus, *quirks.muted_apps)
+            await self._muted.read()
+            self.server.may_toast = self._muted.allow
+
+    def _may_start(self) -> bool:
+        self._starts = [at for at in self._starts if time.monotonic() - at < STARTS_WITHIN]
+        return len(self._starts) < MAX_STARTS
+
+    async def _start(self, daemon: Launch) -> Process | None:
+        self._starts.append(time.monotonic())
+        if await launch.start(self.bus, daemon, self._folder):
+            for connection in reversed(await self.queue()):
+                if (process := await launch.inspect(self.bus, connection)).relayed:
+                    return process
+        return None
+
+    def _on_daemon_gone(self) -> None:
+        if self._process and self.client and self.client.connection == self._process.connection:
+            self.client.end()
+            self._process = None
+            self._attention.set()
+
+    async def _greet(self, process: Process, flags: int, guess: Launch | None) -> None:
+        """A daemon that finds the name taken gives up, so start it again behind the relay."""
+        # A relayed daemon that failed has asked with the flag that only allows replacement.
+        if (
+            guess
+            and self.launch
+            and (flags == ALLOW_REPLACEMENT or guess.quirks is self.launch.quirks)
+        ):
+            return
+        if daemon := process.launch or guess:
+            if self._gives_way_to(daemon):
+                self._newcomer = process, daemon
+                self._attention.set()
+        elif not self.launch:
+            if process.connection in await self.queue():
+                await super().leave()
+            else:
+                self.host.trouble(TOPIC, turned_away(process.program or UNKNOWN.name))
+
+    def _gives_way_to(self, daemon: Launch) -> bool:
+        """Yes when the user restarts or swaps their daemon, but not for a supervisor's retry."""
+        if not (self.launch and self._process):
+            return not self.launch or daemon.command != self.launch.command or not self._may_start()
+        fresh = bool(self._starts) and time.monotonic() - self._starts[-1] < JUST_STARTED
+        if daemon.quirks is self.launch.quirks:
+            return daemon.command != self.launch.command or not fresh
+        return fresh or not self._users_choice

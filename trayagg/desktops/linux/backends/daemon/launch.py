@@ -1,0 +1,177 @@
+"""Recognises a daemon's process, ends it, and starts it again behind the relay."""
+
+import asyncio
+import contextlib
+import os
+import re
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import zlib
+from pathlib import Path
+
+from msgspec import Struct
+
+from trayagg.desktops.linux import relay
+from trayagg.desktops.linux.backends.daemon.known import DAEMONS
+from trayagg.desktops.linux.dbus.bus import DRIVER, Bus, Remote
+from trayagg.desktops.linux.display.quirks import DaemonQuirks
+
+SYSTEMD = Remote(
+    "org.freedesktop.systemd1", "/org/freedesktop/systemd1", "org.freedesktop.systemd1.Manager"
+)
+# Given by whoever started the process, for that one start.
+SPENT_VARIABLES = (
+    *("DBUS_STARTER_", "DESKTOP_AUTOSTART_ID", "DESKTOP_STARTUP_ID", "INVOCATION_ID"),
+    *("JOURNAL_STREAM", "LISTEN_", "MANAGERPID", "NOTIFY_SOCKET", "SYSTEMD_EXEC_PID"),
+    *("WATCHDOG_", "WAYLAND_SOCKET", "XDG_ACTIVATION_TOKEN"),
+)
+DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY")
+END_SECONDS = 3
+
+_DESCRIPTOR = re.compile(r"/(?:dev|proc/self)/(?:fd/|stdin)")
+
+
+class Launch(Struct, frozen=True):
+    """All that it takes to start a daemon as it was."""
+
+    quirks: DaemonQuirks
+    command: list[str]
+    environment: dict[str, str]
+    folder: str
+
+
+class Process(Struct, frozen=True):
+    """The program behind a bus connection."""
+
+    connection: str
+    pid: int = 0
+    program: str = ""  # empty if it cannot be read
+    launch: Launch | None = None  # only for a known daemon that could be started again
+    relayed: bool = False  # then `pid` is the relay's
+
+
+def _program(path: str) -> str:
+    return Path(path).name.removeprefix(".").removesuffix("-wrapped")  # as Nix renames them
+
+
+def _strings(file: Path) -> list[str]:
+    return os.fsdecode(file.read_bytes()).removesuffix("\0").split("\0")
+
+
+async def inspect(bus: Bus, connection: str) -> Process:
+    pid = await bus.ask(DRIVER, "GetConnectionUnixProcessID", "s", connection)
+    folder = Path(f"/proc/{pid}")
+    try:
+        executable = str((folder / "exe").readlink()).removesuffix(" (deleted)")
+        command = [executable, *_strings(folder / "cmdline")[1:]]
+        variables = (entry.partition("=") for entry in _strings(folder / "environ"))
+        environment = {key: value for key, _, value in variables if key}
+        working_folder = str((folder / "cwd").readlink())
+    except OSError:
+        return Process(connection)
+    if not environment:  # it is just exiting
+        return Process(connection)
+    if relayed := relay.MARK in command[:-3]:
+        command = command[command.index(relay.MARK) + 3 :]
+    program = _program(command[0])
+    quirks = next((daemon for daemon in DAEMONS if daemon.program == program), None)
+    if not (quirks and (relayed or _can_be_repeated(command))):
+        return Process(connection, pid, program, None, relayed)
+    launch = Launch(quirks, command, environment, working_folder)
+    return Process(connection, pid, program, launch, relayed)
+
+
+def _can_be_repeated(command: list[str]) -> bool:
+    """Not if the program was removed or lives in a container, or read its settings from a pipe."""
+    piped = any(word == "-" or _DESCRIPTOR.search(word) for word in command)
+    return os.access(command[0], os.X_OK) and not piped
+
+
+def installed(quirks: DaemonQuirks) -> Launch | None:
+    """How to start a daemon with its defaults, if it is there and could draw."""
+    if not any(map(os.environ.get, [quirks.needs] if quirks.needs else DISPLAYS)):
+        return None
+    folders = [str(found) for pattern in quirks.folders for found in Path("/usr").glob(pattern)]
+    path = shutil.which(quirks.program, path=os.pathsep.join(os.get_exec_path() + folders))
+    return Launch(quirks, [path], relay.own_environment(), str(Path.home())) if path else None
+
+
+async def _stop_unit(bus: Bus, pid: int) -> bool:
+    """Stop the systemd service that this process is, which would restart it after a signal."""
+    path = await bus.ask(SYSTEMD, "GetUnitByPID", "u", pid)
+    if not path:
+        return False
+    unit = Remote(SYSTEMD.name, path, "org.freedesktop.systemd1.Unit")
+    if await bus.get(unit._replace(interface="org.freedesktop.systemd1.Service"), "MainPID") != pid:
+        return False
+    return bool(await bus.ask(unit, "Stop", "s", "replace"))
+
+
+async def end(bus: Bus, process: Process) -> None:
+    """End a known daemon, and return once it has left the bus with all its names."""
+    for number in (signal.SIGTERM, signal.SIGKILL):
+        if not (process.launch and await bus.owner(process.connection)):
+            return
+        with contextlib.suppress(OSError):  # which a timeout is, too
+            if number == signal.SIGKILL or not await _stop_unit(bus, process.pid):
+                os.kill(process.pid, number)
+            async with asyncio.timeout(END_SECONDS):
+                await bus.until(process.connection, owned=False)
+
+
+async def start(bus: Bus, launch: Launch, runtime_folder: Path) -> bool:
+    """Start a daemon behind the relay. True once it has queued for the name."""
+    # No longer than the control socket's name, so that it fits wherever that does.
+    path = runtime_folder / f"bus{zlib.crc32(bus.address.encode()) % 1000}"
+    frozen = getattr(sys, "frozen", False)
+    command = [sys.executable, *(["relay"] if frozen else ["-I", "-S", relay.__file__])]
+    command += [relay.MARK, str(path), bus.address, *launch.command]
+    # In a scope of its own, it survives when the unit that trayagg runs in is stopped.
+    if await bus.owner(SYSTEMD.name) and (run := shutil.which("systemd-run")):
+        scope = [run, "--user", "--scope", "--quiet", "--collect"]
+        described = f"--description={launch.quirks.name}, started by trayagg"
+        if await _run([*scope, described, "--", *command], launch):
+            return True
+    return await _run(command, launch)
+
+
+def start_plainly(bus: Bus, launch: Launch) -> None:
+    """Without the relay, for when trayagg has let the name go."""
+    with contextlib.suppress(OSError):
+        daemon = _spawn(launch.command, launch, DBUS_SESSION_BUS_ADDRESS=bus.address)
+        threading.Thread(target=daemon.wait, daemon=True).start()
+
+
+def _spawn(
+    command: list[str], launch: Launch, stdout: int = subprocess.DEVNULL, **variables: str
+) -> "subprocess.Popen[bytes]":
+    environment = {k: v for k, v in launch.environment.items() if not k.startswith(SPENT_VARIABLES)}
+    return subprocess.Popen(
+        command,
+        stdin=subprocess.DEVNULL,
+        stdout=stdout,
+        stderr=subprocess.DEVNULL,
+        env=environment | variables,
+        cwd=launch.folder if Path(launch.folder).is_dir() else "/",
+        start_new_session=True,
+    )
+
+
+async def _run(command: list[str], launch: Launch) -> bool:
+    ours, theirs = socket.socketpair()
+    with ours:
+        try:
+            with theirs:
+                starter = _spawn(
+                    command, launch, theirs.fileno(), PYINSTALLER_RESET_ENVIRONMENT="1"
+                )
+        except OSError:
+            return False
+        ours.setblocking(False)
+        queued = await asyncio.get_running_loop().sock_recv(ours, 16)
+    await asyncio.to_thread(starter.wait)  # it exits as soon as it has forked
+    return bool(queued)

@@ -1,0 +1,182 @@
+"""Owns the name on GNOME, with the shell's proxy queued behind to draw."""
+
+import asyncio
+import contextlib
+import re
+import time
+from pathlib import Path
+
+from dbus_fast import Message
+from msgspec.structs import replace
+
+from trayagg.core.model.notification import CRITICAL, ENTRY_HINT, Notification
+from trayagg.core.model.toast import Hold, Toast
+from trayagg.desktops.base import Host
+from trayagg.desktops.linux.backends.base import FrontBackend
+from trayagg.desktops.linux.backends.descriptions import ALONE, in_front_of
+from trayagg.desktops.linux.backends.tools import on_demand, read_json
+from trayagg.desktops.linux.dbus.bus import DRIVER, PATIENCE, Bus, BusError, Remote
+from trayagg.desktops.linux.dbus.names import DO_NOT_QUEUE, NAME, REPLACE_EXISTING
+from trayagg.desktops.linux.display.quirks import DaemonQuirks
+from trayagg.desktops.linux.display.server_client import ServerClient
+from trayagg.desktops.linux.display.toast_queue import ToastQueue
+from trayagg.desktops.linux.receiving.applications import Applications
+
+SHELL = "org.gnome.Shell"
+PROXY = "org.gnome.Shell.Notifications"  # a small program that owns the name for the shell
+# GNOME Shell moves a banner to its list after four seconds, without a signal.
+QUIRKS = DaemonQuirks("GNOME Shell", buttons=3, visible_for=4)
+GTK = Remote("org.gtk.Notifications", "/org/gtk/Notifications", "org.gtk.Notifications")
+SETTINGS = "/org/gnome/desktop/notifications/"
+# The proxy runs on gjs, so that is there. `gsettings` would take a process for each app.
+READ_SETTINGS = f"""
+const {{ Settings }} = imports.gi.Gio, schema_id = "org.gnome.desktop.notifications";
+const all = new Settings({{ schema_id }}), off = [], quiet = [];
+for (const id of all.get_strv("application-children")) {{
+    const path = `{SETTINGS}application/${{id}}/`;
+    const app = new Settings({{ schema_id: `${{schema_id}}.application`, path }});
+    if (!app.get_boolean("enable")) off.push(id);
+    else if (!app.get_boolean("show-banners")) quiet.push(id);
+}}
+print(JSON.stringify([all.get_boolean("show-banners"), off, quiet]));
+"""
+_MONITOR = "org.gnome.Mutter.IdleMonitor"
+IDLE = Remote(_MONITOR, "/org/gnome/Mutter/IdleMonitor/Core", _MONITOR)
+QUEUE = 3  # the most banners that the shell has showing or waiting
+MAX_NAMED = 20
+STARTING_PAUSES = (0.2,) * 10 + (1.0,) * 60
+
+
+def _setting_id(notification: Notification) -> str:
+    app = str(notification.hints.get(ENTRY_HINT) or notification.app_name)
+    return re.sub(r"[^a-z0-9]+", "-", app.removesuffix(".desktop").lower())
+
+
+class GnomeClient(ServerClient):
+    """GNOME shows one banner at a time, and leaves it up until the user next moves.
+
+    So our other banners are put back in the queue, behind a critical one.
+    """
+
+    def __init__(
+        self, bus: Bus, host: Host, connection: str, quirks: DaemonQuirks, capabilities: list[str]
+    ) -> None:
+        super().__init__(bus, host, connection, quirks, capabilities)
+        self._ordinary: dict[int, tuple[float, Toast]] = {}
+
+    async def show(self, toast: Toast) -> None:
+        new = toast.id not in self._ids
+        await super().show(toast)
+        if not (toast.urgent and toast.content.urgency == CRITICAL):
+            self._ordinary[toast.id] = time.monotonic(), toast
+        elif new:
+            await self._make_way()
+
+    async def _make_way(self) -> None:
+        idle = (await self._bus.ask(IDLE, "GetIdletime") or 0) / 1000
+        since = time.monotonic() - idle - QUEUE * self.traits.visible_for
+        unseen = [toast for at, toast in self._ordinary.values() if at > since]
+        # The rest found the queue full, and went straight to the shell's list.
+        for toast in unseen[:QUEUE]:
+            self.hide(toast.id)
+            await self.show(replace(toast, silent=True))
+
+    def _forget(self, toast_id: int) -> int | None:
+        self._ordinary.pop(toast_id, None)
+        return super()._forget(toast_id)
+
+
+class GnomeBackend(FrontBackend):
+    client_type = GnomeClient
+
+    def __init__(self, bus: Bus, toasts: ToastQueue, folder: Path) -> None:
+        super().__init__(bus, toasts)
+        self._applications = Applications(bus, self.host, GTK, self._decide, folder)
+        self._off: set[str] = set()
+        self._without_banners: set[str] = set()
+        self._left_on_screen: set[str] = set()
+        self.server.may_toast = self._may_toast
+
+    async def run(self) -> None:
+        self._follow_settings()
+        await self._read_settings()
+        await self._take_name()
+        await self.stay_while_owner_is(self.bus.name)
+        with contextlib.suppress(BusError):
+            await self._applications.start()
+        changed = asyncio.Event()
+        for name in (PROXY, SHELL):
+            self.bus.watch(name, lambda _: changed.set())
+        while True:
+            changed.clear()
+            await self._draw_through_proxy()
+            await changed.wait()
+
+    async def _take_name(self) -> None:
+        """The proxy keeps the name from us, but exits when it loses its other one."""
+        await self.request(0)
+        if (proxy := await self.bus.owner(NAME)) != self.bus.name:
+            await self.bus.call(DRIVER, "RequestName", "su", PROXY, REPLACE_EXISTING | DO_NOT_QUEUE)
+            async with asyncio.timeout(PATIENCE):
+                await self.bus.until(proxy, owned=False)
+            self.bus.tell(DRIVER, "ReleaseName", "s", PROXY)
+        await self._start_proxy()
+
+    async def _start_proxy(self) -> None:
+        if await self.bus.owner(SHELL):
+            await self.bus.ask(DRIVER, "StartServiceByName", "su", PROXY, 0)
+
+    async def _draw_through_proxy(self) -> None:
+        if await self.daemon() == (await self.bus.owner(PROXY) or None):
+            return
+        self.toasts.unsettle(self.toasts.mode, "GNOME Shell is restarting.")
+        # A shell that is starting takes its name some time before it answers, and gives no sign.
+        for pause in STARTING_PAUSES:
+            if not await self.bus.owner(SHELL):
+                break
+            await self._start_proxy()
+            with contextlib.suppress(BusError):
+                await self.draw_through(await self.bus.owner(PROXY) or PROXY, QUIRKS)
+                self._describe()
+                return
+            await asyncio.sleep(pause)
+        if self.toasts.mode is None or await self.bus.owner(SHELL):
+            self.draw_alone(ALONE)
+
+    def _follow_settings(self) -> None:
+        reread = on_demand(self.bus, self._read_settings)
+
+        def on_change(signal: Message) -> None:
+            if signal.body[0].startswith(SETTINGS) or SETTINGS.startswith(signal.body[0]):
+                reread()
+
+        self.bus.listen(on_change, interface="ca.desrt.dconf.Writer", arg0path=SETTINGS)
+        self.bus.at_close(lambda: self.toasts.hold(Hold.DO_NOT_DISTURB, False))
+
+    async def _read_settings(self) -> None:
+        if found := await read_json("gjs", "-c", READ_SETTINGS):
+            banners, self._off, self._without_banners = found[0], set(found[1]), set(found[2])
+            self.toasts.hold(Hold.DO_NOT_DISTURB, not banners)
+
+    def _may_toast(self, notification: Notification) -> bool:
+        if not (self._off or self._without_banners):
+            return True
+        app = _setting_id(notification)
+        critical = notification.urgency == CRITICAL
+        return app not in self._off and (critical or app not in self._without_banners)
+
+    def _decide(self, notification: Notification, deliverable: bool) -> bool:
+        app = str(notification.hints.get(ENTRY_HINT, ""))
+        if not deliverable and app not in self._left_on_screen:
+            if len(self._left_on_screen) < MAX_NAMED:
+                self._left_on_screen.add(app)
+            self._describe()
+        return deliverable and self._may_toast(notification)
+
+    def _describe(self) -> None:
+        if self._left_on_screen:
+            self.toasts.announce(
+                self.toasts.mode,
+                f"{in_front_of(QUIRKS.name)} Only the shell can deliver clicks to these apps, so "
+                f"their own popups stay: {', '.join(sorted(self._left_on_screen))}.",
+            )

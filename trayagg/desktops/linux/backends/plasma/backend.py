@@ -1,0 +1,165 @@
+"""Keeps Plasma's popups inhibited, and honours what that inhibition masks."""
+
+import asyncio
+import re
+import time
+from pathlib import Path
+
+from dbus_fast import Message, Variant
+
+from trayagg.core.model.notification import CRITICAL, Notification
+from trayagg.core.model.toast import Closed, Hold
+from trayagg.desktops.base import Mode
+from trayagg.desktops.linux.backends.base import Backend
+from trayagg.desktops.linux.backends.descriptions import (
+    INHIBITING,
+    NO_MONITOR,
+    UNTICKED,
+    UNTICKED_REMEDY,
+)
+from trayagg.desktops.linux.backends.plasma import screens
+from trayagg.desktops.linux.backends.plasma.notifyrc import FILE, HELD, PlasmaSettings
+from trayagg.desktops.linux.backends.plasma.originals import PlasmaObserver
+from trayagg.desktops.linux.dbus.bus import Bus, BusError, Remote
+from trayagg.desktops.linux.dbus.names import NAME, PATH, PROPERTIES
+from trayagg.desktops.linux.display.quirks import DaemonQuirks
+from trayagg.desktops.linux.display.server_client import ServerClient
+from trayagg.desktops.linux.display.toast_queue import ToastQueue
+from trayagg.desktops.linux.receiving.applications import Applications
+from trayagg.desktops.linux.receiving.observer import Original
+
+# Plasma lets a toast through trayagg's own inhibition if it is marked as feedback.
+QUIRKS = DaemonQuirks(
+    "Plasma",
+    "plasmashell",
+    buttons=3,
+    shows_app_name=True,
+    visible_for=5,
+    hints={"x-kde-user-action-feedback": True},
+)
+CONFIG_SIGNALS = "org.kde.kconfig.notify"
+PORTAL = "/org/freedesktop/portal/desktop", "org.freedesktop.impl.portal.Notification"
+FULL_SCREEN_SINCE = [6, 4]  # the version from which full screen means Do Not Disturb
+RING_SECONDS = 45
+CLOCK_CHECK = 60  # seconds; timers stand still while the machine sleeps
+TOPIC = "watch"
+
+
+def rings(notification: Notification) -> bool:
+    hints = notification.hints
+    return (
+        hints.get("category") in ("call", "call.incoming")
+        or hints.get("x-kde-eventId") == "callReceived"
+        or (notification.urgency == CRITICAL and bool(hints.keys() & {"sound-file", "sound-name"}))
+    )
+
+
+class PlasmaBackend(Backend):
+    def __init__(self, bus: Bus, toasts: ToastQueue, folder: Path, connection: str) -> None:
+        super().__init__(bus, toasts)
+        self._shell = Remote(connection, PATH, NAME)
+        self._originals = PlasmaObserver(bus, toasts, connection, self._decide, self._on_taken)
+        self._portal = Applications(
+            bus, self.host, Remote(connection, *PORTAL), lambda n, _: self._decide(n), folder
+        )
+        self._screens = screens.Screens(bus, folder, self._update_hold)
+        self._settings = PlasmaSettings()
+        self._version: list[int] = []
+        self._cookie = 0
+        self._can_park = False
+        self._timer: asyncio.TimerHandle | None = None
+
+    async def run(self) -> None:
+        bus = self.bus
+        bus.on_call = self._on_call
+        bus.at_close(self._end)
+        await self.stay_while_owner_is(self._shell.name)
+        self._client = await ServerClient.of(bus, self.host, self._shell.name, QUIRKS)
+        version = (await bus.call(self._shell, "GetServerInformation"))[2]
+        self._version = [int(number) for number in re.findall(r"\d+", version)]
+        try:
+            await self._originals.start()
+            await self._portal.start()
+        except BusError:  # inhibiting would hide what nobody takes in
+            self.toasts.settle(Mode.WATCH, NO_MONITOR, self._client)
+            self.host.trouble(TOPIC, NO_MONITOR)
+            await self.forever()
+        self._can_park = self._settings.switch_off_held()
+        changed = {f"Services\x1d{HELD}": [b"ShowPopups", b"ShowInHistory"]}
+        bus.send(
+            Message.new_signal(f"/{FILE}", CONFIG_SIGNALS, "ConfigChanged", "a{saay}", [changed])
+        )
+        bus.listen(lambda _: self._read_settings(), interface=CONFIG_SIGNALS, path=f"/{FILE}")
+        bus.listen(self._on_properties, sender=self._shell.name, interface=PROPERTIES, path=PATH)
+        self._read_settings()
+        self._screens.start()
+        await self._inhibit()
+        await self.forever()
+
+    async def resume(self) -> None:
+        if self.toasts.description == UNTICKED:
+            await self._inhibit()
+
+    async def leave(self) -> None:
+        for original in list(self._originals.live.values()):
+            original.close(Closed.UNDEFINED)
+        await self._screens.stop()
+        await self.bus.call(self._shell, "GetCapabilities")  # it has caught up once this returns
+
+    async def _inhibit(self) -> None:
+        reason = "Combining notifications"
+        (self._cookie,) = await self.bus.call(
+            self._shell, "Inhibit", "ssa{sv}", "trayagg", reason, {}
+        )
+        self.toasts.settle(Mode.INHIBIT, INHIBITING, self._client)
+        self.host.trouble(TOPIC, None)
+
+    def _decide(self, notification: Notification) -> bool:
+        return bool(self._cookie) and self._settings.hidden_by_inhibition(notification)
+
+    def _on_taken(self, original: Original, notification: Notification) -> None:
+        if self._cookie and self._can_park and rings(notification):
+            cookie, self._cookie = self._cookie, 0
+            self.bus.spawn(self._let_ring(original, cookie))
+
+    async def _let_ring(self, original: Original, cookie: int) -> None:
+        """Plasma mutes notification sounds while it is inhibited."""
+        await self.bus.call(self._shell, "UnInhibit", "u", cookie)
+        for _ in range(RING_SECONDS):
+            await asyncio.sleep(1)
+            if self._originals.live.get(original.id) is not original:
+                break
+        await self._inhibit()
+
+    def _on_call(self, call: Message) -> None:
+        if call.interface == screens.INTERFACE:
+            self._screens.hear(call)
+        self.bus.reply(call)
+
+    def _on_properties(self, signal: Message) -> None:
+        if self._cookie and signal.body[1].get("Inhibited") == Variant("b", False):
+            self._cookie = 0
+            self._originals.inhibitions.clear()  # unticking revokes every app's
+            self.toasts.settle(Mode.WATCH, UNTICKED, self._client)
+            self.host.trouble(TOPIC, f"{UNTICKED} {UNTICKED_REMEDY}")
+
+    def _read_settings(self) -> None:
+        self._settings = PlasmaSettings()
+        self._update_hold()
+
+    def _update_hold(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        if (left := self._settings.quiet_until - time.time()) > 0:
+            loop = asyncio.get_running_loop()
+            self._timer = loop.call_later(min(left, CLOCK_CHECK), self._update_hold)
+        flag, by_default = self._settings.flag, self._version >= FULL_SCREEN_SINCE
+        mirrored = self._screens.mirrored and flag("DoNotDisturb", "WhenScreensMirrored", True)
+        full = self._screens.full and flag("DoNotDisturb", "WhenFullscreen", by_default)
+        self.toasts.hold(Hold.DO_NOT_DISTURB, left > 0 or mirrored or full)
+
+    def _end(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self.toasts.hold(Hold.DO_NOT_DISTURB, False)
+        self.host.trouble(TOPIC, None)

@@ -1,0 +1,76 @@
+"""Plasma's notification settings, in `plasmanotifyrc`."""
+
+import configparser
+import contextlib
+import os
+from datetime import datetime
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from trayagg.core.model.notification import CRITICAL, ENTRY_HINT, LOW, Notification
+from trayagg.system.desktop_entries import find_entry
+
+FILE = "plasmanotifyrc"
+SERVICE_HINT = "x-kde-appname"
+# A service that exists only to be switched off: originals that wait are filed under it.
+HELD = "trayagg-held"
+
+
+def _users_file() -> Path:
+    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", FILE)
+
+
+class PlasmaSettings:
+    def __init__(self) -> None:
+        self._values = configparser.RawConfigParser(
+            strict=False, delimiters="=", allow_no_value=True
+        )
+        folders = (os.environ.get("XDG_CONFIG_DIRS") or "/etc/xdg").split(":")
+        for file in (*(Path(folder, FILE) for folder in reversed(folders)), _users_file()):
+            with contextlib.suppress(OSError, configparser.Error):
+                text = file.read_text("utf-8-sig", "replace").replace("[$i]", "")  # "locked"
+                self._values.read_string(f"[<default>]\n{text}")
+
+    def flag(self, group: str, key: str, default: bool) -> bool:
+        value = self._values.get(group, key, fallback=None)
+        return default if value is None else value.lower() not in ("false", "no", "off", "0")
+
+    @property
+    def quiet_until(self) -> float:
+        """When the user's own Do Not Disturb ends, in Unix seconds."""
+        parts = (self._values.get("DoNotDisturb", "Until", fallback="") or "").split(",")
+        try:
+            year, month, day, hour, minute, second = (int(float(part)) for part in parts[:6])
+            zone = ZoneInfo(parts[6]) if parts[6:] else None
+            return datetime(year, month, day, hour, minute, second, tzinfo=zone).timestamp()
+        except (ValueError, LookupError, OverflowError):
+            return 0
+
+    def hidden_by_inhibition(self, notification: Notification) -> bool:
+        """False if Plasma shows it all the same, or would not have shown it anyway."""
+        hints = notification.hints
+        entry = find_entry(str(hints.get(ENTRY_HINT, "")))
+        groups = [f"Services][{hints[SERVICE_HINT]}"] if hints.get(SERVICE_HINT) else []
+        if entry or not groups:
+            app = entry.path.stem if entry else "@other"
+            groups += [f"Applications][{app}", f"Applications][{app.lower()}"]
+        return not (
+            any(not self.flag(group, "ShowPopups", True) for group in groups)
+            or any(self.flag(group, "ShowPopupsInDndMode", False) for group in groups)
+            or hints.get("x-kde-user-action-feedback")
+            or (notification.urgency == CRITICAL and self._general("CriticalInDndMode"))
+            or (notification.urgency == LOW and not self._general("LowPriorityPopups"))
+        )
+
+    def _general(self, key: str) -> bool:
+        return self.flag("Notifications", key, True)
+
+    def switch_off_held(self) -> bool:
+        """Add the one group that trayagg needs. False if the file cannot be written."""
+        if self.flag(f"Services][{HELD}", "ShowPopups", True):
+            try:
+                with _users_file().open("a") as file:
+                    file.write(f"\n[Services][{HELD}]\nShowInHistory=false\nShowPopups=false\n")
+            except OSError:
+                return False
+        return True

@@ -1,0 +1,81 @@
+"""Whether a window is full screen, or a screen mirrored.
+
+Plasma turns both into Do Not Disturb, but trayagg's own inhibition masks that. A script in KWin
+reports the changes.
+"""
+
+import itertools
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from dbus_fast import Message
+
+from trayagg.desktops.linux.backends.tools import on_demand, read_json
+from trayagg.desktops.linux.dbus.bus import Bus, Remote
+
+KWIN = Remote("org.kde.KWin", "/Scripting", "org.kde.kwin.Scripting")
+INTERFACE = "org.trayagg.Screens"
+SCRIPT_NAME = "trayagg"
+# KWin 5 calls a window a client.
+SCRIPT = """
+const tell = (...what) => callDBus("%(to)s", "/", "%(interface)s", ...what);
+let active = null, full = false;
+function report() {
+    if (full !== Boolean(active && active.fullScreen)) tell("FullScreen", full = !full);
+}
+function follow(window) {
+    try { active.fullScreenChanged.disconnect(report); } catch (gone) {}
+    active = window;
+    if (active) active.fullScreenChanged.connect(report);
+    report();
+}
+(workspace.windowActivated || workspace.clientActivated).connect(follow);
+follow(workspace.activeWindow || workspace.activeClient);
+for (const signal of ["screensChanged", "numberScreensChanged", "virtualScreenGeometryChanged"])
+    if (workspace[signal]) workspace[signal].connect(() => tell("Rearranged"));
+"""
+
+
+def mirrors(outputs: list[dict[str, Any]]) -> bool:
+    """Whether one of `kscreen-doctor`'s outputs repeats another."""
+    lit = [output for output in outputs if output.get("enabled") and output.get("connected")]
+    return any(output.get("replicationSource") for output in lit) or any(
+        one.get("pos") == other.get("pos") for one, other in itertools.combinations(lit, 2)
+    )
+
+
+class Screens:
+    def __init__(self, bus: Bus, folder: Path, on_change: Callable[[], None]) -> None:
+        self.full = self.mirrored = False
+        self._bus, self._file, self._on_change = bus, folder / "kwin.js", on_change
+        self._look = on_demand(bus, self._look_for_mirrors)
+
+    def start(self) -> None:
+        load = on_demand(self._bus, self._load)
+        self._bus.watch(KWIN.name, load)
+        load()
+        self._look()
+
+    async def stop(self) -> None:
+        await self._bus.ask(KWIN, "unloadScript", "s", SCRIPT_NAME)
+
+    def hear(self, call: Message) -> None:
+        if call.member == "FullScreen":
+            self.full = call.body == [True]
+            self._on_change()
+        else:
+            self._look()
+
+    async def _load(self) -> None:
+        self.full = False
+        self._on_change()
+        await self.stop()  # a crash leaves the script loaded
+        self._file.write_text(SCRIPT % {"to": self._bus.name, "interface": INTERFACE})
+        await self._bus.ask(KWIN, "loadScript", "ss", str(self._file), SCRIPT_NAME)
+        await self._bus.ask(KWIN, "start")
+
+    async def _look_for_mirrors(self) -> None:
+        layout = await read_json("kscreen-doctor", "--json")
+        self.mirrored = isinstance(layout, dict) and mirrors(layout.get("outputs", []))
+        self._on_change()

@@ -1,0 +1,1 @@
+"""How toasts reach the server that draws them."""

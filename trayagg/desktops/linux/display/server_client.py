@@ -1,0 +1,104 @@
+"""Draws toasts through one connection of one notification server."""
+
+from collections.abc import Callable
+
+from dbus_fast import Message
+
+from trayagg.core.model.notification import REPLY_ACTION
+from trayagg.core.model.toast import Closed, Toast, Traits
+from trayagg.desktops.base import Host
+from trayagg.desktops.linux.dbus.bus import Bus, Remote
+from trayagg.desktops.linux.dbus.names import NAME, NOTIFY, PATH
+from trayagg.desktops.linux.display.notify_arguments import notify_arguments
+from trayagg.desktops.linux.display.quirks import DaemonQuirks
+
+MAX_TOASTS = 1000  # some servers keep a toast in a list for ever, or never say that it closed
+
+
+class ServerClient:
+    def __init__(
+        self, bus: Bus, host: Host, connection: str, quirks: DaemonQuirks, capabilities: list[str]
+    ) -> None:
+        self.connection, self.capabilities = connection, capabilities
+        self.traits = Traits(
+            quirks.buttons if "actions" in capabilities else 0,
+            REPLY_ACTION in capabilities,
+            quirks.visible_for,
+        )
+        self.ended = False
+        self._bus, self._host, self._quirks = bus, host, quirks
+        self._server = Remote(connection, PATH, NAME)
+        self._ids: dict[int, int] = {}  # the server's, by toast
+        self._toasts: dict[int, int] = {}  # and the other way round
+        self._token: tuple[int, str] | None = None
+        self._endings: list[Callable[[], object]] = [
+            bus.listen(self._on_signal, sender=connection, interface=NAME),
+            bus.when_gone(connection, self.end).cancel,
+        ]
+        self._endings.append(bus.at_close(self.end))
+
+    @classmethod
+    async def of(
+        cls, bus: Bus, host: Host, connection: str, quirks: DaemonQuirks
+    ) -> "ServerClient":
+        match await bus.call(Remote(connection, PATH, NAME), "GetCapabilities"):
+            case [list(capabilities)]:
+                return cls(bus, host, connection, quirks, capabilities)
+        return cls(bus, host, connection, quirks, [])
+
+    async def show(self, toast: Toast) -> None:
+        """Raises BusError if the server does not take it."""
+        replaces = self._ids.get(toast.id, 0)
+        arguments = notify_arguments(toast, replaces, self._quirks, self.capabilities)
+        answer = await self._bus.call(self._server, "Notify", NOTIFY, *arguments)
+        number = answer[0] if answer and isinstance(answer[0], int) else 0
+        self._forget(toast.id)
+        if number in self._toasts:  # the server has put it in another's place
+            self._report_closed(self._toasts[number], Closed.UNDEFINED)
+        self._ids[toast.id], self._toasts[number] = number, toast.id
+        if len(self._ids) > MAX_TOASTS:
+            self._report_closed(next(iter(self._ids)), Closed.EXPIRED)
+
+    def hide(self, toast_id: int) -> None:
+        if number := self._forget(toast_id):
+            self._bus.tell(self._server, "CloseNotification", "u", number)
+
+    def end(self) -> None:
+        """The server is gone, and its toasts with it."""
+        self.ended = True
+        while self._endings:
+            self._endings.pop()()
+        for toast_id in list(self._ids):
+            self._report_closed(toast_id, Closed.UNDEFINED)
+
+    def let_go(self) -> None:
+        """Leave the toasts on the screen, and report no more about them."""
+        self._ids.clear()
+        self._toasts.clear()
+
+    def _forget(self, toast_id: int) -> int | None:
+        number = self._ids.pop(toast_id, None)
+        if number is not None:
+            del self._toasts[number]
+        return number
+
+    def _report_closed(self, toast_id: int, reason: Closed) -> None:
+        self._forget(toast_id)
+        self._host.toast_closed(toast_id, reason)
+
+    def _on_signal(self, signal: Message) -> None:
+        if signal.signature not in ("us", "uu") or signal.body[0] not in self._toasts:
+            return
+        number, value = signal.body
+        toast_id = self._toasts[number]
+        match signal.member:
+            case "ActivationToken":
+                self._token = number, value
+            case "ActionInvoked":
+                token = self._token[1] if self._token and self._token[0] == number else None
+                self._token = None
+                self._host.toast_acted(toast_id, value, token)
+            case "NotificationReplied":
+                self._host.toast_replied(toast_id, value)
+            case "NotificationClosed":
+                self._report_closed(toast_id, Closed(value if 1 <= value <= 4 else 4))

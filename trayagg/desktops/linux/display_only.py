@@ -1,0 +1,62 @@
+"""Draws as any app does, and receives nothing."""
+
+import asyncio
+import contextlib
+
+from trayagg.core.model.markup import escape
+from trayagg.desktops.base import Host, Mode
+from trayagg.desktops.linux.backends.descriptions import ALONE
+from trayagg.desktops.linux.backends.survey import Situation, activate, survey
+from trayagg.desktops.linux.dbus.bus import Bus, BusError, Remote, session_address
+from trayagg.desktops.linux.dbus.names import NAME, NOTIFY, PATH
+from trayagg.desktops.linux.display.server_client import ServerClient
+from trayagg.desktops.linux.display.toast_queue import Staged
+
+
+class DisplayOnly(Staged):
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._bus: Bus | None = None
+
+    async def start(self) -> None:
+        self._draw_alone()
+        with contextlib.suppress(BusError):
+            bus = self._bus = await Bus.open(session_address())
+            found = await survey(bus)
+            if found.situation in (Situation.ACTIVATABLE, Situation.DAEMON_EXPECTED):
+                await activate(bus)
+                found = await survey(bus)
+            if found.owner:
+                client = await ServerClient.of(
+                    bus, self._host, found.owner.connection, found.quirks
+                )
+                self._toasts.settle(
+                    Mode.WATCH, "The desktop's own server draws the toasts.", client
+                )
+                bus.when_gone(client.connection, self._draw_alone)
+                bus.at_close(self._draw_alone)
+
+    async def stop(self) -> None:
+        await self._toasts.finish()
+        if self._bus:
+            self._bus.close()
+            await asyncio.sleep(0)  # lets its tasks end
+
+    async def resume(self) -> None:
+        """It never holds notifications back."""
+
+    def set_quiet(self, quiet: bool) -> None:
+        """No app asks it."""
+
+    def _draw_alone(self) -> None:
+        self._toasts.settle(Mode.OWN, ALONE, None)
+
+
+async def announce(summary: str, body: str) -> None:
+    """One notification through whichever server there is, for when the service cannot start."""
+    with (
+        contextlib.suppress(BusError),
+        contextlib.closing(await Bus.open(session_address())) as bus,
+    ):
+        arguments: list[object] = ["trayagg", 0, "dialog-error", summary, escape(body), [], {}, 0]
+        await bus.call(Remote(NAME, PATH, NAME), "Notify", NOTIFY, *arguments, start=True)

@@ -1,0 +1,1 @@
+"""What keeps toasts back on every desktop."""

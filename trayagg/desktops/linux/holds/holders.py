@@ -1,0 +1,30 @@
+"""Who keeps up one hold. Each stops when it is released, or when its program leaves the bus."""
+
+from collections.abc import Callable, Hashable
+
+from trayagg.core.model.toast import Hold
+from trayagg.desktops.linux.dbus.bus import Bus
+from trayagg.desktops.linux.display.toast_queue import ToastQueue
+
+
+class Holders:
+    def __init__(self, bus: Bus, toasts: ToastQueue, reason: Hold) -> None:
+        self._bus, self._toasts, self._reason = bus, toasts, reason
+        self._active: dict[Hashable, Callable[[], object]] = {}
+        bus.at_close(self.clear)
+
+    def add(self, key: Hashable, connection: str) -> None:
+        if key not in self._active:
+            self._active[key] = self._bus.when_gone(connection, lambda: self.release(key)).cancel
+            if len(self._active) == 1:
+                self._toasts.hold(self._reason, True)
+
+    def release(self, key: Hashable) -> None:
+        if stop_waiting := self._active.pop(key, None):
+            stop_waiting()
+            if not self._active:
+                self._toasts.hold(self._reason, False)
+
+    def clear(self) -> None:
+        for key in list(self._active):
+            self.release(key)

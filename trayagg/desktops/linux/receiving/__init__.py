@@ -1,0 +1,1 @@
+"""How notifications come in: to our own server, or as copies of those sent to another."""

@@ -1,0 +1,117 @@
+"""Takes in copies of the notifications that another server receives."""
+
+from collections import Counter
+from typing import Any
+
+from dbus_fast import Message, MessageType
+from msgspec.structs import replace
+
+from trayagg.core.model.notification import REPLY_ACTION, TOAST_HINT, Notification
+from trayagg.core.model.toast import Closed
+from trayagg.desktops.base import Host
+from trayagg.desktops.linux.dbus.bus import Bus, Remote, rule
+from trayagg.desktops.linux.dbus.names import NAME, NOTIFY, PATH
+from trayagg.desktops.linux.receiving.server import read_notify
+
+
+class Original:
+    """A notification that lives in the other server."""
+
+    __slots__ = ("connection", "held", "id", "observer")
+
+    def __init__(self, observer: "Observer", id: int) -> None:
+        self.observer, self.id = observer, id
+        self.connection = ""
+        self.held = False  # hidden for trayagg, which therefore decides when it closes
+
+    def invoke(self, key: str, token: str | None) -> bool:
+        return self.observer.live.get(self.id) is self and self.observer.invoke(self, key)
+
+    def reply(self, text: str) -> bool:
+        return False  # apps accept a reply only from the name's owner
+
+    def close(self, reason: Closed) -> None:
+        if self.observer.live.get(self.id) is self:
+            del self.observer.live[self.id]
+            if self.held:
+                self.observer.bus.tell(self.observer.server, "CloseNotification", "u", self.id)
+
+
+class Observer:
+    """As it is, it holds nothing back and cannot pass a click on."""
+
+    def __init__(self, bus: Bus, host: Host, connection: str) -> None:
+        self.bus, self.host = bus, host
+        self.server = Remote(connection, PATH, NAME)
+        self.live: dict[int, Original] = {}
+        self.awaited: Counter[str] = Counter()  # the summaries of the calls not yet answered
+        self._calls: dict[tuple[str | None, int], Message] = {}
+
+    async def start(self, *more_rules: str) -> None:
+        server = self.server.name
+        await self.bus.monitor(
+            self.see,
+            rule(type="method_call", destination=server, interface=NAME),
+            rule(type="method_return", sender=server),
+            rule(type="error", sender=server),
+            rule(type="signal", sender=server, member="NotificationClosed"),
+            *more_rules,
+        )
+
+    def holds(self, notification: Notification) -> bool:
+        return False
+
+    def taken(self, original: Original, notification: Notification, arguments: list[Any]) -> None:
+        """Called once the host has it."""
+
+    def invoke(self, original: Original, key: str) -> bool:
+        return False
+
+    def unanswered(self, call: Message) -> None:
+        """A Notify that wants no answer, so that its id is never seen."""
+        if TOAST_HINT not in call.body[6]:
+            self.host.receive(read_notify(call.body), toast=False)
+
+    def answered(self, call: Message, answer: Message) -> None:
+        if call.member == "Notify" and answer.signature == "u":
+            self.take(answer.body[0], call.body, call.sender or "")
+
+    def take(self, number: int, arguments: list[Any], connection: str) -> None:
+        if TOAST_HINT in arguments[6]:
+            return
+        notification = read_notify(arguments)
+        if REPLY_ACTION in arguments[5]:  # a reply box would take text that cannot be delivered
+            actions = tuple(action for action in notification.actions if action[0] != REPLY_ACTION)
+            notification = replace(notification, actions=actions)
+        original = self.live.setdefault(number, Original(self, number))
+        original.connection, original.held = connection, self.holds(notification)
+        self.host.receive(notification, original, toast=original.held)
+        self.taken(original, notification, arguments)
+
+    def see(self, message: Message) -> None:
+        if message.sender == self.bus.name:
+            return
+        if message.message_type is MessageType.METHOD_CALL:
+            self._on_call(message)
+        elif message.message_type is MessageType.SIGNAL:
+            if message.member == "NotificationClosed":
+                self.live.pop(message.body[0], None)
+        elif call := self._calls.pop((message.destination, message.reply_serial), None):
+            if call.member == "Notify":
+                self.awaited[call.body[3]] -= 1
+                if not self.awaited[call.body[3]]:
+                    del self.awaited[call.body[3]]
+            self.answered(call, message)
+
+    def _on_call(self, call: Message) -> None:
+        wants_answer = not call.flags.value & 1
+        match call.member, call.signature:
+            case "Notify", signature if signature == NOTIFY and wants_answer:
+                self._calls[call.sender, call.serial] = call
+                self.awaited[call.body[3]] += 1
+            case "Notify", signature if signature == NOTIFY:
+                self.unanswered(call)
+            case "Inhibit", _ if wants_answer:
+                self._calls[call.sender, call.serial] = call
+            case "CloseNotification", "u" if original := self.live.pop(call.body[0], None):
+                self.host.withdraw(original)

@@ -1,0 +1,1 @@
+"""Windows and macOS, whose notifications can only be read from the system's own database."""

@@ -1,0 +1,96 @@
+"""Drawing on Windows and macOS, where a toast must not be read back as a notification."""
+
+import asyncio
+import re
+from collections import deque
+
+from msgspec.structs import replace
+
+from trayagg.core.model.text import cut
+from trayagg.core.model.toast import Toast, Traits
+from trayagg.desktops.base import Host, Mode
+
+# The system files our toasts under whatever it takes us for, such as Python. So they start with
+# invisible characters, which also tell them apart after a restart.
+OWN_MARK = "\u200b\u200c\u200b"
+_OUR_HOSTS = re.compile(r"python|NotifyIconGenerated|Explorer\.Notification", re.IGNORECASE)
+
+
+class MarkingDesktop:
+    """As it is, it draws like any other app, and receives nothing."""
+
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._shown: deque[str] = deque(maxlen=100)
+
+    @property
+    def mode(self) -> Mode | None:
+        return Mode.OWN
+
+    @property
+    def description(self) -> str:
+        return "The system draws the toasts."
+
+    @property
+    def traits(self) -> Traits:
+        return self._host.fallback.traits
+
+    async def show(self, toast: Toast) -> None:
+        self._shown.append(toast.content.summary)
+        content = replace(toast.content, summary=OWN_MARK + toast.content.summary)
+        await self._host.fallback.show(replace(toast, content=content))
+
+    def hide(self, toast_id: int) -> None:
+        self._host.fallback.hide(toast_id)
+
+    def is_ours(self, app: str, summary: str) -> bool:
+        if summary.startswith(OWN_MARK) or "trayagg" in app.lower():
+            return True
+        # Should the system drop the mark, each toast would feed the next one.
+        start = summary.removesuffix("…")
+        return bool(_OUR_HOSTS.search(app)) and any(each.startswith(start) for each in self._shown)
+
+    async def start(self) -> None:
+        pass
+
+    async def stop(self) -> None:
+        pass
+
+    async def resume(self) -> None:
+        """There is no `watch` mode to leave."""
+
+    def set_quiet(self, quiet: bool) -> None:
+        """Apps have no way of asking us."""
+
+
+VISIBLE_FOR = 10  # seconds
+# Windows' buffers, in UTF-16 units and without their terminator. plyer raises past them.
+MAX_TITLE, MAX_BODY = 63, 255
+
+
+class NativeScreen:
+    """Through plyer, without the tray: no buttons or click. On Linux it would call our server."""
+
+    traits = Traits(visible_for=VISIBLE_FOR)
+
+    async def show(self, toast: Toast) -> None:
+        await asyncio.to_thread(_notify, toast.content.summary, toast.content.body)
+
+    def hide(self, toast_id: int) -> None:
+        """plyer cannot take a toast back."""
+
+
+def _notify(summary: str, body: str) -> None:
+    from plyer import notification
+
+    notification.notify(
+        title=_fit(summary, MAX_TITLE),
+        message=_fit(body, MAX_BODY) or " ",  # to Windows, an empty one means "hide"
+        app_name="trayagg",
+        timeout=VISIBLE_FOR,
+    )
+
+
+def _fit(text: str, units: int) -> str:
+    shorter = (cut(text, limit) for limit in range(units, 0, -1))
+    return next(each for each in shorter if len(each.encode("utf-16-le")) <= 2 * units)
