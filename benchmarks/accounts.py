@@ -20,6 +20,7 @@ from tests.support.servers import Dovecot, Gitea, Ntfy, mail
 from tests.support.servers_polling import table
 from tests.support.servers_web import Feed, GitHub, Mastodon, Webmentions
 from tests.support.waiting import wait_for
+from trayagg.ipc.protocol import GetHealth
 
 ROUNDS = 3
 PAUSE = 0.01  # seconds between calls
@@ -84,7 +85,7 @@ def run(pipe, accounts, interval, news, seconds):
     with contextlib.redirect_stdout(None), Desktop("dunst") as desktop, App(desktop.env) as app:
         app.configure(HELD + "".join(tables))
         service = psutil.Process(app.start().pid)
-        wait_for(lambda: [each["state"] for each in app.ask("accounts")] == ["ok"] * len(tables))
+        wait_for(lambda: [each.state for each in app.ask(GetHealth())] == ["ok"] * len(tables))
         pipe.send(news)
         waits = measure(desktop.client(), seconds)
         pipe.send(None)

@@ -17,6 +17,7 @@ from tests.support.app import App
 from tests.support.flood import chat, one_by_one
 from tests.support.waiting import wait_for
 from trayagg.history.reader import History
+from trayagg.ipc.protocol import DeleteApp
 
 COMMANDS = (
     ["status"],
@@ -102,7 +103,7 @@ def long_jobs():
             with_traffic(
                 f"`export {name}`", desktop, app, lambda n=name: app.run("export", app.root / n)
             )
-        deleting = functools.partial(app.ask, "delete_app", app="slack")
+        deleting = functools.partial(app.ask, DeleteApp("slack"))
         with_traffic("Deleting an app, an eighth of it", desktop, app, deleting)
         expiring = functools.partial(app.configure, '[privacy]\nkeep_read = "70d"')
         with_traffic("Retention, of ten days", desktop, app, lambda: (expiring(), time.sleep(6)))

@@ -17,6 +17,7 @@ from tests.support.desktop import Desktop
 from tests.support.flood import chat, kill_under_load, one_by_one, pipelined
 from tests.support.waiting import wait_for
 from trayagg.core.model.errors import TrayaggError
+from trayagg.ipc.protocol import GetStatus
 
 KILLS, FLOOD = 200, 100_000
 
@@ -87,5 +88,5 @@ async def _waiting(address, calls):
 
 def _receiving(app, old_pid):
     with contextlib.suppress(TrayaggError):
-        status = app.ask("status", timeout=0.2)
-        return status["pid"] != old_pid and status["mode"]
+        status = app.ask(GetStatus(), timeout=0.2)
+        return status.pid != old_pid and status.mode

@@ -17,6 +17,7 @@ from benchmarks.filled import conversations
 FLOOD = 20_000
 SENDER = f"""
 import os
+from trayagg.ipc.protocol import PageName, Role
 from tests.support.client import Client
 client = Client(os.environ["DBUS_SESSION_BUS_ADDRESS"])
 for n in range({FLOOD}):
@@ -93,6 +94,7 @@ def search_words():
 
 def measure():
     from trayagg.ipc import client
+    from trayagg.ipc.protocol import PageName, Role
     from trayagg.system.paths import Paths
     from trayagg.ui.app import SWITCH_INTERVAL
     from trayagg.ui.feed import Feed
@@ -100,7 +102,7 @@ def measure():
 
     sys.setswitchinterval(SWITCH_INTERVAL)
     paths, watched = Paths.of_user(), Watched(make_application())
-    feed = Feed(lambda _: client.follow(paths, "tray"))
+    feed = Feed(lambda _: client.follow(paths, Role.TRAY))
     program = Program(paths, feed, standby=True)
     feed.start(start_service=False)
     watched.rest(2)
@@ -112,12 +114,12 @@ def measure():
         print(f"| {name} | {', '.join(f'{each * 1000:.0f}' for each in seconds)} ms |", flush=True)
 
     for name in ("First opening, with loading its code", "Opening again"):
-        report(name, watched.painted(groups, lambda: program.show("history")))
+        report(name, watched.painted(groups, lambda: program.show(PageName.HISTORY)))
         assert groups().rows.groups
         watched.rest(0.5)
         program.windows.history.close()
         watched.rest(0.5)
-    program.show("history")
+    program.show(PageName.HISTORY)
     search, bar = program.windows.history.search, groups().verticalScrollBar()
     watched.rest(0.5)
     times = sorted(

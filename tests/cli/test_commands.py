@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.app import App
 from tests.support.waiting import wait_for
+from trayagg.ipc.protocol import Send
 
 CHAT = {"app_name": "Chat", "summary": "#general", "body": "Ana: hi"}
 
@@ -77,7 +78,7 @@ def test_a_thread_that_is_named_like_a_channel_says_where(running):
 
 def test_others_text_cannot_drive_a_terminal_or_a_spreadsheet(running):
     nasty = "\x1b]0;owned\x07\x9b2J\rhidden\u202e"
-    running.ask("send", notification={"app_name": nasty, "summary": f"=1+1{nasty}", "body": nasty})
+    running.ask(Send({"app_name": nasty, "summary": f"=1+1{nasty}", "body": nasty}))
     running.run("flush")
     commands = (["history"], ["history", "--items"], ["stats"])
     printed = "".join(running.run(*each).stdout for each in commands) + running.output()
@@ -107,7 +108,7 @@ def test_status_streams_changes(running):
 
 def test_stats_and_preview(running):
     for _ in range(3):
-        running.ask("send", notification=CHAT)
+        running.ask(Send(CHAT))
     running.run("flush")
     wait_for(lambda: running.json("stats")[0]["toasts"])
     assert [(row["app"], row["notifications"], row["toasts"]) for row in running.json("stats")] == [

@@ -14,6 +14,7 @@ from tests.support.servers import Dovecot, Keyring, Ntfy, mail
 from tests.support.servers_polling import table
 from tests.support.servers_web import TOKEN, Feed, GitHub, Mastodon, Site
 from tests.support.waiting import wait_for
+from trayagg.ipc.protocol import GetHealth
 
 HELD = "[timing]\nwindow = 3600\n"
 
@@ -29,7 +30,7 @@ def keyring(serve):
 
 
 def reach(app, *states):
-    wait_for(lambda: tuple(each["state"] for each in app.ask("accounts")) == states, str(states))
+    wait_for(lambda: tuple(each.state for each in app.ask(GetHealth())) == states, str(states))
 
 
 def start(app, *tables):
@@ -174,7 +175,7 @@ def test_an_account_from_add_to_remove(keyring, serve):
     assert TOKEN not in app.output()
 
     app.run("account", "remove", "SOCIAL")
-    assert (app.ask("accounts"), len(stored(app))) == ([], 1)
+    assert (app.ask(GetHealth()), len(stored(app))) == ([], 1)
     assert app.paths.config.read_text().startswith("# mine\n")
     app.configure(table("mastodon", mastodon.url, None, name="Social"))
     assert "no secret for it" in app.run("account", "test", check=False).stdout

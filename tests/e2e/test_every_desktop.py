@@ -7,6 +7,7 @@ from tests.support.client import NAME
 from tests.support.desktop import Desktop
 from tests.support.kinds import KINDS, SERVERS
 from tests.support.waiting import wait_for
+from trayagg.ipc.protocol import Flush, Greet
 
 CASES = [(kind, first) for kind in SERVERS for first in ("desktop", "trayagg")]
 MODES = {"plasma": "inhibit", "bare": "own"}
@@ -28,7 +29,7 @@ def start(desktop, app):
 def skip_the_welcome(app):
     """The tray would show it at its first start, among the popups that are counted."""
     service = app.start()
-    app.ask("welcome")
+    app.ask(Greet())
     app.run("quit")
     service.wait(30)
 
@@ -78,7 +79,7 @@ def test_the_whole_promise(kind, first):
         client, toasts = desktop.client(), desktop.recorder().toasts
 
         newest = hold_a_burst(desktop, app, client)
-        app.ask("flush")
+        app.ask(Flush())
         desktop.wait_for_popup()
         assert desktop.popup_count() == 1
         if kind != "bare":
@@ -99,5 +100,5 @@ def test_the_whole_promise(kind, first):
         is_as_before(desktop, client, "After a crash")
 
         start(desktop, app)
-        app.ask("flush")  # what the crash cut off
+        app.ask(Flush())  # what the crash cut off
         desktop.wait_for_popup()

@@ -13,6 +13,7 @@ from tests.support.client import NAME
 from tests.support.desktop import Desktop
 from tests.support.waiting import wait_for
 from trayagg.core.policy.habits import THREAD_DISMISSALS
+from trayagg.ipc.protocol import Act, Flush
 
 NAMES = ["Ana", "Ben", "Cy", "Di", "Ed"]
 OPEN = ["default", "Open"]
@@ -33,7 +34,7 @@ def desktop():
 
 def flushed(app):
     before = len(app.toasts)
-    app.ask("flush")
+    app.ask(Flush())
     return wait_for(lambda: app.toasts[before:], "a toast")[0]
 
 
@@ -122,7 +123,7 @@ def test_actions_stay_usable_from_the_history_after_the_toast_has_expired(deskto
     wait_for(lambda: client.heard("NotificationClosed", witness) and not desktop.popup_count())
     assert not client.heard("NotificationClosed", number)
     assert app.status()["unread"] == 2
-    app.ask("act", item=app.json("history", "--items")[0]["id"], token="abc")
+    app.ask(Act(app.json("history", "--items")[0]["id"], token="abc"))
     wait_for(lambda: client.heard("NotificationClosed", number))
     assert [each[::2] for each in client.signals if each[1] == number][:2] == [
         ("ActivationToken", "abc"),

@@ -15,6 +15,7 @@ from tests.support.desktop import Desktop
 from tests.support.flood import chat, kill_under_load, pipelined
 from tests.support.waiting import wait_for
 from trayagg.core.policy.limits import MOST_WAITING
+from trayagg.ipc.protocol import DeleteApp, GetCodes, GetStatus, Mute
 from trayagg.service.live_senders import MOST_LINGERING
 
 
@@ -185,7 +186,7 @@ def test_codes_and_signals_text_are_shown_but_never_written(desktop, app):
     app.run("flush")
     wait_for(lambda: "481902" in app.output() and "burn this" in app.output())
     assert bodies(app)[0] == "Your verification code is ••••••. It lasts 10 minutes."
-    assert [code["code"] for code in app.ask("codes")] == ["481902"]
+    assert [code.code for code in app.ask(GetCodes())] == ["481902"]
     assert b"Northbank" in on_disk(app)
     assert b"481902" not in on_disk(app)
     assert b"burn" not in on_disk(app)
@@ -195,10 +196,10 @@ def test_deleted_text_and_pictures_leave_the_disk(desktop, app):
     app.start()
     (picture := desktop.home / "face.png").write_bytes(b"a portrait")
     desktop.client().notify("#plans", "Ana: the surprise party", icon=str(picture))
-    app.ask("settle")
+    app.ask(GetStatus())
     assert b"surprise" in on_disk(app)
     assert b"portrait" in on_disk(app)
-    app.ask("delete_app", app="chat")
+    app.ask(DeleteApp("chat"))
     wait_for(lambda: b"surprise" not in on_disk(app) and b"portrait" not in on_disk(app))
     assert (app.status()["waiting"], app.json("stats")) == (0, [])
 
@@ -216,7 +217,7 @@ def test_its_files_and_its_socket_are_this_users_alone(desktop, app):
     app.start(umask=0)
     (picture := desktop.home / "face.png").write_bytes(b"a portrait")
     desktop.client().notify("#general", "Ana: hi", icon=str(picture))
-    app.ask("mute", item=1)
+    app.ask(Mute(1))
     files = [each for folder in app.paths for each in (folder, *folder.rglob("*"))]
     assert {app.paths.socket, app.paths.history, app.paths.config} <= set(files)
     assert [each for each in files if each.stat().st_mode & 0o077] == []

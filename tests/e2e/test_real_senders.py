@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.waiting import wait_for
+from trayagg.ipc.protocol import Flush
 
 NAMES = ["Ana", "Ben", "Cy"]
 BROWSER_START = 120  # seconds, on a loaded machine
@@ -64,7 +65,7 @@ def held_then_clicked(desktop, app):
     (group,) = app.json("history")
     assert (group["kind"], group["count"], group["actors"]) == ("message", len(NAMES), NAMES)
 
-    app.ask("flush")
+    app.ask(Flush())
     wait_for(lambda: app.toasts, "a toast")
     assert [toast.summary for toast in app.toasts] == ["Ana, Ben and Cy in #support"]
     wait_for(desktop.popup_count, "a popup")

@@ -10,6 +10,7 @@ from tests.support.app import App
 from tests.support.desktop import Desktop
 from tests.support.waiting import wait_for
 from tests.ui.made_up import Writer
+from trayagg.ipc.protocol import Greet
 
 ICON = 14, 16
 WATCHER = "org.kde.StatusNotifierWatcher"
@@ -165,7 +166,7 @@ def test_the_first_start_opens_its_window_only_once():
         tray.wait(30)
         app.run("settings")  # starts it again
         wait_for(lambda: has_window(desktop, "trayagg settings"), "the settings")
-        assert wait_for(app.status) and not app.ask("welcome")
+        assert wait_for(app.status) and not app.ask(Greet())
         assert not has_window(desktop, "Welcome to trayagg")
 
 

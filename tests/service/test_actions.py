@@ -16,6 +16,7 @@ from trayagg.core.settings.times import DAY, HOUR
 from trayagg.history import filing
 from trayagg.history.reader import History
 from trayagg.history.rows import Query
+from trayagg.ipc.protocol import DeleteGroups, Mute, Pause, SnoozeGroups
 from trayagg.service.control.handlers import Handlers
 
 CHAT = Notification("Chat", "", "#hideout", "Ana: zebra", actions=(("like", "Like"),))
@@ -68,7 +69,7 @@ def test_a_scripts_next_step_is_judged_by_the_rules(paths):
     configure(paths, '[[rule]]\ntext = "failed"\naction = "now"')
 
     async def scene(service):
-        await Handlers(service)("pause", {})
+        await Handlers(service)(Pause())
         sender = Sender()
         for text in ("Build running", "Build failed"):
             service.receive(Notification("notify-send", "", text), sender)
@@ -87,7 +88,7 @@ def test_a_snoozed_group_returns_without_dead_buttons_or_duplicates(paths):
         service.receive(Notification("Telegram", "", "Ana", "hi"), toast=False)
         service.history.write(lambda store: store.move([2], State.DUPLICATE, None, None))
         service.desktop.traits = type(service.desktop.traits)(buttons=4)
-        await Handlers(service)("snooze", {"groups": [1], "seconds": 0})
+        await Handlers(service)(SnoozeGroups([1], 0))
         (toast,) = await drawn(service)
         assert (toast.summary, "like" in dict(toast.actions)) == ("Ana", False)
 
@@ -100,7 +101,7 @@ def test_what_was_waiting_comes_once_a_history_that_was_locked_at_the_start_is_b
     monkeypatch.setattr("trayagg.service.storage.writer._RETRY", 0)
 
     async def hold(service):
-        await Handlers(service)("pause", {})
+        await Handlers(service)(Pause())
         service.receive(CHAT)
 
     async def scene(service):
@@ -149,7 +150,7 @@ def test_an_error_does_not_put_private_text_on_disk(paths, monkeypatch):
 def test_a_private_message_is_not_stored_as_the_name_of_its_likes(paths):
     async def scene(service):
         service.receive(Notification("Signal", "", "Ana liked your message", "zebra"))
-        await Handlers(service)("mute", {"item": 1})
+        await Handlers(service)(Mute(1))
         assert service.status().waiting == 0
 
     serve(paths, scene)
@@ -162,7 +163,7 @@ def test_a_group_that_is_deleted_just_before_quitting_leaves_no_name_or_text(pat
         habit = Habit("chat", (await records(service))[0].item.meaning.thread, "#hideout in Chat")
         service.history.write(lambda store: store.count_habit(habit, opened=False))
         service.history.write(lambda store: store.set_offer(habit, answered=False))
-        await Handlers(service)("delete", {"groups": [1]})
+        await Handlers(service)(DeleteGroups([1]))
 
     serve(paths, scene)
     assert [word for word in (b"zebra", b"hideout") if word in on_disk(paths)] == []

@@ -10,6 +10,7 @@ from tests.service.rig import Desktop, configure, drawn, records, serve
 from trayagg.core.model.notification import Notification
 from trayagg.desktops.base import Mode
 from trayagg.ipc import client
+from trayagg.ipc.protocol import GetStatus
 from trayagg.service.logs import WithoutValues
 
 CHAT = Notification("Chat", "", "#general", "Ana: the door code is 4821")
@@ -68,9 +69,9 @@ def test_without_unix_sockets_a_command_needs_the_key(paths, monkeypatch):
     monkeypatch.setattr(client, "UNIX_SOCKETS", False)
 
     async def scene(_):
-        assert (await asyncio.to_thread(client.status, paths)).mode == "own"
+        assert (await asyncio.to_thread(client.ask, paths, GetStatus())).mode == "own"
         paths.socket.write_text(f"{paths.socket.read_text().split()[0]} guessed")
         with pytest.raises(client.NotRunning):
-            await asyncio.to_thread(client.status, paths)
+            await asyncio.to_thread(client.ask, paths, GetStatus())
 
     serve(paths, scene)

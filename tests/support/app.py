@@ -18,10 +18,12 @@ from contextlib import suppress
 from pathlib import Path
 from unittest import mock
 
+import msgspec
 import psutil
 
 from tests.support.waiting import wait_for
 from trayagg.ipc import client
+from trayagg.ipc.protocol import GetStatus
 from trayagg.system.paths import Paths
 
 TRAYAGG = (sys.executable, "-m", "trayagg")
@@ -97,14 +99,14 @@ class App:
         lines = self.run(*arguments, "--json", **options).stdout.split("\n")
         return [json.loads(line) for line in lines if line]
 
-    def ask(self, command, **arguments):
+    def ask(self, command, timeout=60):
         """Straight over the control socket, as the tray does."""
-        return client.ask(self.paths, command, **arguments)
+        return client.ask(self.paths, command, timeout)
 
     def status(self):
-        """None if it is not running."""
+        """As `status --json` prints it. None if it is not running."""
         with suppress(client.NotRunning, client.NoAnswer):
-            return self.ask("status", timeout=10)
+            return msgspec.to_builtins(self.ask(GetStatus(), timeout=10))
         return None
 
     def output(self):

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel
 from tests.support.waiting import wait_for
 from tests.ui.made_up import Writer
 from trayagg.ipc import client
+from trayagg.ipc.protocol import GetSettings, PageName, Quitting, Role, Send
 from trayagg.ui.feed import Feed
 from trayagg.ui.program import Program
 
@@ -112,26 +113,26 @@ class Rig:
     def send(self, summary, body="", app="Chat", **hints):
         named = {f"x-trayagg-{key}": value for key, value in hints.items()}
         told = {"app_name": app, "summary": summary, "body": body, "hints": named}
-        self.app.ask("send", notification=told)
+        self.app.ask(Send(told))
 
     def history(self, rows=0):
-        self.program.show("history")
+        self.program.show(PageName.HISTORY)
         window = self.windows.history
         until(lambda: window.isActiveWindow() and len(window.groups.rows.groups) >= rows)
         return window
 
     def page(self, key):
-        self.program.show(key)
+        self.program.show(PageName(key))
         until(self.windows.settings.isActiveWindow)
         return self.windows.settings.pages[key]
 
     def saved(self, table):
         """As the service has it."""
-        return self.app.ask("settings").get(table)
+        return self.app.ask(GetSettings()).get(table)
 
     def _events(self, start):
         with suppress(client.NotRunning):
-            for event in client.follow(self.app.paths, "tray"):
-                if event["event"] == "quit" or self._over.is_set():
+            for event in client.follow(self.app.paths, Role.TRAY):
+                if isinstance(event, Quitting) or self._over.is_set():
                     return
                 yield event

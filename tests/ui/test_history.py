@@ -11,6 +11,7 @@ from tests.ui import made_up
 from tests.ui.rig import choose, dialog, keys, press, texts, until
 from trayagg.core.model.notification import Kind
 from trayagg.history.reader import History
+from trayagg.ipc.protocol import DeleteGroups, PageName, Ping
 from trayagg.ui.background import Lookup
 from trayagg.ui.history.window import HistoryWindow
 from trayagg.ui.link import Link
@@ -150,7 +151,7 @@ def test_arrivals_move_neither_the_selection_nor_the_scroll_position(rig, long_w
     before = view()
     for number in range(120):
         rig.send(f"New {number}", thread=f"new{number}")
-    rig.app.ask("delete", groups=[groups.rows.groups[1].id])
+    rig.app.ask(DeleteGroups([groups.rows.groups[1].id]))
     until(lambda: "#room398" not in titles(long_window))
     assert view() == before
     groups.verticalScrollBar().setValue(0)
@@ -308,10 +309,10 @@ def test_offers_a_code_that_the_history_masks(rig, window):
 
 def test_tells_of_trouble_until_it_is_over(rig, window):
     rig.app.configure("[timing]\nwindw = 3\n")
-    rig.app.ask("ping")
+    rig.app.ask(Ping())
     until(lambda: 'did you mean "window"' in texts(window.notices))
     rig.app.configure("")
-    rig.app.ask("ping")
+    rig.app.ask(Ping())
     until(window.notices.isHidden)
 
 
@@ -369,7 +370,7 @@ def test_insights_add_up_and_an_offer_can_be_taken_and_undone(rig):
     with made_up.Writer(rig.app.paths) as writer:
         made_up.ordinary_day(writer)
         writer.offer("Builds")
-    rig.start().program.show("insights")
+    rig.start().program.show(PageName.INSIGHTS)
     page = rig.windows.history.insights
     until(lambda: [each.text() for each in page.figures] == ["522", "8", "65.2"])
     assert sum(day[1] for day in page.chart.days) == 522

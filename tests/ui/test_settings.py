@@ -11,6 +11,7 @@ from tests.ui import made_up
 from tests.ui.rig import Rig, dialog, enter, keys, pick, press, texts, until
 from trayagg.core.settings.tables import Rule
 from trayagg.core.settings.times import DAY, HOUR
+from trayagg.ipc.protocol import PageName, Ping, StartAtLogin
 
 
 @pytest.fixture
@@ -82,7 +83,7 @@ def test_the_preview_takes_in_what_came_while_another_page_was_open(rig):
 def test_follows_an_edit_of_the_file_and_never_overwrites_a_broken_one(rig):
     page = rig.start().page("timing")
     rig.app.configure('[timing]\npreset = "quick"\n')
-    rig.app.ask("ping")
+    rig.app.ask(Ping())
     until(page.presets["quick"].isChecked)
     rig.app.configure("[timing\n")
     press(page, "Calm")
@@ -257,7 +258,7 @@ def test_general_settings_and_start_at_login(rig):
     pick(page.form.fields["learned_quiet"].editor, "Do nothing")
     becomes(rig, "general", {"learned_quiet": "off"})
     press(page, "Start at login")
-    until(lambda: rig.app.ask("autostart"))
+    until(lambda: rig.app.ask(StartAtLogin()))
 
 
 def test_every_control_has_a_name_and_no_label_guesses_at_markup(busy, site):
@@ -265,8 +266,8 @@ def test_every_control_has_a_name_and_no_label_guesses_at_markup(busy, site):
     busy.start(f'{account}[[quiet_hours]]\nfrom = "2:00"\nto = "2:01"\n')
     history = busy.history(8)
     history.groups.select(0)
-    busy.program.show("insights")
-    busy.program.show("welcome")
+    busy.program.show(PageName.INSIGHTS)
+    busy.program.show(PageName.WELCOME)
     for key in ("timing", "quiet", "apps", "rules", "accounts", "privacy", "general"):
         busy.page(key)
     pages = busy.windows.settings.pages

@@ -11,8 +11,9 @@ from tests.ui.rig import choose, enter, press, texts, until
 from trayagg.core.model.errors import TrayaggError
 from trayagg.core.model.notification import Notification
 from trayagg.core.model.toast import Toast
+from trayagg.ipc.protocol import CurrentStatus, HistoryChanged, Ping, SnoozeGroups, StartAtLogin
 from trayagg.ui.badge import Look, tray_icon
-from trayagg.ui.feed import Feed
+from trayagg.ui.feed import Feed, ServiceDown
 from trayagg.ui.messages import TrayMessages
 from trayagg.ui.popups import MOST_KEPT, MOST_SHOWN
 
@@ -33,7 +34,7 @@ def popup(rig, summary):
 def pretend(rig, **changes):
     """For desktops that cannot be had here."""
     status = msgspec.structs.replace(rig.link.status, **changes)
-    rig.link.hear({"event": "status", "status": msgspec.to_builtins(status)})
+    rig.link.set_status(status)
 
 
 def test_each_state_has_a_picture_of_its_own(qapp):
@@ -59,7 +60,7 @@ def test_the_icon_and_its_tooltip_follow_the_state(rig):
     shows(Look.PAUSED, "Paused until you resume · 1 unread")
     choose(tray.menu, "Resume")
     rig.app.configure("nonsense")
-    rig.app.ask("ping")
+    rig.app.ask(Ping())
     shows(Look.TROUBLE, "Needs your attention · 1 unread")
 
 
@@ -79,7 +80,7 @@ def test_the_menu_leaves_out_what_is_snoozed(rig):
     rig.start().send("Ana", "Hello", thread="a")
     rig.send("Ben", "Hello", thread="b")
     until(lambda: listed() == ["Chat: Ben", "Chat: Ana"])
-    rig.app.ask("snooze", groups=[rig.app.json("history")[0]["id"]], seconds=600)
+    rig.app.ask(SnoozeGroups([rig.app.json("history")[0]["id"]], 600))
     until(lambda: listed() == ["Chat: Ana"])
 
 
@@ -96,16 +97,14 @@ def test_quit_ends_the_service_and_sends_a_pending_delete(rig, qtbot):
 
 
 def test_a_heartbeat_is_not_passed_on_and_a_failure_is():
-    beat = {"event": "status", "status": {"waiting": 1}}
-
     def events(start):
-        yield from (beat, {"event": "history"}, dict(beat))
+        yield from (CurrentStatus("same"), HistoryChanged(), CurrentStatus("same"))
         raise TrayaggError("it keeps crashing")
 
     feed, heard = Feed(events), []
     feed.start(start_service=True)
-    until(lambda: heard.extend(feed.take()) or (heard and heard[-1]["event"] == "down"))
-    assert [event["event"] for event in heard] == ["status", "history", "down"]
+    until(lambda: heard.extend(feed.take()) or ServiceDown("it keeps crashing") in heard)
+    assert heard[:-1] == [CurrentStatus("same"), HistoryChanged()]
 
 
 def test_the_first_start_offers_its_choices_and_a_sample(rig):
@@ -118,7 +117,7 @@ def test_the_first_start_offers_its_choices_and_a_sample(rig):
     enter(welcome.at_once.editor, "Signal")
     press(welcome, "Play a sample burst")
     popup(rig, "Ana, Ben and 3 others in #general")
-    assert rig.saved("timing") == {"preset": "quick"} and rig.app.ask("autostart")
+    assert rig.saved("timing") == {"preset": "quick"} and rig.app.ask(StartAtLogin())
     assert rig.saved("rule") == [{"app": "Signal", "action": "now"}]
     assert not rig.app.json("history")
 

@@ -10,7 +10,8 @@ from contextlib import aclosing
 from trayagg.accounts.errors import AccountError
 from trayagg.accounts.fetcher import Fetcher
 from trayagg.accounts.retries import Retries
-from trayagg.core.model.polling import BACKLOG, AccountSink, AccountState, Health
+from trayagg.core.model.health import AccountState, Health
+from trayagg.core.model.polling import BACKLOG, AccountSink
 from trayagg.core.settings.account import Account
 from trayagg.core.settings.times import HOUR
 

@@ -1,7 +1,7 @@
 """When to try again after a failure, and when a failure has lasted."""
 
 from trayagg.accounts.errors import AccountError, Offline, Throttled
-from trayagg.core.model.polling import AccountState
+from trayagg.core.model.health import AccountState
 from trayagg.core.settings.times import DAY
 
 FIRST_WAIT = 15  # seconds, or the account's interval if that is shorter

@@ -8,12 +8,14 @@ from collections.abc import Callable
 from typing import Any
 
 import click
+from msgspec.structs import asdict
 
 from trayagg.cli.output import json_option, print_json, printable
 from trayagg.core.model.errors import Check, TrayaggError
 from trayagg.core.settings import schema
 from trayagg.core.settings.account import TYPES, Account
-from trayagg.ipc.client import NoAnswer, NotRunning, ask
+from trayagg.ipc.client import NoAnswer, NotRunning, OtherVersion, ask
+from trayagg.ipc.protocol import GetHealth, Ping, RefreshAccount
 from trayagg.system.config import load_settings, save_settings
 from trayagg.system.paths import Paths
 
@@ -75,8 +77,8 @@ def add(type: str, name: str, no_test: bool, as_json: bool, **options: Any) -> N
     if secret:
         store_secret(new, secret)
     _replace(paths, old, new)
-    with contextlib.suppress(NotRunning, NoAnswer):
-        ask(paths, "refresh_account", name=new.name)
+    with contextlib.suppress(NotRunning, NoAnswer, OtherVersion):
+        ask(paths, RefreshAccount(new.name))
     _report(new, "Changed" if old else "Added", as_json)
 
 
@@ -87,7 +89,7 @@ def list_(as_json: bool) -> None:
     paths = Paths.of_user()
     accounts, health = load_settings(paths.config).accounts, {}
     with contextlib.suppress(NotRunning):
-        health = {each["name"]: each for each in ask(paths, "accounts")}
+        health = {each.name: asdict(each) for each in ask(paths, GetHealth())}
     if not (accounts or as_json):
         click.echo("No accounts yet. Add one with `trayagg account add`.")
     width = max((len(each.name) for each in accounts), default=0)
@@ -134,8 +136,8 @@ def remove(name: str, as_json: bool) -> None:
     paths = Paths.of_user()
     old = _existing(paths, name)
     _replace(paths, old, None)
-    with contextlib.suppress(NotRunning, NoAnswer):
-        ask(paths, "accounts")  # any command makes it read the settings again
+    with contextlib.suppress(NotRunning, NoAnswer, OtherVersion):
+        ask(paths, Ping())
     _report(old, "Removed", as_json)
 
 

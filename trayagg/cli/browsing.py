@@ -16,6 +16,7 @@ from trayagg.history.reader import History
 from trayagg.history.rows import Group, Query, Record, View, totals
 from trayagg.history.store import Store
 from trayagg.ipc import client
+from trayagg.ipc.protocol import GetStatus
 from trayagg.system.paths import Paths
 
 _search_option = click.option("--search", default="", metavar="TEXT", help="With all these words.")
@@ -29,7 +30,7 @@ def open_history() -> History:
     history = History.open(paths.history)
     if inbox.has_any(paths.history) or filing.is_behind(history.db):
         try:
-            client.ask(paths, "settle")
+            client.ask(paths, GetStatus())
         except client.NotRunning:
             with contextlib.closing(database.open_to_write(paths.history, patience=10)) as db:
                 Store(db).add(inbox.left_in(paths.history))

@@ -18,6 +18,7 @@ from trayagg.history.database import NewerHistoryError
 from trayagg.history.reader import History
 from trayagg.history.rows import View
 from trayagg.ipc import client
+from trayagg.ipc.protocol import GetStatus
 from trayagg.system.config import ConfigError, load_settings
 from trayagg.system.paths import Paths
 
@@ -54,7 +55,7 @@ def _checks(paths: Paths) -> Iterator[Check]:
 
 def _service(paths: Paths) -> Iterator[Check]:
     try:
-        status = client.status(paths)
+        status = client.ask(paths, GetStatus(), timeout=5)
     except client.NotRunning:
         yield Check(
             "service", True, f"Not running. Its log is {paths.log}.", "`trayagg` starts it."
@@ -62,6 +63,9 @@ def _service(paths: Paths) -> Iterator[Check]:
         return
     except client.NoAnswer as error:
         yield Check("service", False, str(error), "`trayagg` replaces it.")
+        return
+    except client.OtherVersion as error:
+        yield Check("service", False, str(error))
         return
     text = f"Running in mode {status.mode}. {status.desktop} Its log is {paths.log}."
     yield Check("service", True, text)

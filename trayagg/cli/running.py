@@ -10,7 +10,8 @@ import click
 from trayagg.cli.output import json_option
 from trayagg.core.model.errors import TrayaggError
 from trayagg.ipc import client
-from trayagg.ipc.client import Event, NoAnswer, NotRunning
+from trayagg.ipc.client import NoAnswer, NotRunning
+from trayagg.ipc.protocol import Event, PageName, Ping, Role, ShowPage
 from trayagg.system.paths import Paths
 from trayagg.system.processes import has_display
 
@@ -18,21 +19,23 @@ from trayagg.system.processes import has_display
 @click.command()
 @click.option("--no-tray", is_flag=True, help="Run the service alone, in the foreground.")
 @click.option("--standby", is_flag=True, help="Wait as a replica, and replace a dead service.")
-@click.option("--open", "page", hidden=True)
+@click.option("--open", "page", type=PageName, hidden=True)
 @click.option("--tray-expected", is_flag=True, hidden=True)
 @json_option
-def run(no_tray: bool, standby: bool, page: str | None, tray_expected: bool, as_json: bool) -> None:
+def run(
+    no_tray: bool, standby: bool, page: PageName | None, tray_expected: bool, as_json: bool
+) -> None:
     """Run trayagg. A second start opens the first one's window."""
     paths = Paths.of_user()
     if no_tray or not has_display():
         if standby:
             _stand_by(paths)
         elif not _serve(paths, tray_expected=tray_expected):
-            _greet_first(paths, None if tray_expected else page or "history")
+            _greet_first(paths, None if tray_expected else page or PageName.HISTORY)
     elif standby or not _is_running(paths):
         _run_tray(paths, page, standby=standby)
     else:
-        _greet_first(paths, page or "history")
+        _greet_first(paths, page or PageName.HISTORY)
 
 
 @click.command(hidden=True, context_settings={"ignore_unknown_options": True})
@@ -58,18 +61,18 @@ def _stand_by(paths: Paths) -> None:
     from trayagg.ipc.supervisor import Supervisor
 
     with contextlib.suppress(KeyboardInterrupt):
-        for _ in Supervisor(paths, "standby").events():
+        for _ in Supervisor(paths, Role.STANDBY).events():
             pass
 
 
-def _run_tray(paths: Paths, page: str | None, *, standby: bool) -> None:
+def _run_tray(paths: Paths, page: PageName | None, *, standby: bool) -> None:
     from trayagg.ipc.supervisor import Supervisor
     from trayagg.system import launcher
 
     if not standby:
         _refuse_bad_files(paths)
         launcher.ensure()
-    supervisor = Supervisor(paths, "tray")
+    supervisor = Supervisor(paths, Role.TRAY)
 
     def events(start: bool) -> Iterator[Event]:
         if start:
@@ -102,14 +105,14 @@ def _refuse_bad_files(paths: Paths) -> None:
 
 def _is_running(paths: Paths) -> bool:
     try:
-        client.ask(paths, "ping", timeout=2)
+        client.ask(paths, Ping(), timeout=2)
     except (NotRunning, NoAnswer):
         return False
     return True
 
 
-def _greet_first(paths: Paths, page: str | None) -> None:
+def _greet_first(paths: Paths, page: PageName | None) -> None:
     click.echo("trayagg is already running.", err=True)
     with contextlib.suppress(NotRunning, NoAnswer):
         if page:
-            client.ask(paths, "show", page=page, timeout=2)
+            client.ask(paths, ShowPage(page), timeout=2)

@@ -3,7 +3,6 @@
 import contextlib
 import os
 import time
-from typing import Any
 
 import click
 import msgspec
@@ -13,7 +12,25 @@ from trayagg.core.model import notification as names
 from trayagg.core.model.errors import TrayaggError
 from trayagg.core.settings.times import DAY, parse_duration
 from trayagg.ipc import client
-from trayagg.ipc.client import NotRunning, Status
+from trayagg.ipc.client import NotRunning
+from trayagg.ipc.protocol import (
+    Command,
+    CurrentStatus,
+    Flush,
+    GetStatus,
+    MarkAllRead,
+    MarkRead,
+    PageName,
+    Pause,
+    Quit,
+    Quitting,
+    ResumeDesktop,
+    Role,
+    Send,
+    ShowPage,
+    SnoozeGroups,
+    Status,
+)
 from trayagg.system.paths import Paths
 
 _LONGEST = 366 * DAY
@@ -31,8 +48,8 @@ def _duration(
     return seconds
 
 
-def _tell(command: str, as_json: bool, **arguments: Any) -> None:
-    client.ask(Paths.of_user(), command, **arguments)
+def _tell(command: Command[None], as_json: bool) -> None:
+    client.ask(Paths.of_user(), command)
     if as_json:
         print_json({"ok": True})
 
@@ -43,7 +60,7 @@ def _tell(command: str, as_json: bool, **arguments: Any) -> None:
 def status(watch: bool, as_json: bool) -> None:
     """Say what is waiting and unread. Fails if trayagg is not running."""
     paths = Paths.of_user()
-    current = client.status(paths, timeout=30)
+    current = client.ask(paths, GetStatus(), timeout=30)
     if watch:
         _watch(paths, as_json)
     elif as_json:
@@ -58,12 +75,12 @@ def _watch(paths: Paths, as_json: bool) -> None:
     shown = None
     while True:
         with contextlib.suppress(NotRunning):
-            for event in client.follow(paths, "watch"):
-                if event["event"] == "quit":
+            for event in client.follow(paths, Role.STATUS_BAR):
+                if isinstance(event, Quitting):
                     return
-                if (current := msgspec.convert(event["status"], Status)) != shown:
-                    shown = current
-                    click.echo(_for_bar(current) if as_json else current.words)
+                if isinstance(event, CurrentStatus) and event.status != shown:
+                    shown = event.status
+                    click.echo(_for_bar(shown) if as_json else shown.words)
         if not paths.pid.exists():
             return
         time.sleep(1)  # a replica may bring it back
@@ -83,7 +100,7 @@ def _for_bar(current: Status) -> bytes:
 @json_option
 def flush(as_json: bool) -> None:
     """Show what is waiting now."""
-    _tell("flush", as_json)
+    _tell(Flush(), as_json)
 
 
 @click.command()
@@ -91,15 +108,15 @@ def flush(as_json: bool) -> None:
 @json_option
 def pause(duration: float | None, as_json: bool) -> None:
     """Hold toasts for DURATION, such as 30m, or until resumed. What is urgent still shows."""
-    _tell("pause", as_json, seconds=duration)
+    _tell(Pause(duration), as_json)
 
 
 @click.command()
 @json_option
 def resume(as_json: bool) -> None:
     """End a pause, and show what it held as one digest."""
-    client.ask(Paths.of_user(), "resume_desktop")
-    _tell("resume", as_json)
+    client.ask(Paths.of_user(), ResumeDesktop())
+    _tell(Pause(0), as_json)
 
 
 @click.command()
@@ -110,10 +127,7 @@ def read(ids: tuple[int, ...], everything: bool, as_json: bool) -> None:
     """Mark groups read, by the ids that `history` shows."""
     if bool(ids) == everything:
         raise click.UsageError("give either a group's ID or --all")
-    if everything:
-        _tell("read_all", as_json)
-    else:
-        _tell("read", as_json, groups=ids)
+    _tell(MarkAllRead() if everything else MarkRead(list(ids)), as_json)
 
 
 @click.command()
@@ -122,7 +136,7 @@ def read(ids: tuple[int, ...], everything: bool, as_json: bool) -> None:
 @json_option
 def snooze(id: int, duration: float, as_json: bool) -> None:
     """Put a group off. Its toast comes back once, after DURATION."""
-    _tell("snooze", as_json, groups=[id], seconds=duration)
+    _tell(SnoozeGroups([id], duration), as_json)
 
 
 @click.command()
@@ -147,30 +161,30 @@ def send(
     hints["urgency"] = names.URGENCIES.index(urgency or "normal")
     texts = {"app_name": app, "app_icon": icon, "summary": summary, "body": escape(body)}
     notification = {key: clean(text) for key, text in texts.items()} | {"hints": hints}
-    _tell("send", as_json, notification=notification)
+    _tell(Send(notification), as_json)
 
 
 @click.command()
 @json_option
 def show(as_json: bool) -> None:
     """Open the history window, starting trayagg if need be."""
-    _open("history", as_json)
+    _open(PageName.HISTORY, as_json)
 
 
 @click.command()
 @json_option
 def settings(as_json: bool) -> None:
     """Open the settings window, starting trayagg if need be."""
-    _open("settings", as_json)
+    _open(PageName.SETTINGS, as_json)
 
 
-def _open(page: str, as_json: bool) -> None:
+def _open(page: PageName, as_json: bool) -> None:
     from trayagg.system.processes import detach, has_display, trayagg_command
 
     paths = Paths.of_user()
     try:
         token = os.environ.get("XDG_ACTIVATION_TOKEN")
-        opened = client.ask(paths, "show", page=page, token=token)
+        opened = client.ask(paths, ShowPage(page, token))
     except NotRunning:
         if opened := has_display():
             from trayagg.system.config import load_settings
@@ -189,7 +203,7 @@ def quit(as_json: bool) -> None:
     """Show what is waiting and stop, replicas too. Returns once the desktop is as it was."""
     from trayagg.ipc.lock import locked
 
-    _tell("quit", as_json)
+    _tell(Quit(), as_json)
     with locked(Paths.of_user().lock, patience=30) as ended:
         if not ended:
             raise TrayaggError("trayagg was told to quit, but is still running")

@@ -10,8 +10,9 @@ from typing import IO
 
 from trayagg.core.model.errors import TrayaggError
 from trayagg.ipc import client
-from trayagg.ipc.client import HEARTBEAT, Event, NoAnswer, NotRunning
+from trayagg.ipc.client import NoAnswer, NotRunning
 from trayagg.ipc.lock import locked
+from trayagg.ipc.protocol import HEARTBEAT, Event, Ping, Quitting, Role
 from trayagg.system.paths import Paths, make_private
 from trayagg.system.processes import detach, trayagg_command
 
@@ -25,7 +26,7 @@ _MOST_LOG = 2**20
 
 
 class Supervisor:
-    def __init__(self, paths: Paths, role: str) -> None:
+    def __init__(self, paths: Paths, role: Role) -> None:
         self._paths, self._role = paths, role
         self._starts = paths.runtime_folder / "starts"
         make_private(paths.runtime_folder)
@@ -42,7 +43,7 @@ class Supervisor:
         while True:
             try:
                 for event in client.follow(self._paths, self._role, _SILENCE):
-                    if event["event"] == "quit":
+                    if isinstance(event, Quitting):
                         return
                     met = True
                     yield event
@@ -81,7 +82,7 @@ class Supervisor:
 
     def _ping(self) -> bool:
         try:
-            client.ask(self._paths, "ping", timeout=_PING_PATIENCE)
+            client.ask(self._paths, Ping(), timeout=_PING_PATIENCE)
         except (NoAnswer, NotRunning):
             return False
         return True
@@ -107,8 +108,8 @@ class Supervisor:
         self._starts.write_text(" ".join([*recent, str(now)]))
 
     def _start(self) -> None:
-        tray = self._role == "tray"
-        command = trayagg_command("run", "--no-tray", *["--tray-expected"] * tray)
+        tray = self._role is Role.TRAY
+        command = trayagg_command("run", "--no-tray", *(["--tray-expected"] if tray else []))
         with contextlib.ExitStack() as stack:
             log: IO[bytes] | int = subprocess.DEVNULL
             with contextlib.suppress(OSError):  # a full disk must not keep it down

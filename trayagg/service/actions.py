@@ -14,6 +14,7 @@ from trayagg.core.policy.rules import muting_rule
 from trayagg.core.toasts.compose import MUTE, SNOOZE, copies_code
 from trayagg.desktops.base import Sender
 from trayagg.history.store import Store
+from trayagg.ipc.protocol import CopyText, PageName
 from trayagg.service.live_senders import MOST_LINGERING
 from trayagg.service.opener import open_source
 
@@ -39,11 +40,9 @@ class UserActions:
         else:
             newest = shown.newest
             if copies_code(newest, key):
-                service.subscribers.summon_tray(
-                    {"event": "copy", "text": typed(newest.meaning.code or "")}
-                )
+                service.subscribers.summon_tray(CopyText(typed(newest.meaning.code or "")))
             elif shown.opens_history:
-                service.show("history", token)
+                service.show(PageName.HISTORY, token)
             else:
                 self.act(newest, key, token)
             self._service.learner.observe(shown, opened=True)

@@ -17,7 +17,7 @@ from trayagg.core.model.toast import Closed, Hold, Toast
 from trayagg.core.policy.codes import RecentCodes
 from trayagg.desktops.base import POLLED_SOURCE, Desktop, Mode, Sender
 from trayagg.history.rows import View
-from trayagg.ipc.client import Status
+from trayagg.ipc.protocol import AccountsChanged, OpenPage, PageName, SettingsChanged, Status
 from trayagg.service.actions import UserActions
 from trayagg.service.control.subscribers import Subscribers
 from trayagg.service.fallback import Fallback
@@ -126,8 +126,8 @@ class Service:
         self.replicas_end |= replicas_too
         self.ended.set()
 
-    def show(self, page: str, token: str | None = None) -> bool:
-        return self.subscribers.summon_tray({"event": "show", "page": page, "token": token})
+    def show(self, page: PageName, token: str | None = None) -> bool:
+        return self.subscribers.summon_tray(OpenPage(page, token))
 
     def status(self) -> Status:
         holds = self.engine.holds
@@ -203,7 +203,7 @@ class Service:
         return self.intake.deliver(source, notifications, cursor, toast=toast and not doubled)
 
     def accounts_changed(self) -> None:
-        self.subscribers.tell_tray({"event": "accounts"})
+        self.subscribers.tell_tray(AccountsChanged())
 
     @contextmanager
     def _reacting(self) -> Iterator[None]:
@@ -241,7 +241,7 @@ class Service:
         self.retention.settings_changed()
         self.presenter.rearm()
         self._poll_accounts()
-        self.subscribers.tell_tray({"event": "settings"})
+        self.subscribers.tell_tray(SettingsChanged())
 
     def _poll_accounts(self) -> None:
         accounts = self.live_settings.settings.accounts
@@ -253,5 +253,5 @@ class Service:
             self.poller.configure(accounts)
 
     def _tell(self, text: str) -> None:
-        opening = {DEFAULT_ACTION: lambda: self.show("history")}
+        opening = {DEFAULT_ACTION: lambda: self.show(PageName.HISTORY)}
         self.presenter.notice("trayagg needs your attention", text, opening)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from trayagg.core.model.toast import Closed, Toast, Traits
 from trayagg.desktops import platforms
+from trayagg.ipc.protocol import DrawToast, HideToast
 from trayagg.service.control.subscribers import Subscribers
 
 _POPUP = Traits(buttons=4, reply=True)
@@ -35,9 +36,9 @@ class Fallback:
             if self._subscribers.tray:
                 break
             await asyncio.sleep(pause)
-        if not self._subscribers.tell_tray({"event": "toast", "toast": toast}):
+        if not self._subscribers.tell_tray(DrawToast(toast)):
             await self._plain.show(toast)
             self._closed(toast.id, Closed.EXPIRED)
 
     def hide(self, toast_id: int) -> None:
-        self._subscribers.tell_tray({"event": "hide", "id": toast_id})
+        self._subscribers.tell_tray(HideToast(toast_id))

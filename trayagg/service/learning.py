@@ -7,6 +7,7 @@ from trayagg.core.engine.visible_toasts import VisibleToast
 from trayagg.core.model.notification import DEFAULT_ACTION
 from trayagg.core.policy.habits import Habit, subjects
 from trayagg.history.store import Store
+from trayagg.ipc.protocol import PageName
 from trayagg.service.presenter import Buttons
 
 if TYPE_CHECKING:
@@ -42,14 +43,14 @@ class Learner:
             self.answer(habit, accepted=True)
             summary = f"{habit.name} now waits for the digest"
             buttons = {
-                DEFAULT_ACTION: lambda: service.show("rules"),
+                DEFAULT_ACTION: lambda: service.show(PageName.RULES),
                 "Undo": lambda: service.live_settings.remove_rule(habit.rule),
             }
         else:
             service.history.write(lambda store: store.set_offer(habit, answered=False))
             summary = f"Move {habit.name} to the digest?"
             buttons = {
-                DEFAULT_ACTION: lambda: service.show("insights"),
+                DEFAULT_ACTION: lambda: service.show(PageName.INSIGHTS),
                 "Move it": lambda: self.answer(habit, accepted=True),
                 "Keep it": lambda: self.answer(habit, accepted=False),
             }

@@ -11,8 +11,8 @@ from contextlib import asynccontextmanager, suppress
 
 from trayagg.desktops.base import Desktop
 from trayagg.desktops.platforms import native_desktop
-from trayagg.ipc.client import HEARTBEAT
 from trayagg.ipc.lock import locked
+from trayagg.ipc.protocol import HEARTBEAT
 from trayagg.service.app import Service
 from trayagg.service.control.handlers import Handlers
 from trayagg.service.control.server import listen

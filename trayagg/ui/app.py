@@ -3,20 +3,21 @@
 import signal
 import sys
 
+from trayagg.ipc.protocol import PageName
 from trayagg.system.paths import Paths
-from trayagg.ui.feed import Events, Feed
+from trayagg.ui.feed import Events, Feed, Signalled
 
 # Painting takes the interpreter's lock many times, and must not wait 5 ms for each.
 SWITCH_INTERVAL = 0.0002
 
 
-def run_tray(paths: Paths, events: Events, *, page: str | None, standby: bool) -> int:
+def run_tray(paths: Paths, events: Events, *, page: PageName | None, standby: bool) -> int:
     feed = Feed(events)
     feed.start(start_service=not standby)  # the service comes up while Qt loads
     signal.set_wakeup_fd(feed.bell.fileno(), warn_on_full_buffer=False)
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         if number := getattr(signal, name, None):
-            signal.signal(number, lambda *_: feed.post({"event": "signal"}))
+            signal.signal(number, lambda *_: feed.post(Signalled()))
 
     from trayagg.ui.program import Program, make_application
 

@@ -2,6 +2,7 @@
 
 import os
 
+from trayagg.ipc.protocol import StartAtLogin
 from trayagg.ui.background import ignore
 from trayagg.ui.fields import Field, Switch
 from trayagg.ui.link import Link
@@ -30,11 +31,11 @@ class Autostart(Field):
         WhileShown(self, self._ask)
 
     def _ask(self) -> None:
-        self._link.ask("autostart", self.editor.set_value, ignore)
+        self._link.ask(StartAtLogin(), self.editor.set_value, ignore)
 
     def _switch(self) -> None:
         self.complain("")
-        self._link.ask("autostart", self.editor.set_value, self._failed, on=self.editor.value())
+        self._link.ask(StartAtLogin(self.editor.value()), self.editor.set_value, self._failed)
 
     def _failed(self, text: str) -> None:
         self.complain(text)

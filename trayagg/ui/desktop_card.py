@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame
 
+from trayagg.ipc.protocol import ResumeDesktop
 from trayagg.ui.fields import Field, Switch
 from trayagg.ui.link import Link
 from trayagg.ui.preferences import Preferences
@@ -16,7 +17,7 @@ class DesktopCard(QFrame):
         super().__init__()
         self._link, self._preferences = link, preferences
         self.text = label()
-        self.resume = button("Resume", partial(link.ask, "resume_desktop"))
+        self.resume = button("Resume", partial(link.ask, ResumeDesktop()))
         help = "Until then trayagg only keeps the history, so that nothing shows twice."
         self.silenced = Field("I have switched the system's banners off", help, Switch())
         self.silenced.editor.edited.connect(self._confirm)

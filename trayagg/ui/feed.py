@@ -6,18 +6,29 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 
+from msgspec import Struct
+
 from trayagg.core.model.errors import TrayaggError
-from trayagg.ipc.client import Event
+from trayagg.ipc.protocol import CurrentStatus, Event, Quitting
 
 Events = Callable[[bool], Iterator[Event]]
 
 
-class Feed:
-    """Adds the events `ended`, when trayagg has quit, and `down`, when its service stays down."""
+class ServiceDown(Struct):
+    reason: str
 
+
+class Signalled(Struct):
+    """The tray's process was asked to end."""
+
+
+TrayEvent = Event | ServiceDown | Signalled
+
+
+class Feed:
     def __init__(self, events: Events) -> None:
         self._events = events
-        self._queue: deque[Event] = deque()
+        self._queue: deque[TrayEvent] = deque()
         self.ear, self.bell = socket.socketpair()
         self.ear.setblocking(False)
         self.bell.setblocking(False)
@@ -25,12 +36,12 @@ class Feed:
     def start(self, *, start_service: bool) -> None:
         threading.Thread(target=self._follow, args=(start_service,), daemon=True).start()
 
-    def post(self, event: Event) -> None:
+    def post(self, event: TrayEvent) -> None:
         self._queue.append(event)
         with contextlib.suppress(BlockingIOError):  # it is ringing already
             self.bell.send(b"\0")
 
-    def take(self) -> Iterator[Event]:
+    def take(self) -> Iterator[TrayEvent]:
         """What has come, once `ear` is readable."""
         with contextlib.suppress(BlockingIOError):
             self.ear.recv(65536)
@@ -43,9 +54,9 @@ class Feed:
             for event in self._events(start_service):
                 if event != status:  # a mere heartbeat wakes nothing else
                     self.post(event)
-                if event["event"] == "status":
+                if isinstance(event, CurrentStatus):
                     status = event
         except (TrayaggError, OSError) as error:
-            self.post({"event": "down", "text": str(error)})
+            self.post(ServiceDown(str(error)))
         else:
-            self.post({"event": "ended"})
+            self.post(Quitting())

@@ -2,20 +2,29 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
-import msgspec
 from PySide6.QtCore import QObject, Signal
 
 from trayagg.core.policy.codes import Code
 from trayagg.ipc import client
-from trayagg.ipc.client import Event, Status
+from trayagg.ipc.protocol import (
+    Command,
+    DeleteApp,
+    GetCodes,
+    MarkAllRead,
+    PageName,
+    R,
+    ResumeDesktop,
+    SetSecret,
+    Status,
+    TryAccount,
+)
 from trayagg.system.paths import Paths
 from trayagg.ui.background import Failed, Lookup, Worker, ignore
 from trayagg.ui.memory import Memory
 
 # These may take many seconds, in which a click on a toast must still get through.
-_SLOW = frozenset({"test_account", "set_secret", "read_all", "delete_app", "resume_desktop"})
+_SLOW = (TryAccount, SetSecret, MarkAllRead, DeleteApp, ResumeDesktop)
 
 
 class Link(QObject):
@@ -26,7 +35,7 @@ class Link(QObject):
     looked = Signal()
     refused = Signal(str)
     # What the tray and the windows may wish of the program.
-    show_wanted = Signal(str)
+    show_wanted = Signal(object)
     group_wanted = Signal(object)
     start_wanted = Signal()
     quit_wanted = Signal()
@@ -41,20 +50,21 @@ class Link(QObject):
 
     def ask(
         self,
-        command: str,
-        /,
-        then: Callable[[Any], object] = ignore,
+        command: Command[R],
+        then: Callable[[R], object] = ignore,
         failed: Failed | None = None,
-        **arguments: Any,
+        timeout: float = 60,
     ) -> None:
-        worker = self._slow if command in _SLOW else self._in_order
-        work = partial(client.ask, self.paths, command, **arguments)
-        worker.run(work, then, failed or self._refuse)
+        worker = self._slow if isinstance(command, _SLOW) else self._in_order
+        worker.run(partial(client.ask, self.paths, command, timeout), then, failed or self._refuse)
+
+    def show_page(self, page: PageName) -> None:
+        self.show_wanted.emit(page)
 
     def ask_codes(self, then: Callable[[list[Code]], object]) -> None:
         """The one-time codes that can still be copied, newest first."""
         if self.status and self.status.codes:
-            self.ask("codes", lambda codes: then(msgspec.convert(codes, list[Code])), ignore)
+            self.ask(GetCodes(), then, ignore)
         else:
             then([])
 
@@ -67,25 +77,13 @@ class Link(QObject):
             self.memory.looked = item_id
             self.looked.emit()
 
-    def hear(self, event: Event) -> None:
-        match event["event"]:
-            case "status":
-                before, self.status = self.status, msgspec.convert(event["status"], Status)
-                self.down = ""
-                self.status_changed.emit()
-                if not before or before.pid != self.status.pid:  # news may have been missed
-                    self.history_changed.emit()
-                    self.settings_changed.emit()
-                    self.accounts_changed.emit()
-            case "down":
-                self.status, self.down = None, event["text"]
-                self.status_changed.emit()
-            case "history":
-                self.history_changed.emit()
-            case "settings":
-                self.settings_changed.emit()
-            case "accounts":
-                self.accounts_changed.emit()
+    def set_status(self, status: Status | None, down: str = "") -> None:
+        before, self.status, self.down = self.status, status, down
+        self.status_changed.emit()
+        if status and not (before and before.pid == status.pid):  # news may have been missed
+            self.history_changed.emit()
+            self.settings_changed.emit()
+            self.accounts_changed.emit()
 
     def _refuse(self, text: str) -> None:
         self.refused.emit(text)

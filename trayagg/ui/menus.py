@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 from trayagg.core.settings.times import HOUR, MINUTE
+from trayagg.ipc.protocol import Pause
 from trayagg.ui.link import Link
 from trayagg.ui.words import until_morning
 
@@ -21,10 +22,10 @@ def add_entry(menu: QMenu, text: str, act: Callable[[], object] | None = None) -
 
 
 def add_pauses(menu: QMenu, link: Link) -> None:
-    add_entry(menu, "For 30 minutes", lambda: link.ask("pause", seconds=30 * MINUTE))
-    add_entry(menu, "For 1 hour", lambda: link.ask("pause", seconds=HOUR))
-    add_entry(menu, "Until tomorrow", lambda: link.ask("pause", seconds=until_morning(time.time())))
-    add_entry(menu, "Until I resume", lambda: link.ask("pause"))
+    add_entry(menu, "For 30 minutes", lambda: link.ask(Pause(30 * MINUTE)))
+    add_entry(menu, "For 1 hour", lambda: link.ask(Pause(HOUR)))
+    add_entry(menu, "Until tomorrow", lambda: link.ask(Pause(until_morning(time.time()))))
+    add_entry(menu, "Until I resume", lambda: link.ask(Pause()))
 
 
 def literal(text: str) -> str:

@@ -5,6 +5,7 @@ from PySide6.QtGui import QIcon
 
 from trayagg.core.model.notification import DEFAULT_ACTION
 from trayagg.core.model.toast import Closed, Toast
+from trayagg.ipc.protocol import PageName, ToastActed, ToastClosed
 from trayagg.ui.background import ignore
 from trayagg.ui.badge import ICON
 from trayagg.ui.link import Link
@@ -21,8 +22,8 @@ class TrayMessages(QObject):
         tray.message_clicked.connect(self._clicked)
 
     def show_toast(self, toast: Toast) -> None:
-        if self._latest not in (None, toast.id):
-            self._link.ask("toast_closed", failed=ignore, id=self._latest, reason=Closed.EXPIRED)
+        if self._latest is not None and self._latest != toast.id:
+            self._link.ask(ToastClosed(self._latest, Closed.EXPIRED), failed=ignore)
         self._latest, content = toast.id, toast.content
         # The system names trayagg as the sender, so the title has to name the app.
         named = content.app_name == "trayagg" or content.summary.startswith(content.app_name)
@@ -35,7 +36,7 @@ class TrayMessages(QObject):
 
     def _clicked(self) -> None:
         if self._latest is None:
-            self._link.show_wanted.emit("history")
+            self._link.show_page(PageName.HISTORY)
         else:
-            self._link.ask("toast_acted", id=self._latest, key=DEFAULT_ACTION)
+            self._link.ask(ToastActed(self._latest, DEFAULT_ACTION))
             self._latest = None

@@ -6,6 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QGuiApplication, QPainterPath, QRegion
 
 from trayagg.core.model.toast import Closed, Toast
+from trayagg.ipc.protocol import ToastActed, ToastClosed, ToastReplied
 from trayagg.ui.background import ignore
 from trayagg.ui.link import Link
 from trayagg.ui.popup import WIDTH, Popup
@@ -57,16 +58,16 @@ class Popups(Themed):
             self._arrange()
 
     def _act(self, toast_id: int, key: str) -> None:
-        self._link.ask("toast_acted", id=toast_id, key=key)
+        self._link.ask(ToastActed(toast_id, key))
         if not self.popups[toast_id].toast.content.hints.get("resident"):
             self.hide_toast(toast_id)
 
     def _reply(self, toast_id: int, text: str) -> None:
-        self._link.ask("toast_replied", id=toast_id, text=text)
+        self._link.ask(ToastReplied(toast_id, text))
         self.hide_toast(toast_id)
 
     def _close(self, toast_id: int, reason: Closed) -> None:
-        self._link.ask("toast_closed", failed=ignore, id=toast_id, reason=reason)
+        self._link.ask(ToastClosed(toast_id, reason), failed=ignore)
         self.hide_toast(toast_id)
 
     def _forget_earlier_service(self) -> None:

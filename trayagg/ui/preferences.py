@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from trayagg.core.settings import schema
 from trayagg.core.settings.tables import Rule, Settings
+from trayagg.ipc.protocol import Configure, GetSettings
 from trayagg.ui.background import ignore
 from trayagg.ui.link import Link
 
@@ -42,7 +43,7 @@ class Preferences(QObject):
             if then:
                 then()
 
-        self._link.ask("configure", saved, self._refused, changes=tables)
+        self._link.ask(Configure(tables), saved, self._refused)
         self.changed.emit()
 
     def adjust(self, table: str, **values: object) -> None:
@@ -65,7 +66,7 @@ class Preferences(QObject):
         self._fetch()
 
     def _fetch(self) -> None:
-        self._link.ask("settings", self._fetched, ignore)
+        self._link.ask(GetSettings(), self._fetched, ignore)
 
     def _fetched(self, values: dict[str, Any]) -> None:
         settings = schema.load(Settings, values)

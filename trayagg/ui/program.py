@@ -5,20 +5,32 @@ import sys
 import time
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, assert_never
 
-import msgspec
 from PySide6.QtCore import QLoggingCategory, QObject, QSocketNotifier, QTimer, Signal
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from trayagg.core.model.toast import Toast
-from trayagg.ipc.client import Event
+from trayagg.ipc.protocol import (
+    AccountsChanged,
+    CopyText,
+    CurrentStatus,
+    DrawToast,
+    Greet,
+    HideToast,
+    HistoryChanged,
+    OpenPage,
+    PageName,
+    Ping,
+    Quit,
+    Quitting,
+    SettingsChanged,
+)
 from trayagg.system.paths import Paths
 from trayagg.ui import appearance, clipboard
 from trayagg.ui.background import ignore
 from trayagg.ui.badge import ICON
-from trayagg.ui.feed import Feed
+from trayagg.ui.feed import Feed, ServiceDown, Signalled, TrayEvent
 from trayagg.ui.link import Link
 from trayagg.ui.tray import Tray
 
@@ -81,7 +93,7 @@ class Program(QObject):
 
         return Popups(self.link)
 
-    def show(self, page: str, token: str | None = None) -> None:
+    def show(self, page: PageName, token: str | None = None) -> None:
         if token:
             os.environ["XDG_ACTIVATION_TOKEN"] = token  # Qt uses it once, and removes it
         self.windows.show(page)
@@ -93,43 +105,54 @@ class Program(QObject):
             except Exception:  # a fault in a window must not strand the events behind it
                 sys.excepthook(*sys.exc_info())
 
-    def _hear(self, event: Event) -> None:
-        match event["event"]:
-            case "toast":
+    def _hear(self, event: TrayEvent) -> None:
+        match event:
+            case CurrentStatus(status):
+                self.link.set_status(status)
+            case ServiceDown(reason):
+                self.link.set_status(None, reason)
+            case HistoryChanged():
+                self.link.history_changed.emit()
+            case SettingsChanged():
+                self.link.settings_changed.emit()
+            case AccountsChanged():
+                self.link.accounts_changed.emit()
+            case DrawToast(toast):
                 self._last_toast = time.monotonic()
-                self.toasts.show_toast(msgspec.convert(event["toast"], Toast))
-            case "hide":
-                self.toasts.hide_toast(event["id"])
-            case "show":
-                self.show(event["page"], event.get("token"))
-            case "copy":
-                self._copy(event["text"])
-            case "signal":
+                self.toasts.show_toast(toast)
+            case HideToast(toast_id):
+                self.toasts.hide_toast(toast_id)
+            case OpenPage(page, token):
+                self.show(page, token)
+            case CopyText(text):
+                self._copy(text)
+            case Signalled():
                 self._close(self._exit) if self._standby else self._quit()
-            case "ended":
+            case Quitting():
                 self._end()
             case _:
-                self.link.hear(event)
+                assert_never(event)
 
     def _copy(self, text: str) -> None:
         if clipboard.can_copy():
             clipboard.copy(text)
         else:
-            self.show("history")  # its banner has the code, and a click there can copy
+            self.show(PageName.HISTORY)  # its banner has the code, and a click there can copy
 
     def _status_changed(self) -> None:
         if self._quitting:
             self._quit()
         elif self.link.down:
-            self.show("history")  # there is no service to toast it, and there may be no tray
+            self.show(PageName.HISTORY)  # there is no service to toast it, and there may be no tray
         elif self.link.status and not self._greeted:
             self._greeted = True
-            self.link.ask("welcome", lambda first: self.show("welcome") if first else None, ignore)
+            self.link.ask(
+                Greet(), lambda first: self.show(PageName.WELCOME) if first else None, ignore
+            )
 
     def _start_again(self) -> None:
         if self.link.down:
-            self.link.down = ""
-            self.link.status_changed.emit()
+            self.link.set_status(None)
             self._feed.start(start_service=True)
 
     def _quit(self) -> None:
@@ -140,7 +163,7 @@ class Program(QObject):
         if self.link.down:
             self._end()
         elif self.link.status:
-            self._close(lambda: self.link.ask("quit", failed=ignore))
+            self._close(lambda: self.link.ask(Quit(), failed=ignore))
 
     def _end(self) -> None:
         self.tray.icon.hide()
@@ -151,7 +174,7 @@ class Program(QObject):
         """Close the windows, and go on once what they had left to send has been sent."""
         if "windows" in vars(self):
             self.windows.close()
-        self.link.ask("ping", lambda _: then(), lambda _: then(), timeout=1)
+        self.link.ask(Ping(), lambda _: then(), lambda _: then(), timeout=1)
 
     def _exit(self) -> None:
         self.link.memory.save()

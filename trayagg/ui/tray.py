@@ -12,6 +12,7 @@ from trayagg.core.model.text import cut
 from trayagg.core.policy.codes import Code
 from trayagg.history.reader import History
 from trayagg.history.rows import Group, Query, View
+from trayagg.ipc.protocol import Flush, MarkAllRead, PageName, Pause, ResumeDesktop
 from trayagg.ui import words
 from trayagg.ui.badge import MOST_COUNTED, Look, tray_icon
 from trayagg.ui.link import Link
@@ -106,7 +107,7 @@ class Tray(QObject):
     def _activated(self, reason: QSystemTrayIcon.ActivationReason) -> None:
         # On macOS each click opens the menu. GNOME's extension passes on only a double click.
         if reason in (reason.Trigger, reason.DoubleClick) and sys.platform != "darwin":
-            self._link.show_wanted.emit("history")
+            self._link.show_page(PageName.HISTORY)
 
     def _changed(self) -> None:
         if not self._soon.isActive():
@@ -146,7 +147,7 @@ class Tray(QObject):
 
     def _fill_menu(self) -> None:
         menu, link, status = self.menu, self._link, self._link.status
-        history = partial(link.show_wanted.emit, "history")
+        history = partial(link.show_page, PageName.HISTORY)
         menu.clear()
         add_entry(menu, self.words)
         if link.down:
@@ -162,19 +163,19 @@ class Tray(QObject):
             text = self._label(group.summary if app == group.summary else f"{app}: {group.summary}")
             add_entry(menu, text, partial(link.group_wanted.emit, group.id))
         if self._groups and status:
-            add_entry(menu, "Mark all read", partial(link.ask, "read_all"))
+            add_entry(menu, "Mark all read", partial(link.ask, MarkAllRead()))
         menu.addSeparator()
         if status:
-            flush = partial(link.ask, "flush") if status.waiting else None
+            flush = partial(link.ask, Flush()) if status.waiting else None
             add_entry(menu, "Show waiting now", flush)
             if status.paused:
-                add_entry(menu, "Resume", partial(link.ask, "resume"))
+                add_entry(menu, "Resume", partial(link.ask, Pause(0)))
             menu.addMenu(self._pauses)
             if status.mode == "watch":
-                add_entry(menu, "Resume combining", partial(link.ask, "resume_desktop"))
+                add_entry(menu, "Resume combining", partial(link.ask, ResumeDesktop()))
             menu.addSeparator()
         add_entry(menu, "History", history)
-        add_entry(menu, "Settings", partial(link.show_wanted.emit, "settings"))
+        add_entry(menu, "Settings", partial(link.show_page, PageName.SETTINGS))
         add_entry(menu, "Quit", link.quit_wanted.emit)
 
     def _label(self, text: str) -> str:

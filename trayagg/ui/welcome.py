@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QSystemTrayIcon
 
 from trayagg.core.settings.tables import RuleAction
 from trayagg.core.toasts.summaries import span
+from trayagg.ipc.protocol import ShowSample
 from trayagg.ui.app_rules import whole_app, with_app_rule
 from trayagg.ui.autostart import Autostart
 from trayagg.ui.burst import Burst
@@ -38,7 +39,7 @@ class Welcome(Window):
         self.setFixedSize(_WIDTH, self.height())  # which tiling window managers let float
         self._preferences, self._fitted = preferences, 0
         self.explanation, self.burst = label(), Burst()
-        self.burst.over.connect(lambda: link.ask("sample"))
+        self.burst.over.connect(lambda: link.ask(ShowSample()))
         self.autostart = Autostart(link)
         help = "What follows a quiet spell is not delayed. The rest still waits."
         self.quick = Field("Show first messages at once", help, Switch())

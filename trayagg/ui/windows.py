@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from trayagg.core.settings.tables import Rule
+from trayagg.ipc.protocol import PageName
 from trayagg.ui.link import Link
 from trayagg.ui.preferences import Preferences
 
@@ -14,8 +15,6 @@ if TYPE_CHECKING:
     from trayagg.ui.history.window import HistoryWindow
     from trayagg.ui.settings.window import SettingsWindow
     from trayagg.ui.welcome import Welcome
-
-_SETTINGS_PAGES = ("settings", "timing", "quiet", "apps", "rules", "accounts", "privacy", "general")
 
 
 class Windows(QObject):
@@ -52,13 +51,13 @@ class Windows(QObject):
         self._closing.connect(window.close)
         return window
 
-    def show(self, page: str) -> None:
-        if page == "welcome":
+    def show(self, page: PageName) -> None:
+        if page is PageName.WELCOME:
             self.welcome.present()
-        elif page in _SETTINGS_PAGES:
-            self.settings.show_page(page)
-        else:
+        elif page in (PageName.HISTORY, PageName.INSIGHTS):
             self.history.show_page(page)
+        else:
+            self.settings.show_page(page)
 
     def show_group(self, group_id: int) -> None:
         self.history.show_group(group_id)

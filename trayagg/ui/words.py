@@ -8,7 +8,7 @@ from trayagg.core.model.toast import Hold
 from trayagg.core.settings.schedule import next_time
 from trayagg.core.settings.times import HOUR, MINUTE
 from trayagg.core.toasts.outcomes import holds_words
-from trayagg.ipc.client import Status
+from trayagg.ipc.protocol import Status
 
 _MORNING = datetime.time(8)
 _NIGHT_ENDS = datetime.time(4)

@@ -1,10 +1,7 @@
 """What accounts and polled desktops have in common: their sink, their labels and their memory."""
 
 from collections.abc import Iterable, Sequence
-from enum import StrEnum
 from typing import Protocol
-
-from msgspec import Struct
 
 from trayagg.core.model import notification as names
 from trayagg.core.model.notification import NORMAL, Kind, Notification
@@ -36,23 +33,6 @@ class PollSink(Protocol):
 class AccountSink(PollSink, Protocol):
     def accounts_changed(self) -> None:
         """An account came or went, or its state or text is different now."""
-
-
-class AccountState(StrEnum):
-    STARTING = "starting"
-    OK = "ok"
-    OFFLINE = "offline"
-    LIMITED = "limited"  # the server asked for a pause
-    RETRYING = "retrying"  # a failure that may pass
-    FAILING = "failing"  # a lasting one, of which the user has been told
-
-
-class Health(Struct, frozen=True):
-    name: str
-    type: str
-    state: AccountState = AccountState.STARTING
-    text: str = ""  # what is wrong, and the remedy
-    last_success: float | None = None  # Unix seconds
 
 
 def labelled(

@@ -13,18 +13,13 @@ import msgspec
 
 from trayagg.core.model.errors import TrayaggError
 from trayagg.ipc import client
+from trayagg.ipc.protocol import AnyCommand, Follow, Response
 from trayagg.service.control.subscribers import Subscribers
 
 log = logging.getLogger(__name__)
 _LONGEST_REQUEST = 8 * 2**20
 
-Run = Callable[[str, dict[str, Any]], Awaitable[object]]
-
-
-class _Request(msgspec.Struct):
-    command: str
-    arguments: dict[str, Any] = {}
-    key: str = ""
+Run = Callable[[AnyCommand], Awaitable[Response]]
 
 
 async def listen(path: Path, run: Run, subscribers: Subscribers) -> asyncio.Server:
@@ -33,14 +28,20 @@ async def listen(path: Path, run: Run, subscribers: Subscribers) -> asyncio.Serv
     async def serve(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         # A connection that is cancelled as the service quits has nothing left to do.
         with closing(writer), suppress(OSError, ValueError, asyncio.CancelledError):
-            request = msgspec.json.decode(await reader.readline(), type=_Request)
-            if not hmac.compare_digest(request.key.encode(), key.encode()):
+            request = msgspec.json.decode(await reader.readline(), type=dict[str, Any])
+            if not hmac.compare_digest(str(request.pop("key", "")).encode(), key.encode()):
                 return
-            if request.command == "follow":
-                await subscribers.serve(str(request.arguments.get("role")), reader, writer)
+            try:
+                command: AnyCommand | Follow = client.read_as(AnyCommand | Follow, request)
+            except client.OtherVersion as error:
+                answer: object = {"error": str(error)}  # no `Response`: any version can tell
             else:
-                writer.write(msgspec.json.encode(await _answer(run, request)) + b"\n")
-                await writer.drain()
+                if isinstance(command, Follow):
+                    await subscribers.serve(command.role, reader, writer)
+                    return
+                answer = await _answer(run, command)
+            writer.write(msgspec.json.encode(answer) + b"\n")
+            await writer.drain()
 
     path.unlink(missing_ok=True)
     if client.UNIX_SOCKETS:
@@ -50,11 +51,12 @@ async def listen(path: Path, run: Run, subscribers: Subscribers) -> asyncio.Serv
     return server
 
 
-async def _answer(run: Run, request: _Request) -> dict[str, object]:
+async def _answer(run: Run, command: AnyCommand) -> Response:
     try:
-        return {"result": await run(request.command, request.arguments)}
+        return await run(command)
     except TrayaggError as error:
-        return {"error": str(error)}
+        return Response(refusal=str(error))
     except Exception as error:
-        log.exception("The command %s failed", request.command)
-        return {"error": f"{request.command} failed with {type(error).__name__}; see the log"}
+        name = type(command).__name__
+        log.exception("The command %s failed", name)
+        return Response(refusal=f"{name} failed with {type(error).__name__}; see the log")

@@ -18,6 +18,7 @@ from trayagg.core.settings.tables import Rule
 from trayagg.core.settings.times import HOUR, MINUTE
 from trayagg.core.toasts.summaries import counted
 from trayagg.history.rows import Group
+from trayagg.ipc.protocol import Act, DeleteGroups, MarkRead, MarkUnread, Mute, SnoozeGroups
 from trayagg.ui import words
 from trayagg.ui.glyphs import glyph
 from trayagg.ui.history.groups import GroupList
@@ -77,7 +78,7 @@ class GroupActions(QObject):
                 over(text)
                 self._window.complain(text)
 
-            self._link.ask("delete", over, failed, groups=doomed)
+            self._link.ask(DeleteGroups(doomed), over, failed)
 
     def mute_of(self, group: Group, *, whole_app: bool) -> Rule | None:
         """The rule that Mute made, whatever has become of its note."""
@@ -120,14 +121,14 @@ class GroupActions(QObject):
     def _viewed(self) -> None:
         match self._groups.selected:
             case [group] if self._groups.isVisible() and not (group.read_at or group.snoozed_until):
-                self._link.ask("view", group=group.id)
+                self._link.ask(MarkRead([group.id], in_view=True))
 
     def _open(self) -> None:
-        self._link.ask("act", item=self._groups.selected[0].newest.id)
+        self._link.ask(Act(self._groups.selected[0].newest.id))
 
     def _toggle_read(self) -> None:
         self._glance.stop()
-        self._link.ask("read" if self._any_unread else "unread", groups=self._ids)
+        self._link.ask(MarkRead(self._ids) if self._any_unread else MarkUnread(self._ids))
 
     def _fill_snoozes(self) -> None:
         self.snoozes.clear()
@@ -144,7 +145,7 @@ class GroupActions(QObject):
 
     def _snooze(self, ids: list[int], seconds: float) -> None:
         self._glance.stop()
-        self._link.ask("snooze", groups=ids, seconds=seconds)
+        self._link.ask(SnoozeGroups(ids, seconds))
         if seconds:
             now = time.time()
             self._window.snack.say(f"Snoozed until {words.moment(now + seconds, now)}")
@@ -157,13 +158,13 @@ class GroupActions(QObject):
                 False: "this conversation" if meaning.thread else "ones like this",
                 True: f"everything from {literal(cut(meaning.app_name, 40))}",
             }
-            mute = partial(self._link.ask, "mute", self._muted, item=group.newest.id)
             for whole_app, scope in scopes.items():
                 if rule := self.mute_of(group, whole_app=whole_app):
                     unmute = partial(self._preferences.remove_rule, rule)
                     add_entry(self.mutes, f"Unmute {scope}", unmute)
                 else:
-                    add_entry(self.mutes, f"Mute {scope}", partial(mute, whole_app=whole_app))
+                    mute = partial(self._link.ask, Mute(group.newest.id, whole_app), self._muted)
+                    add_entry(self.mutes, f"Mute {scope}", mute)
 
     def _muted(self, values: dict[str, Any]) -> None:
         rule = schema.load(Rule, values)

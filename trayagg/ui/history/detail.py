@@ -11,6 +11,7 @@ from trayagg.core.model.text import cut, strip_isolates
 from trayagg.core.toasts.summaries import counted
 from trayagg.history.reader import History
 from trayagg.history.rows import Group, Record
+from trayagg.ipc.protocol import Act, IsLive, SendReply
 from trayagg.ui import clipboard
 from trayagg.ui.background import ignore
 from trayagg.ui.empty import Empty
@@ -139,7 +140,7 @@ class Detail(QWidget):
             return history.records_of(group.id, limit)
 
         self._lookup.ask(question, partial(self._fetched, group))
-        self._link.ask("live", partial(self._found_live, group), ignore, items=[group.newest.id])
+        self._link.ask(IsLive(group.newest.id), partial(self._found_live, group), ignore)
 
     def _fetched(self, group: Group, records: list[Record]) -> None:
         self._records, search = records[::-1], self._groups.query.search.strip()
@@ -159,7 +160,7 @@ class Detail(QWidget):
             self._limit = min(self._limit + 3 * _STEP, _MOST_RECORDS)
         self._fetch()
 
-    def _found_live(self, group: Group, live: list[int]) -> None:
+    def _found_live(self, group: Group, live: bool) -> None:
         if self._group and self._group.id == group.id:
             self._offer(group.newest.id, group.newest.notification.actions if live else ())
 
@@ -188,7 +189,7 @@ class Detail(QWidget):
         return made
 
     def _act(self, key: str) -> None:
-        self._link.ask("act", lambda _: self._update(), item=self._offered[0], key=key)
+        self._link.ask(Act(self._offered[0], key), lambda _: self._update())
 
     def _send_reply(self) -> None:
         if not (self._group and (text := self.reply.text().strip())):
@@ -206,7 +207,7 @@ class Detail(QWidget):
             self._window.snack.say("Reply sent")
 
         self.reply.clear()
-        self._link.ask("reply", sent, failed, item=group.newest.id, text=text)
+        self._link.ask(SendReply(group.newest.id, text), sent, failed)
 
     def _copy(self) -> None:
         if self.transcript.textCursor().hasSelection() and self._group:

@@ -10,6 +10,7 @@ from trayagg.core.policy.habits import Habit
 from trayagg.core.settings.tables import Rule, RuleAction
 from trayagg.history.reader import History
 from trayagg.history.rows import App, Day, totals
+from trayagg.ipc.protocol import AnswerOffer
 from trayagg.ui.history.chart import DayChart, Meter, Total, amounts
 from trayagg.ui.pictures import listed_face
 from trayagg.ui.preferences import Preferences
@@ -117,7 +118,7 @@ class Insights(QWidget):
     def _offer(self, habit: Habit) -> QWidget:
         def answer(accepted: bool) -> None:
             told = msgspec.to_builtins(habit)
-            self._link.ask("answer_offer", lambda _: self._fetch(), habit=told, accepted=accepted)
+            self._link.ask(AnswerOffer(told, accepted), lambda _: self._fetch())
 
         question = label(f"Move {habit.name} to the digest?", bold=True)
         text = column(question, label(habit.evidence, "muted"), gap=2)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from trayagg.core.model.text import cut
 from trayagg.core.policy.codes import Code
+from trayagg.ipc.protocol import GetStatus, PageName, Pause, ResumeDesktop, Status
 from trayagg.ui import clipboard, words
 from trayagg.ui.preferences import Preferences
 from trayagg.ui.shown import WhileShown
@@ -56,22 +57,22 @@ class Notices(QWidget):
         if status.mode == "poll" and not self._preferences.settings.general.banners_silenced:
             text = "trayagg only keeps the history until the system's own banners are off."
             notices.append(
-                Notice("info", text, "Set up…", partial(link.show_wanted.emit, "general"))
+                Notice("info", text, "Set up…", partial(link.show_page, PageName.GENERAL))
             )
         if status.paused:
             text = f"{words.holding(status, time.time())}. Calls, codes and alarms still show."
-            notices.append(Notice("pause", text, "Resume", partial(link.ask, "resume")))
+            notices.append(Notice("pause", text, "Resume", partial(link.ask, Pause(0))))
         for code in codes:
             text = f"{code.code} is the code from {cut(code.source, 60)}."
             notices.append(Notice("code", text, "Copy code", partial(self._copy, code.code)))
         return notices
 
     def _resume_desktop(self) -> None:
-        def check(status: dict[str, object]) -> None:
-            if status["mode"] == "watch":
+        def check(status: Status) -> None:
+            if status.mode == "watch":
                 self._window.snack.say("This desktop still does not let trayagg hold them back.")
 
-        self._link.ask("resume_desktop", lambda _: self._link.ask("status", check))
+        self._link.ask(ResumeDesktop(), lambda _: self._link.ask(GetStatus(), check))
 
     def _copy(self, code: str) -> None:
         clipboard.copy(code)

@@ -10,6 +10,7 @@ from trayagg.core.model.text import cut
 from trayagg.core.toasts.summaries import counted
 from trayagg.history.reader import History
 from trayagg.history.rows import App, View
+from trayagg.ipc.protocol import DeleteApp, Flush, MarkAllRead, PageName
 from trayagg.ui import words
 from trayagg.ui.dialogs import confirm
 from trayagg.ui.link import Link
@@ -19,7 +20,7 @@ from trayagg.ui.shown import WhileShown
 from trayagg.ui.sidebar import Place, Sidebar
 from trayagg.ui.widgets import STRETCH, button, column, divider, label, row, tool, with_role
 
-INSIGHTS, APP = "insights", "app:"
+INSIGHTS, APP = PageName.INSIGHTS, "app:"
 _MOST_APPS = 300
 _Counts = tuple[dict[View, int], list[App], int, int]
 
@@ -38,8 +39,8 @@ class Side(QWidget):
         self.pause = button("Pause", lambda: self.pauses.popup(self._above_pause), icon="pause")
         self.pauses, self.menu = QMenu(self), QMenu(self)
         add_pauses(self.pauses, link)
-        settings = partial(link.show_wanted.emit, "settings")
-        self._flush = add_entry(self.menu, "Show waiting now", partial(link.ask, "flush"))
+        settings = partial(link.show_page, PageName.SETTINGS)
+        self._flush = add_entry(self.menu, "Show waiting now", partial(link.ask, Flush()))
         add_entry(self.menu, "Export…\tCtrl+E", self.export_wanted.emit)
         add_entry(self.menu, "Settings\tCtrl+,", settings)
         self.menu.addSeparator()
@@ -94,13 +95,13 @@ class Side(QWidget):
         index = self.places.indexAt(at)
         if index.isValid() and (place := self.places.places[index.row()]).key.startswith(APP):
             app, menu = place.key.removeprefix(APP), QMenu(self)
-            add_entry(menu, "Mark all read", partial(self._link.ask, "read_all", app=app))
-            add_entry(menu, "Settings for apps", partial(self._link.show_wanted.emit, "apps"))
+            add_entry(menu, "Mark all read", partial(self._link.ask, MarkAllRead(app)))
+            add_entry(menu, "Settings for apps", partial(self._link.show_page, PageName.APPS))
             add_entry(menu, "Delete its history…", partial(self.confirm_deleting, app, place.name))
             menu.aboutToHide.connect(menu.deleteLater)
             menu.popup(self.places.mapToGlobal(at))
 
     def confirm_deleting(self, app: str, name: str) -> None:
-        delete = partial(self._link.ask, "delete_app", app=app, timeout=600)
+        delete = partial(self._link.ask, DeleteApp(app), timeout=600)
         question = f"Delete everything from {cut(name, 60)}?"
         confirm(self, question, "This cannot be undone.", "Delete", delete)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from trayagg.core.model.text import cut
 from trayagg.history.rows import Query, View
+from trayagg.ipc.protocol import Flush, MarkAllRead, MarkRead, PageName
 from trayagg.ui.empty import Empty
 from trayagg.ui.history.actions import GroupActions
 from trayagg.ui.history.detail import Detail
@@ -56,7 +57,7 @@ class HistoryWindow(Window):
         self._pages.addWidget(page := Insights(self, self._preferences))
         return page
 
-    def show_page(self, page: str) -> None:
+    def show_page(self, page: PageName) -> None:
         if page == INSIGHTS or self.side.places.key == INSIGHTS:
             self.side.places.choose(page)
         if not self.isVisible():
@@ -68,7 +69,7 @@ class HistoryWindow(Window):
     def show_group(self, group_id: int) -> None:
         self.search.clear()
         self.side.places.choose(View.UNREAD)
-        self.show_page("history")
+        self.show_page(PageName.HISTORY)
         self.groups.set_query(Query(View.UNREAD), select=group_id)
 
     def finish(self) -> None:
@@ -88,7 +89,7 @@ class HistoryWindow(Window):
 
     def _build(self) -> None:
         self.read_all = tool("checks", "Mark all read (Ctrl+Shift+A)", self._read_all)
-        self.flush = button("Show waiting now", partial(self.link.ask, "flush"), icon="bell")
+        self.flush = button("Show waiting now", partial(self.link.ask, Flush()), icon="bell")
         self._flush_bar = frame(row(self.flush, STRETCH, margins=(14, 2, 10, 4)))
         self._flush_bar.hide()
         self.empty.hide()
@@ -131,7 +132,7 @@ class HistoryWindow(Window):
         self.bind("Ctrl+Shift+A", self._read_all)
         self.bind("Ctrl+E", self._export)
         self.bind("Ctrl+P", self.side.pause.click)
-        self.bind("Ctrl+,", partial(self.link.show_wanted.emit, "settings"))
+        self.bind("Ctrl+,", partial(self.link.show_page, PageName.SETTINGS))
         self.bind("F10", self.side.open_menu)
 
     def _query_changed(self) -> None:
@@ -189,10 +190,10 @@ class HistoryWindow(Window):
             unread = replace(query, view=View.UNREAD) if query.view is View.ALL else query
             self._lookup.ask(
                 lambda history: [group.id for group in history.groups(unread)],
-                lambda ids: self.link.ask("read", groups=ids),
+                lambda ids: self.link.ask(MarkRead(ids)),
             )
         else:
-            self.link.ask("read_all", app=query.app)
+            self.link.ask(MarkAllRead(query.app))
 
     def _export(self) -> None:
         if self.export.isHidden():

@@ -9,6 +9,7 @@ from trayagg.core.settings import schema
 from trayagg.core.settings.account import ACCOUNT_TYPES, Account
 from trayagg.core.settings.schema import SettingError
 from trayagg.core.settings.times import spell_duration
+from trayagg.ipc.protocol import SetSecret
 from trayagg.ui.background import ignore
 from trayagg.ui.dialogs import Dialog
 from trayagg.ui.fields import Choice, Field, Form, Several, Switch, Text
@@ -112,13 +113,7 @@ class AccountEditor(Dialog):
             self.main.setEnabled(False)
             self.trial.say("Storing the secret in the keyring…", "muted")
             self._pending = account
-            self._link.ask(
-                "set_secret",
-                self._stored,
-                self._not_stored,
-                account=schema.dump(account),
-                secret=secret,
-            )
+            self._link.ask(SetSecret(schema.dump(account), secret), self._stored, self._not_stored)
         else:
             self._finish(account)
 
@@ -138,7 +133,7 @@ class AccountEditor(Dialog):
 
         def forget_old_secret() -> None:
             if old and not old.secret_command and old.server != account.server:
-                link.ask("set_secret", failed=ignore, account=schema.dump(old), secret=None)
+                link.ask(SetSecret(schema.dump(old), None), failed=ignore)
 
         self._preferences.change(
             forget_old_secret, account=[schema.dump(each) for each in accounts]

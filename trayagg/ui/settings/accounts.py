@@ -3,13 +3,13 @@
 import time
 from functools import partial
 
-import msgspec
 from PySide6.QtWidgets import QWidget
 
-from trayagg.core.model.polling import AccountState, Health
+from trayagg.core.model.health import AccountState, Health
 from trayagg.core.settings import schema
 from trayagg.core.settings.account import Account
 from trayagg.core.toasts import summaries
+from trayagg.ipc.protocol import GetHealth, SetSecret
 from trayagg.ui.background import ignore
 from trayagg.ui.dialogs import confirm
 from trayagg.ui.empty import Empty
@@ -97,9 +97,7 @@ class AccountsPage(Page):
         def forget_secret() -> None:
             if not account.secret_command:
                 failed = None if account.needs_secret else ignore
-                self.link.ask(
-                    "set_secret", failed=failed, account=schema.dump(account), secret=None
-                )
+                self.link.ask(SetSecret(schema.dump(account), None), failed=failed)
 
         def remove() -> None:
             others = [schema.dump(each) for each in self.settings.accounts if each != account]
@@ -109,9 +107,9 @@ class AccountsPage(Page):
         confirm(self, f"Remove {account.name}?", detail, "Remove", remove)
 
     def _ask_health(self) -> None:
-        self.link.ask("accounts", self._show_health, ignore)
+        self.link.ask(GetHealth(), self._show_health, ignore)
 
-    def _show_health(self, answer: object) -> None:
-        health = {each.name: each for each in msgspec.convert(answer, list[Health])}
+    def _show_health(self, answer: list[Health]) -> None:
+        health = {each.name: each for each in answer}
         for account, each in self.rows.items():
             each.show_health(health.get(account.name, Health(account.name, account.type)))

@@ -1,11 +1,11 @@
 """Tries an account out, and says how it went."""
 
-import msgspec
 from PySide6.QtWidgets import QWidget
 
 from trayagg.core.model.errors import Check
 from trayagg.core.settings import schema
 from trayagg.core.settings.account import Account
+from trayagg.ipc.protocol import TryAccount
 from trayagg.ui import words
 from trayagg.ui.link import Link
 from trayagg.ui.widgets import (
@@ -26,8 +26,7 @@ class Trial(QWidget):
 
     def run(self, account: Account, secret: str | None = None) -> None:
         self.say("Testing…", "muted")
-        values = schema.dump(account)
-        self._link.ask("test_account", self._tested, self.fail, account=values, secret=secret)
+        self._link.ask(TryAccount(schema.dump(account), secret), self._tested, self.fail)
 
     def say(self, text: str, role: str) -> None:
         with_role(self.text, role).setText(text)
@@ -36,6 +35,5 @@ class Trial(QWidget):
     def fail(self, text: str) -> None:
         self.say(words.sentence(text), "bad")
 
-    def _tested(self, answer: object) -> None:
-        check = msgspec.convert(answer, Check)
+    def _tested(self, check: Check) -> None:
         self.say(f"{check.text} {check.remedy}".strip(), "good" if check.ok else "bad")

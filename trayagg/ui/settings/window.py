@@ -6,6 +6,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QStackedWidget
 
 from trayagg.core.settings.tables import Rule
+from trayagg.ipc.protocol import PageName
 from trayagg.ui.link import Link
 from trayagg.ui.preferences import Preferences
 from trayagg.ui.settings.accounts import AccountsPage
@@ -21,13 +22,13 @@ from trayagg.ui.widgets import column, frame, row, with_role
 from trayagg.ui.window import Window
 
 _PAGES: dict[Place, type[Page]] = {
-    Place("timing", "Timing", "timing"): TimingPage,
-    Place("quiet", "Quiet hours", "quiet"): QuietPage,
-    Place("apps", "Apps", "apps"): AppsPage,
-    Place("rules", "Rules", "rule"): RulesPage,
-    Place("accounts", "Accounts", "accounts"): AccountsPage,
-    Place("privacy", "Privacy", "privacy"): PrivacyPage,
-    Place("general", "General", "settings"): GeneralPage,
+    Place(PageName.TIMING, "Timing", "timing"): TimingPage,
+    Place(PageName.QUIET, "Quiet hours", "quiet"): QuietPage,
+    Place(PageName.APPS, "Apps", "apps"): AppsPage,
+    Place(PageName.RULES, "Rules", "rule"): RulesPage,
+    Place(PageName.ACCOUNTS, "Accounts", "accounts"): AccountsPage,
+    Place(PageName.PRIVACY, "Privacy", "privacy"): PrivacyPage,
+    Place(PageName.GENERAL, "General", "settings"): GeneralPage,
 }
 
 
@@ -50,8 +51,8 @@ class SettingsWindow(Window):
         preferences.changed.connect(self._enable)
         self._enable()
 
-    def show_page(self, key: str) -> None:
-        if key != "settings":
+    def show_page(self, key: PageName) -> None:
+        if key is not PageName.SETTINGS:
             self.places.choose(key)
         self._turn_to(self.places.key)
         self.present()
@@ -59,8 +60,8 @@ class SettingsWindow(Window):
             self.complain(self.link.down)
 
     def draft_rule(self, rule: Rule) -> None:
-        self.show_page("rules")
-        if isinstance(page := self.pages["rules"], RulesPage):
+        self.show_page(PageName.RULES)
+        if isinstance(page := self.pages[PageName.RULES], RulesPage):
             page.add(rule)
 
     def _turn_to(self, key: str) -> None:

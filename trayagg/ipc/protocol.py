@@ -1,0 +1,276 @@
+"""What goes over the control socket, as one line of JSON each.
+
+A command has a connection of its own and gets one `Response`; `Follow` gets events instead. Every
+start of the command line loads this module, so it imports only light ones.
+"""
+
+from enum import StrEnum, auto
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from trayagg.core.language import english
+from trayagg.core.model.errors import Check
+from trayagg.core.model.health import Health
+from trayagg.core.model.notification import DEFAULT_ACTION
+from trayagg.core.model.toast import Closed, Hold, Toast
+from trayagg.core.policy.codes import Code
+from trayagg.core.toasts.outcomes import held_by, hold_words
+
+HEARTBEAT = 5.0
+R = TypeVar("R")
+Dumped = dict[str, Any]  # settings, as `schema.dump` gives them
+
+
+class Role(StrEnum):
+    TRAY = auto()
+    STANDBY = auto()
+    STATUS_BAR = auto()
+
+
+class PageName(StrEnum):
+    HISTORY = auto()
+    INSIGHTS = auto()
+    WELCOME = auto()
+    SETTINGS = auto()  # whichever of those below was open last
+    TIMING = auto()
+    QUIET = auto()
+    APPS = auto()
+    RULES = auto()
+    ACCOUNTS = auto()
+    PRIVACY = auto()
+    GENERAL = auto()
+
+
+class Status(Struct, frozen=True):
+    pid: int
+    mode: str | None
+    waiting: int  # notifications
+    unread: int  # groups
+    quiet: bool
+    held_by: list[Hold]
+    paused: bool
+    paused_until: float | None  # None while paused means until resumed
+    snoozed: int  # notifications
+    codes: int  # one-time codes that can still be copied
+    desktop: str
+    troubles: dict[str, str]  # by topic
+    tray: bool
+
+    @property
+    def words(self) -> str:
+        counts = {"waiting": self.waiting, "unread": self.unread, "snoozed": self.snoozed}
+        parts = [f"{count} {name}" for name, count in counts.items() if count] or ["nothing new"]
+        if self.held_by:
+            parts.append(held_by(self.held_by))
+        return ", ".join(parts)
+
+    @english()
+    def as_json(self) -> dict[str, object]:
+        return asdict(self) | {"held_by": [hold_words(hold) for hold in self.held_by]}
+
+
+class Response(Struct, forbid_unknown_fields=True):
+    result: Any = None
+    refusal: str | None = None
+
+
+class Command(Struct, Generic[R], tag=True, tag_field="command", forbid_unknown_fields=True):
+    """`R` is what the service answers. A name or field that it does not know is another version."""
+
+    def answer(self, result: R) -> Response:
+        return Response(result)
+
+
+class Follow(Command[None]):
+    role: Role
+
+
+class Quit(Command[None], tag="quit", forbid_unknown_fields=False):
+    """Every version understands this, so that any can be restarted."""
+
+
+class Ping(Command[None]):
+    """Like any command, it makes the service read changed settings."""
+
+
+class GetStatus(Command[Status]):
+    """Answered once the history shows all that has arrived."""
+
+
+class ShowPage(Command[bool]):  # false if there is no display
+    page: PageName
+    token: str | None = None
+
+
+class Send(Command[None]):
+    notification: dict[str, Any]  # one line of a recording
+
+
+class Flush(Command[None]): ...
+
+
+class Pause(Command[None]):
+    seconds: float | None = None  # None is until resumed, and 0 resumes
+
+
+class ResumeDesktop(Command[None]):
+    """Leave `watch` mode, if the desktop allows it now."""
+
+
+class MarkRead(Command[None]):
+    groups: list[int]
+    in_view: bool = False  # the newest one's buttons then go on working
+
+
+class MarkAllRead(Command[None]):
+    app: str | None = None
+
+
+class MarkUnread(Command[None]):
+    groups: list[int]
+
+
+class SnoozeGroups(Command[None]):
+    groups: list[int]
+    seconds: float  # 0 brings them back now
+
+
+class DeleteGroups(Command[None]):
+    groups: list[int]
+
+
+class DeleteApp(Command[None]):
+    app: str
+
+
+class Mute(Command[Dumped]):  # the rule that it put first
+    item: int
+    whole_app: bool = False
+
+
+class IsLive(Command[bool]):  # whether its sender's buttons still work
+    item: int
+
+
+class Act(Command[None]):
+    item: int
+    action: str = DEFAULT_ACTION
+    token: str | None = None
+
+
+class SendReply(Command[None]):
+    item: int
+    text: str
+
+
+class GetCodes(Command[list[Code]]): ...
+
+
+class AnswerOffer(Command[None]):
+    habit: dict[str, Any]  # a `Habit`, whose module is not light
+    accepted: bool
+
+
+class GetSettings(Command[Dumped]): ...
+
+
+class Configure(Command[None]):
+    tables: Dumped  # each replaces a top-level one of config.toml
+
+
+class StartAtLogin(Command[bool]):  # whether it now does
+    on: bool | None = None  # None only asks
+
+
+class Greet(Command[bool]):
+    """On the first start ever, explains the wait in a toast and answers true."""
+
+
+class ShowSample(Command[None]):
+    """Show what a busy channel's toast looks like. Nothing is stored."""
+
+
+class GetHealth(Command[list[Health]]): ...
+
+
+class TryAccount(Command[Check]):
+    account: Dumped
+    secret: str | None = None
+
+
+class SetSecret(Command[None]):
+    account: Dumped
+    secret: str | None  # None removes it from the keyring
+
+
+class RefreshAccount(Command[None]):
+    name: str
+
+
+class ToastActed(Command[None]):
+    toast: int
+    action: str
+
+
+class ToastReplied(Command[None]):
+    toast: int
+    text: str
+
+
+class ToastClosed(Command[None]):
+    toast: int
+    reason: Closed
+
+
+_ForService = Quit | Ping | GetStatus | ShowPage | Send | Flush | Pause | ResumeDesktop
+_ForGroups = MarkRead | MarkAllRead | MarkUnread | SnoozeGroups | DeleteGroups | DeleteApp
+_ForItems = Mute | IsLive | Act | SendReply | GetCodes
+_ForSettings = AnswerOffer | GetSettings | Configure | StartAtLogin
+_ForAccounts = GetHealth | TryAccount | SetSecret | RefreshAccount
+_ForToasts = Greet | ShowSample | ToastActed | ToastReplied | ToastClosed
+AnyCommand = _ForService | _ForGroups | _ForItems | _ForSettings | _ForAccounts | _ForToasts
+
+
+class _Event(Struct, tag=True, tag_field="event"): ...
+
+
+class CurrentStatus(_Event):  # comes first, on each change and as the heartbeat
+    status: Status
+
+
+class Quitting(_Event): ...
+
+
+# The rest are for the tray alone.
+
+
+class HistoryChanged(_Event): ...
+
+
+class SettingsChanged(_Event): ...
+
+
+class AccountsChanged(_Event): ...
+
+
+class DrawToast(_Event):
+    toast: Toast
+
+
+class HideToast(_Event):
+    toast: int
+
+
+class OpenPage(_Event):
+    page: PageName
+    token: str | None = None
+
+
+class CopyText(_Event):
+    text: str
+
+
+_Change = HistoryChanged | SettingsChanged | AccountsChanged
+Event = CurrentStatus | Quitting | _Change | DrawToast | HideToast | OpenPage | CopyText
