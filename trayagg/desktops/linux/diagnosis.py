@@ -1,60 +1,43 @@
 """What `trayagg doctor` says about the desktop. It only asks."""
 
+import contextlib
 import os
 
 from trayagg.core.model.errors import Check
-from trayagg.desktops.linux.backends import descriptions, gnome
+from trayagg.desktops.base import Mode
+from trayagg.desktops.linux.backends import gnome
 from trayagg.desktops.linux.backends.daemon import launch
-from trayagg.desktops.linux.backends.survey import Situation, Survey, survey
-from trayagg.desktops.linux.dbus.bus import DRIVER, Bus, BusError, Remote, session_address
+from trayagg.desktops.linux.backends.survey import survey
+from trayagg.desktops.linux.dbus.bus import Bus, BusError, Remote, session_address
 from trayagg.desktops.linux.dbus.names import NAME, PATH
+from trayagg.desktops.linux.desktop import NO_BUS
 
 SERVER, TRAY = "notification server", "tray"
 
 
 async def diagnose() -> list[Check]:
     try:
-        bus = await Bus.open(session_address())
-        try:
-            return [await _server(bus, await survey(bus)), await _tray(bus)]
-        finally:
-            bus.close()
+        with contextlib.closing(await Bus.open(session_address())) as bus:
+            return [await _server(bus), await _tray(bus)]
     except BusError:
         remedy = "Run trayagg in your desktop session, or set DBUS_SESSION_BUS_ADDRESS."
-        return [Check("session bus", False, descriptions.NO_BUS, remedy)]
+        return [Check("session bus", False, NO_BUS, remedy)]
 
 
-async def _server(bus: Bus, found: Survey) -> Check:
-    def check(mode: str, text: str, remedy: str = "") -> Check:
-        owner = found.owner and (found.owner.program or found.owner.connection)
-        return Check(
-            SERVER, not remedy, f"{owner or 'Nobody'} owns {NAME}. Mode {mode}: {text}", remedy
-        )
-
-    match found.situation:
-        case Situation.DAEMON | Situation.GNOME | Situation.DAEMON_EXPECTED:
-            return check("front", descriptions.in_front_of(found.quirks.name))
-        case Situation.PLASMA:
-            return check("inhibit", descriptions.INHIBITING)
-        case Situation.ACTIVATABLE:
-            return check("front", "trayagg has the bus start the installed daemon, to draw toasts.")
-        case Situation.SHELL_COMING:
-            remedy = "Start the desktop's shell, or correct XDG_CURRENT_DESKTOP."
-            return check("own", "the desktop's server is missing, and is waited for first.", remedy)
-        case Situation.STRANGER if found.owner:
-            if await bus.ask(Remote(NAME, PATH, NAME), "GetServerInformation") == "trayagg":
-                return Check(SERVER, True, f"trayagg owns {NAME}. {await _behind(bus)}")
-            text = descriptions.beside(found.owner.program or found.quirks.name)
-            return check("watch", text, descriptions.STRANGER_REMEDY)
-    return check("own", descriptions.ALONE)
+async def _server(bus: Bus) -> Check:
+    fit = await survey(bus)
+    server = Remote(NAME, PATH, NAME)
+    if fit.mode is Mode.WATCH and await bus.ask(server, "GetServerInformation") == "trayagg":
+        return Check(SERVER, True, f"trayagg owns {NAME}. {await _behind(bus)}")
+    owner = (fit.owner.program or fit.owner.connection) if fit.owner else "Nobody"
+    text = f"{owner} owns {NAME}. Mode {fit.mode}: {fit.description}"
+    return Check(SERVER, not fit.remedy, text, fit.remedy)
 
 
 async def _behind(bus: Bus) -> str:
-    for connection in (await bus.ask(DRIVER, "ListQueuedOwners", "s", NAME) or [])[1:]:
-        daemon = (await launch.inspect(bus, connection)).launch
-        if daemon or connection == await bus.owner(gnome.PROXY):
-            name = (daemon.quirks if daemon else gnome.QUIRKS).name
-            return f"{name} draws its toasts, and takes over if it stops."
+    for connection in (await bus.queue(NAME))[1:]:
+        if (fit := await survey(bus, connection)).mode is Mode.FRONT:
+            return f"{fit.quirks.name} draws its toasts, and takes over if it stops."
     return "No other server waits behind it."
 
 

@@ -5,15 +5,15 @@ import contextlib
 
 from trayagg.core.model.markup import escape
 from trayagg.desktops.base import Host, Mode
-from trayagg.desktops.linux.backends.descriptions import ALONE
-from trayagg.desktops.linux.backends.survey import Situation, activate, survey
+from trayagg.desktops.linux.backends.base import ALONE, Vacancy
+from trayagg.desktops.linux.backends.survey import activate, survey
 from trayagg.desktops.linux.dbus.bus import Bus, BusError, Remote, session_address
 from trayagg.desktops.linux.dbus.names import NAME, NOTIFY, PATH
 from trayagg.desktops.linux.display.server_client import ServerClient
-from trayagg.desktops.linux.display.toast_queue import Staged
+from trayagg.desktops.linux.display.toast_queue import ToastQueue
 
 
-class DisplayOnly(Staged):
+class DisplayOnly(ToastQueue):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self._bus: Bus | None = None
@@ -23,21 +23,17 @@ class DisplayOnly(Staged):
         with contextlib.suppress(BusError):
             bus = self._bus = await Bus.open(session_address())
             found = await survey(bus)
-            if found.situation in (Situation.ACTIVATABLE, Situation.DAEMON_EXPECTED):
+            if found.vacancy in (Vacancy.ACTIVATABLE, Vacancy.DAEMON_EXPECTED):
                 await activate(bus)
                 found = await survey(bus)
             if found.owner:
-                client = await ServerClient.of(
-                    bus, self._host, found.owner.connection, found.quirks
-                )
-                self._toasts.settle(
-                    Mode.WATCH, "The desktop's own server draws the toasts.", client
-                )
+                client = await ServerClient.of(bus, self.host, found.owner.connection, found.quirks)
+                self.settle(Mode.WATCH, "The desktop's own server draws the toasts.", client)
                 bus.when_gone(client.connection, self._draw_alone)
                 bus.at_close(self._draw_alone)
 
     async def stop(self) -> None:
-        await self._toasts.finish()
+        await self.finish()
         if self._bus:
             self._bus.close()
             await asyncio.sleep(0)  # lets its tasks end
@@ -49,7 +45,7 @@ class DisplayOnly(Staged):
         """No app asks it."""
 
     def _draw_alone(self) -> None:
-        self._toasts.settle(Mode.OWN, ALONE, None)
+        self.settle(Mode.OWN, ALONE, None)
 
 
 async def announce(summary: str, body: str) -> None:

@@ -1,28 +1,78 @@
-"""What every way of receiving has in common."""
+"""What a backend is: one way of receiving, for the desktops that it says it fits."""
 
 import asyncio
+from enum import Enum, auto
+from pathlib import Path
+from typing import Self
 
 from dbus_fast import Message
+from msgspec import Struct
 
 from trayagg.core.model.notification import REPLY_ACTION
+from trayagg.core.model.toast import Hold
 from trayagg.desktops.base import Mode
-from trayagg.desktops.linux.backends.descriptions import in_front_of
+from trayagg.desktops.linux.backends.daemon.launch import Process
 from trayagg.desktops.linux.dbus.bus import DRIVER, Bus
 from trayagg.desktops.linux.dbus.names import NAME
-from trayagg.desktops.linux.display.quirks import DaemonQuirks
+from trayagg.desktops.linux.display.quirks import UNKNOWN, DaemonQuirks
 from trayagg.desktops.linux.display.server_client import ServerClient
 from trayagg.desktops.linux.display.toast_queue import ToastQueue
+from trayagg.desktops.linux.holds.holders import Holders
 from trayagg.desktops.linux.receiving.server import Server
+
+ALONE = "No notification server is running, so trayagg draws the toasts itself."
+NO_MONITOR = "The bus does not let trayagg see the notifications, so none are stored."
+
+
+def in_front_of(server: str) -> str:
+    return f"trayagg receives the notifications, and {server} draws its toasts."
+
+
+class Vacancy(Enum):
+    """What is to come while nobody owns the name."""
+
+    SHELL_COMING = auto()
+    DAEMON_EXPECTED = auto()
+    ACTIVATABLE = auto()
+    NOTHING = auto()
+
+
+class Fit(Struct, frozen=True):
+    """What a backend would do on this desktop, as `trayagg doctor` tells it."""
+
+    backend: type["Backend"]
+    owner: Process | None  # of the name
+    mode: Mode
+    description: str
+    quirks: DaemonQuirks = UNKNOWN
+    remedy: str = ""  # if the user should change something
+    vacancy: Vacancy | None = None
 
 
 class Backend:
     """It has a connection of its own, and closes that once it no longer fits the desktop.
 
-    Closing undoes all that it has asked of the bus, exactly as a crash would.
+    Closing undoes all that it has asked of the bus, exactly as a crash would. Its holds and its
+    trouble end then too.
     """
 
-    def __init__(self, bus: Bus, toasts: ToastQueue) -> None:
+    topic = "watch"  # of its trouble
+    server_returns = False  # one that has gone is restarting, and must find the name free
+
+    def __init__(self, bus: Bus, toasts: ToastQueue, folder: Path, fit: Fit) -> None:
         self.bus, self.toasts, self.host = bus, toasts, toasts.host
+        self.folder, self.fit = folder, fit
+        self.first_owner = fit.owner.connection if fit.owner else ""
+        self.do_not_disturb = Holders(bus, toasts, Hold.DO_NOT_DISTURB)
+        bus.at_close(lambda: self.trouble(None))
+
+    @classmethod
+    async def fits(cls, bus: Bus, owner: Process | None) -> Fit | None:
+        """None unless it suits the desktop where `owner` has the name. It changes nothing."""
+        raise NotImplementedError
+
+    def carry_on_from(self, earlier: Self) -> None:
+        """Called before `run`, if one of this kind has run before."""
 
     async def run(self) -> None:
         raise NotImplementedError
@@ -35,6 +85,9 @@ class Backend:
 
     def set_quiet(self, quiet: bool) -> None:
         pass
+
+    def trouble(self, text: str | None) -> None:
+        self.host.trouble(self.topic, text)
 
     async def stay_while_owner_is(self, connection: str) -> None:
         def check(owner: str) -> None:
@@ -53,10 +106,14 @@ class FrontBackend(Backend):
 
     client_type = ServerClient
 
-    def __init__(self, bus: Bus, toasts: ToastQueue) -> None:
-        super().__init__(bus, toasts)
+    def __init__(self, bus: Bus, toasts: ToastQueue, folder: Path, fit: Fit) -> None:
+        super().__init__(bus, toasts, folder, fit)
         self.server = Server(bus, toasts, self.daemon)
         self.client: ServerClient | None = None
+
+    @classmethod
+    def in_front(cls, owner: Process | None, quirks: DaemonQuirks) -> Fit:
+        return Fit(cls, owner, Mode.FRONT, in_front_of(quirks.name), quirks)
 
     async def daemon(self) -> str:
         """The connection that answers the calls that are not ours."""
@@ -65,20 +122,14 @@ class FrontBackend(Backend):
     async def request(self, flags: int) -> None:
         await self.bus.call(DRIVER, "RequestName", "su", NAME, flags)
 
-    async def queue(self) -> list[str]:
-        """Who else owns the name or waits for it."""
-        owners = await self.bus.ask(DRIVER, "ListQueuedOwners", "s", NAME) or []
-        return [owner for owner in owners if owner != self.bus.name]
-
-    async def draw_through(self, connection: str, quirks: DaemonQuirks) -> ServerClient:
+    async def draw_through(self, connection: str, quirks: DaemonQuirks) -> None:
         client = self.client = await self.client_type.of(self.bus, self.host, connection, quirks)
         self.bus.when_gone(connection, self.bus.listen(self._repeat, sender=connection))
         self.server.borrow(client.capabilities)
         self.toasts.settle(Mode.FRONT, in_front_of(quirks.name), client)
-        return client
 
     def draw_alone(self, description: str) -> None:
-        self.server.borrow([REPLY_ACTION] * self.host.fallback.traits.reply)
+        self.server.borrow([REPLY_ACTION] if self.host.fallback.traits.reply else [])
         self.toasts.settle(Mode.OWN, description, None)
 
     async def leave(self) -> None:

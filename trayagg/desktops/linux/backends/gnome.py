@@ -10,10 +10,10 @@ from dbus_fast import Message
 from msgspec.structs import replace
 
 from trayagg.core.model.notification import CRITICAL, ENTRY_HINT, Notification
-from trayagg.core.model.toast import Hold, Toast
+from trayagg.core.model.toast import Toast
 from trayagg.desktops.base import Host
-from trayagg.desktops.linux.backends.base import FrontBackend
-from trayagg.desktops.linux.backends.descriptions import ALONE, in_front_of
+from trayagg.desktops.linux.backends.base import ALONE, Fit, FrontBackend, in_front_of
+from trayagg.desktops.linux.backends.daemon.launch import Process
 from trayagg.desktops.linux.backends.tools import on_demand, read_json
 from trayagg.desktops.linux.dbus.bus import DRIVER, PATIENCE, Bus, BusError, Remote
 from trayagg.desktops.linux.dbus.names import DO_NOT_QUEUE, NAME, REPLACE_EXISTING
@@ -89,13 +89,24 @@ class GnomeClient(ServerClient):
 class GnomeBackend(FrontBackend):
     client_type = GnomeClient
 
-    def __init__(self, bus: Bus, toasts: ToastQueue, folder: Path) -> None:
-        super().__init__(bus, toasts)
+    def __init__(self, bus: Bus, toasts: ToastQueue, folder: Path, fit: Fit) -> None:
+        super().__init__(bus, toasts, folder, fit)
         self._applications = Applications(bus, self.host, GTK, self._decide, folder)
         self._off: set[str] = set()
         self._without_banners: set[str] = set()
         self._left_on_screen: set[str] = set()
         self.server.may_toast = self._may_toast
+
+    @classmethod
+    async def fits(cls, bus: Bus, owner: Process | None) -> Fit | None:
+        if not owner:
+            ours = await bus.owner(SHELL) and await bus.can_start(PROXY)
+        else:
+            if owner.program.startswith("gjs") and await bus.owner(SHELL):
+                with contextlib.suppress(TimeoutError):  # the proxy takes its own name second
+                    await bus.until(PROXY, owned=True, seconds=PATIENCE)
+            ours = owner.connection == await bus.owner(PROXY)
+        return cls.in_front(owner, QUIRKS) if ours else None
 
     async def run(self) -> None:
         self._follow_settings()
@@ -117,8 +128,7 @@ class GnomeBackend(FrontBackend):
         await self.request(0)
         if (proxy := await self.bus.owner(NAME)) != self.bus.name:
             await self.bus.call(DRIVER, "RequestName", "su", PROXY, REPLACE_EXISTING | DO_NOT_QUEUE)
-            async with asyncio.timeout(PATIENCE):
-                await self.bus.until(proxy, owned=False)
+            await self.bus.until(proxy, owned=False, seconds=PATIENCE)
             self.bus.tell(DRIVER, "ReleaseName", "s", PROXY)
         await self._start_proxy()
 
@@ -151,12 +161,11 @@ class GnomeBackend(FrontBackend):
                 reread()
 
         self.bus.listen(on_change, interface="ca.desrt.dconf.Writer", arg0path=SETTINGS)
-        self.bus.at_close(lambda: self.toasts.hold(Hold.DO_NOT_DISTURB, False))
 
     async def _read_settings(self) -> None:
         if found := await read_json("gjs", "-c", READ_SETTINGS):
             banners, self._off, self._without_banners = found[0], set(found[1]), set(found[2])
-            self.toasts.hold(Hold.DO_NOT_DISTURB, not banners)
+            self.do_not_disturb.set(SETTINGS, not banners)
 
     def _may_toast(self, notification: Notification) -> bool:
         if not (self._off or self._without_banners):

@@ -1,36 +1,45 @@
 """Keeps the history beside a server that trayagg does not know, and never touches it."""
 
 from trayagg.desktops.base import Mode
-from trayagg.desktops.linux.backends.base import Backend
+from trayagg.desktops.linux.backends.base import NO_MONITOR, Backend, Fit
+from trayagg.desktops.linux.backends.daemon.known import DAEMONS
 from trayagg.desktops.linux.backends.daemon.launch import Process
-from trayagg.desktops.linux.backends.descriptions import NO_MONITOR, STRANGER_REMEDY, beside
 from trayagg.desktops.linux.dbus.bus import Bus, BusError
 from trayagg.desktops.linux.display.quirks import UNKNOWN
 from trayagg.desktops.linux.display.server_client import ServerClient
-from trayagg.desktops.linux.display.toast_queue import ToastQueue
 from trayagg.desktops.linux.receiving.observer import Observer
 
-TOPIC = "watch"
+REMEDY = (
+    "To have them combined, switch that program's notifications off, or use one of these in its "
+    f"place: {', '.join(daemon.name for daemon in DAEMONS)}."
+)
 
 
 class WatchBackend(Backend):
-    def __init__(self, bus: Bus, toasts: ToastQueue, owner: Process) -> None:
-        super().__init__(bus, toasts)
-        self._owner = owner
+    server_returns = True
+
+    @classmethod
+    async def fits(cls, bus: Bus, owner: Process | None) -> Fit | None:
+        if not owner:
+            return None
+        description = (
+            f"Notifications go to {owner.program or UNKNOWN.name}, which trayagg cannot stand in "
+            "front of. They pop up as before, and trayagg only keeps the history."
+        )
+        return Fit(cls, owner, Mode.WATCH, description, remedy=REMEDY)
 
     async def run(self) -> None:
-        await self.stay_while_owner_is(self._owner.connection)
-        text = beside(self._owner.program or UNKNOWN.name)
+        await self.stay_while_owner_is(self.first_owner)
+        text = self.fit.description
         try:
-            await Observer(self.bus, self.host, self._owner.connection).start()
+            await Observer(self.bus, self.host, self.first_owner).start()
         except BusError:
             text += f" {NO_MONITOR}"
         self.toasts.unsettle(Mode.WATCH, text)  # receiving already, however slowly it answers
         try:
-            client = await ServerClient.of(self.bus, self.host, self._owner.connection, UNKNOWN)
+            client = await ServerClient.of(self.bus, self.host, self.first_owner, UNKNOWN)
         except BusError:
             client = None
         self.toasts.settle(Mode.WATCH, text, client)
-        self.host.trouble(TOPIC, f"{text} {STRANGER_REMEDY}")
-        self.bus.at_close(lambda: self.host.trouble(TOPIC, None))
+        self.trouble(f"{text} {REMEDY}")
         await self.forever()

@@ -186,6 +186,11 @@ class Bus:
     async def owner(self, name: str) -> str:
         return await self.ask(DRIVER, "GetNameOwner", "s", name) or ""
 
+    async def queue(self, name: str) -> list[str]:
+        """Who else owns a name or waits for it, the owner first."""
+        owners = await self.ask(DRIVER, "ListQueuedOwners", "s", name) or []
+        return [owner for owner in owners if owner != self.name]
+
     async def can_start(self, name: str) -> bool:
         return name in (await self.ask(DRIVER, "ListActivatableNames") or ())
 
@@ -239,13 +244,15 @@ class Bus:
 
         return cancel
 
-    async def until(self, name: str, *, owned: bool) -> None:
+    async def until(self, name: str, *, owned: bool, seconds: float | None = None) -> None:
+        """Raises TimeoutError after `seconds`."""
         changed = asyncio.Event()
         cancel = self.watch(name, lambda _: changed.set())
         try:
-            while bool(await self.owner(name)) != owned:
-                await changed.wait()
-                changed.clear()
+            async with asyncio.timeout(seconds):
+                while bool(await self.owner(name)) != owned:
+                    await changed.wait()
+                    changed.clear()
         finally:
             cancel()
 

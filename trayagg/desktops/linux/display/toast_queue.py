@@ -125,29 +125,3 @@ class ToastQueue:
     async def _fall_back(self, toast: Toast) -> None:
         self._used_fallback = True
         await self.host.fallback.show(toast)
-
-
-class Staged:
-    """The side of a desktop that draws."""
-
-    def __init__(self, host: Host) -> None:
-        self._host = host
-        self._toasts = ToastQueue(host)
-
-    @property
-    def mode(self) -> Mode | None:
-        return self._toasts.mode
-
-    @property
-    def description(self) -> str:
-        return self._toasts.description
-
-    @property
-    def traits(self) -> Traits:
-        return self._toasts.traits
-
-    async def show(self, toast: Toast) -> None:
-        await self._toasts.show(toast)
-
-    def hide(self, toast_id: int) -> None:
-        self._toasts.hide(toast_id)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 
 from trayagg.core.model.toast import Hold
-from trayagg.desktops.linux.dbus.bus import Bus
+from trayagg.desktops.linux.dbus.bus import DRIVER, Bus
 from trayagg.desktops.linux.display.toast_queue import ToastQueue
 
 
@@ -13,11 +13,18 @@ class Holders:
         self._active: dict[Hashable, Callable[[], object]] = {}
         bus.at_close(self.clear)
 
-    def add(self, key: Hashable, connection: str) -> None:
+    def add(self, key: Hashable, connection: str = DRIVER.name) -> None:
+        """Without a `connection`, it lasts as long as the bus."""
         if key not in self._active:
             self._active[key] = self._bus.when_gone(connection, lambda: self.release(key)).cancel
             if len(self._active) == 1:
                 self._toasts.hold(self._reason, True)
+
+    def set(self, key: Hashable, active: bool, connection: str = DRIVER.name) -> None:
+        if active:
+            self.add(key, connection)
+        else:
+            self.release(key)
 
     def release(self, key: Hashable) -> None:
         if stop_waiting := self._active.pop(key, None):

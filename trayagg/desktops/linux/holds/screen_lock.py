@@ -7,7 +7,7 @@ import os
 from dbus_fast import Message
 
 from trayagg.core.model.toast import Hold
-from trayagg.desktops.linux.dbus.bus import DRIVER, Bus, BusError, Remote
+from trayagg.desktops.linux.dbus.bus import Bus, BusError, Remote
 from trayagg.desktops.linux.dbus.names import PROPERTIES
 from trayagg.desktops.linux.display.toast_queue import ToastQueue
 from trayagg.desktops.linux.holds.holders import Holders
@@ -26,14 +26,8 @@ SESSION = "org.freedesktop.login1.Session"
 async def follow_lock(bus: Bus, toasts: ToastQueue) -> None:
     holders = Holders(bus, toasts, Hold.LOCKED)
 
-    def note(key: str, connection: str, locked: object) -> None:
-        if locked is True:
-            holders.add(key, connection)
-        else:
-            holders.release(key)
-
     def on_saver(signal: Message) -> None:
-        note(f"{signal.interface}", signal.sender or "", signal.body == [True])
+        holders.set(signal.interface, signal.body == [True], signal.sender or "")
 
     for saver in SAVERS:
         bus.listen(on_saver, interface=saver.interface, member="ActiveChanged")
@@ -52,15 +46,14 @@ async def follow_lock(bus: Bus, toasts: ToastQueue) -> None:
 
         def on_session(signal: Message) -> None:
             if (hint := signal.body[1].get("LockedHint")) is not None:
-                note(SESSION, DRIVER.name, hint.value)
+                holders.set(SESSION, hint.value is True)
 
         system.listen(
             on_session, sender=await system.owner(LOGIND.name), path=path, interface=PROPERTIES
         )
         system.at_close(lambda: holders.release(SESSION))
-        note(
-            SESSION, DRIVER.name, await system.get(Remote(LOGIND.name, path, SESSION), "LockedHint")
-        )
+        locked = await system.get(Remote(LOGIND.name, path, SESSION), "LockedHint")
+        holders.set(SESSION, locked is True)
 
     with contextlib.suppress(BusError):
         await asyncio.gather(follow_logind(), *map(ask, SAVERS))

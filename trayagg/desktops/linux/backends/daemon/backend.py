@@ -2,40 +2,53 @@
 
 import asyncio
 import contextlib
+import os
 import time
 from pathlib import Path
+from typing import Self
 
-from trayagg.desktops.linux.backends.base import FrontBackend
+from msgspec.structs import replace
+
+from trayagg.desktops.base import Mode
+from trayagg.desktops.linux.backends.base import ALONE, Fit, FrontBackend, Vacancy, in_front_of
 from trayagg.desktops.linux.backends.daemon import launch
+from trayagg.desktops.linux.backends.daemon.known import DAEMONS
 from trayagg.desktops.linux.backends.daemon.launch import Launch, Process
 from trayagg.desktops.linux.backends.daemon.newcomers import Newcomers
 from trayagg.desktops.linux.backends.daemon.xfconf import MutedApps
-from trayagg.desktops.linux.backends.descriptions import ALONE, in_front_of, turned_away
 from trayagg.desktops.linux.dbus.bus import Bus, BusError
-from trayagg.desktops.linux.dbus.names import ALLOW_REPLACEMENT, DO_NOT_QUEUE, REPLACE_EXISTING
+from trayagg.desktops.linux.dbus.names import (
+    ALLOW_REPLACEMENT,
+    DO_NOT_QUEUE,
+    NAME,
+    REPLACE_EXISTING,
+)
 from trayagg.desktops.linux.display.quirks import UNKNOWN, DaemonQuirks
 from trayagg.desktops.linux.display.toast_queue import ToastQueue
 
 MAX_STARTS, STARTS_WITHIN = 5, 30  # a daemon that needs more is left down for that many seconds
 JUST_STARTED = 5  # seconds
-TOPIC = "daemon"
+# Sessions whose shell or panel serves notifications itself, in XDG_CURRENT_DESKTOP's words.
+SHELL_SESSIONS = {
+    *("budgie", "cosmic", "deepin", "dde", "enlightenment", "gnome", "kde", "pantheon"),
+    *("phosh", "ukui", "unity", "x-cinnamon"),
+}
+TURNED_AWAY = (
+    "Another notification server ({}) tried to start while trayagg was running. "
+    "To use it, quit trayagg, start that server, and start trayagg again."
+)
 
 
 class DaemonBackend(FrontBackend):
-    def __init__(
-        self,
-        bus: Bus,
-        toasts: ToastQueue,
-        folder: Path,
-        owner: Process | None,
-        expected: Launch | None,
-    ) -> None:
-        """Stand in front of `owner`, or else of the daemon that is `expected` here, if any."""
-        super().__init__(bus, toasts)
-        self.launch = owner.launch if owner else expected
-        self._folder = folder
-        self._process = owner
-        self._users_choice = owner is not None
+    topic = "daemon"
+
+    def __init__(self, bus: Bus, toasts: ToastQueue, folder: Path, fit: Fit) -> None:
+        super().__init__(bus, toasts, folder, fit)
+        self.launch = fit.owner.launch if fit.owner else None
+        if fit.vacancy is Vacancy.DAEMON_EXPECTED:
+            self.launch = launch.installed(fit.quirks)
+        self._process = fit.owner
+        self._users_choice = fit.owner is not None
         self._starts: list[float] = []
         self._newcomer: tuple[Process, Launch] | None = None
         self._attention = asyncio.Event()
@@ -43,8 +56,31 @@ class DaemonBackend(FrontBackend):
         self._needed = False
         self._steady = asyncio.Event()
 
+    @classmethod
+    async def fits(cls, bus: Bus, owner: Process | None) -> Fit | None:
+        if owner:
+            return cls.in_front(owner, owner.launch.quirks) if owner.launch else None
+        alone = Fit(cls, None, Mode.OWN, ALONE, vacancy=Vacancy.NOTHING)
+        if not any(map(os.environ.get, launch.DISPLAYS)):
+            return alone
+        sessions = set(os.environ.get("XDG_CURRENT_DESKTOP", "").lower().split(":")) - {""}
+        if sessions & SHELL_SESSIONS:
+            text = "the desktop's server is missing, and is waited for first."
+            remedy = "Start the desktop's shell, or correct XDG_CURRENT_DESKTOP."
+            return Fit(cls, None, Mode.OWN, text, remedy=remedy, vacancy=Vacancy.SHELL_COMING)
+        for daemon in DAEMONS:
+            if daemon.session.lower() in sessions and launch.installed(daemon):
+                return replace(cls.in_front(None, daemon), vacancy=Vacancy.DAEMON_EXPECTED)
+        if await bus.can_start(NAME):
+            text = "trayagg has the bus start the installed daemon, to draw toasts."
+            return Fit(cls, None, Mode.FRONT, text, vacancy=Vacancy.ACTIVATABLE)
+        return alone
+
+    def carry_on_from(self, earlier: Self) -> None:
+        if not self._process:  # its daemon is started again on a new bus
+            self.launch = earlier.launch or self.launch
+
     async def run(self) -> None:
-        self.bus.at_close(lambda: self.host.trouble(TOPIC, None))
         newcomers = Newcomers(self.bus, self._greet)
         self.server.before_identifying = newcomers.met  # dunst asks who we are, and then exits
         with contextlib.suppress(BusError):
@@ -72,7 +108,7 @@ class DaemonBackend(FrontBackend):
 
     async def leave(self) -> None:
         await self._steady.wait()  # or the name might pass to nobody
-        alone = not await self.queue()  # the daemon has exited, or cannot be relayed
+        alone = not await self.bus.queue(NAME)  # the daemon has exited, or cannot be relayed
         try:
             await super().leave()
         finally:  # losing the name closes the bus, which may come before the answer
@@ -117,12 +153,12 @@ class DaemonBackend(FrontBackend):
                     await self.draw_through(process.connection, quirks)
                     self._process = process
                     self.bus.when_gone(process.connection, self._on_daemon_gone)
-                    self.host.trouble(TOPIC, None)
+                    self.trouble(None)
                     return
                 await launch.end(self.bus, process)
         text = f"{quirks.name} keeps exiting, so trayagg draws the toasts itself."
         self.draw_alone(text)
-        self.host.trouble(TOPIC, f"{text} Run {daemon.command[0]} in a terminal to see why.")
+        self.trouble(f"{text} Run {daemon.command[0]} in a terminal to see why.")
 
     async def _follow_muted_apps(self, quirks: DaemonQuirks) -> None:
         self.server.may_toast = None
@@ -137,8 +173,8 @@ class DaemonBackend(FrontBackend):
 
     async def _start(self, daemon: Launch) -> Process | None:
         self._starts.append(time.monotonic())
-        if await launch.start(self.bus, daemon, self._folder):
-            for connection in reversed(await self.queue()):
+        if await launch.start(self.bus, daemon, self.folder):
+            for connection in reversed(await self.bus.queue(NAME)):
                 if (process := await launch.inspect(self.bus, connection)).relayed:
                     return process
         return None
@@ -163,10 +199,10 @@ class DaemonBackend(FrontBackend):
                 self._newcomer = process, daemon
                 self._attention.set()
         elif not self.launch:
-            if process.connection in await self.queue():
+            if process.connection in await self.bus.queue(NAME):
                 await super().leave()
             else:
-                self.host.trouble(TOPIC, turned_away(process.program or UNKNOWN.name))
+                self.trouble(TURNED_AWAY.format(process.program or UNKNOWN.name))
 
     def _gives_way_to(self, daemon: Launch) -> bool:
         """Yes when the user restarts or swaps their daemon, but not for a supervisor's retry."""

@@ -119,8 +119,7 @@ async def end(bus: Bus, process: Process) -> None:
         with contextlib.suppress(OSError):  # which a timeout is, too
             if number == signal.SIGKILL or not await _stop_unit(bus, process.pid):
                 os.kill(process.pid, number)
-            async with asyncio.timeout(END_SECONDS):
-                await bus.until(process.connection, owned=False)
+            await bus.until(process.connection, owned=False, seconds=END_SECONDS)
 
 
 async def start(bus: Bus, launch: Launch, runtime_folder: Path) -> bool:

@@ -7,16 +7,12 @@ from pathlib import Path
 
 from dbus_fast import Message, Variant
 
+from trayagg.core.language import _
 from trayagg.core.model.notification import CRITICAL, Notification
-from trayagg.core.model.toast import Closed, Hold
+from trayagg.core.model.toast import Closed
 from trayagg.desktops.base import Mode
-from trayagg.desktops.linux.backends.base import Backend
-from trayagg.desktops.linux.backends.descriptions import (
-    INHIBITING,
-    NO_MONITOR,
-    UNTICKED,
-    UNTICKED_REMEDY,
-)
+from trayagg.desktops.linux.backends.base import NO_MONITOR, Backend, Fit
+from trayagg.desktops.linux.backends.daemon.launch import Process
 from trayagg.desktops.linux.backends.plasma import screens
 from trayagg.desktops.linux.backends.plasma.notifyrc import FILE, HELD, PlasmaSettings
 from trayagg.desktops.linux.backends.plasma.originals import PlasmaObserver
@@ -42,7 +38,15 @@ PORTAL = "/org/freedesktop/portal/desktop", "org.freedesktop.impl.portal.Notific
 FULL_SCREEN_SINCE = [6, 4]  # the version from which full screen means Do Not Disturb
 RING_SECONDS = 45
 CLOCK_CHECK = 60  # seconds; timers stand still while the machine sleeps
-TOPIC = "watch"
+INHIBITING = (
+    "On Plasma, trayagg holds popups back through Do Not Disturb, so the bell in the panel is "
+    "crossed out while it runs. Its toasts and urgent notifications still appear."
+)
+UNTICKED = (
+    "Do Not Disturb was switched off in Plasma, so every notification pops up again and trayagg "
+    "only keeps the history."
+)
+UNTICKED_REMEDY = "To hold them back again, choose Resume in the tray or run `trayagg resume`."
 
 
 def rings(notification: Notification) -> bool:
@@ -55,24 +59,36 @@ def rings(notification: Notification) -> bool:
 
 
 class PlasmaBackend(Backend):
-    def __init__(self, bus: Bus, toasts: ToastQueue, folder: Path, connection: str) -> None:
-        super().__init__(bus, toasts)
+    server_returns = True
+
+    def __init__(self, bus: Bus, toasts: ToastQueue, folder: Path, fit: Fit) -> None:
+        super().__init__(bus, toasts, folder, fit)
+        connection = self.first_owner
         self._shell = Remote(connection, PATH, NAME)
         self._originals = PlasmaObserver(bus, toasts, connection, self._decide, self._on_taken)
         self._portal = Applications(
-            bus, self.host, Remote(connection, *PORTAL), lambda n, _: self._decide(n), folder
+            bus, self.host, Remote(connection, *PORTAL), self._decide, folder
         )
         self._screens = screens.Screens(bus, folder, self._update_hold)
         self._settings = PlasmaSettings()
         self._version: list[int] = []
         self._cookie = 0
-        self._can_park = False
+        self._can_park = self._unticked = False
         self._timer: asyncio.TimerHandle | None = None
+
+    @classmethod
+    async def fits(cls, bus: Bus, owner: Process | None) -> Fit | None:
+        if owner and (
+            owner.program == QUIRKS.program
+            or (not owner.program and await bus.owner("org.kde.plasmashell"))
+        ):
+            return Fit(cls, owner, Mode.INHIBIT, INHIBITING, QUIRKS)
+        return None
 
     async def run(self) -> None:
         bus = self.bus
         bus.on_call = self._on_call
-        bus.at_close(self._end)
+        bus.at_close(self._stop_timer)
         await self.stay_while_owner_is(self._shell.name)
         self._client = await ServerClient.of(bus, self.host, self._shell.name, QUIRKS)
         version = (await bus.call(self._shell, "GetServerInformation"))[2]
@@ -82,14 +98,14 @@ class PlasmaBackend(Backend):
             await self._portal.start()
         except BusError:  # inhibiting would hide what nobody takes in
             self.toasts.settle(Mode.WATCH, NO_MONITOR, self._client)
-            self.host.trouble(TOPIC, NO_MONITOR)
+            self.trouble(NO_MONITOR)
             await self.forever()
         self._can_park = self._settings.switch_off_held()
         changed = {f"Services\x1d{HELD}": [b"ShowPopups", b"ShowInHistory"]}
         bus.send(
             Message.new_signal(f"/{FILE}", CONFIG_SIGNALS, "ConfigChanged", "a{saay}", [changed])
         )
-        bus.listen(lambda _: self._read_settings(), interface=CONFIG_SIGNALS, path=f"/{FILE}")
+        bus.listen(lambda _signal: self._read_settings(), interface=CONFIG_SIGNALS, path=f"/{FILE}")
         bus.listen(self._on_properties, sender=self._shell.name, interface=PROPERTIES, path=PATH)
         self._read_settings()
         self._screens.start()
@@ -97,7 +113,7 @@ class PlasmaBackend(Backend):
         await self.forever()
 
     async def resume(self) -> None:
-        if self.toasts.description == UNTICKED:
+        if self._unticked:
             await self._inhibit()
 
     async def leave(self) -> None:
@@ -107,14 +123,15 @@ class PlasmaBackend(Backend):
         await self.bus.call(self._shell, "GetCapabilities")  # it has caught up once this returns
 
     async def _inhibit(self) -> None:
-        reason = "Combining notifications"
+        reason = _("Combining notifications")
         (self._cookie,) = await self.bus.call(
             self._shell, "Inhibit", "ssa{sv}", "trayagg", reason, {}
         )
+        self._unticked = False
         self.toasts.settle(Mode.INHIBIT, INHIBITING, self._client)
-        self.host.trouble(TOPIC, None)
+        self.trouble(None)
 
-    def _decide(self, notification: Notification) -> bool:
+    def _decide(self, notification: Notification, deliverable: bool = True) -> bool:
         return bool(self._cookie) and self._settings.hidden_by_inhibition(notification)
 
     def _on_taken(self, original: Original, notification: Notification) -> None:
@@ -125,7 +142,7 @@ class PlasmaBackend(Backend):
     async def _let_ring(self, original: Original, cookie: int) -> None:
         """Plasma mutes notification sounds while it is inhibited."""
         await self.bus.call(self._shell, "UnInhibit", "u", cookie)
-        for _ in range(RING_SECONDS):
+        for _second in range(RING_SECONDS):
             await asyncio.sleep(1)
             if self._originals.live.get(original.id) is not original:
                 break
@@ -138,28 +155,25 @@ class PlasmaBackend(Backend):
 
     def _on_properties(self, signal: Message) -> None:
         if self._cookie and signal.body[1].get("Inhibited") == Variant("b", False):
-            self._cookie = 0
+            self._cookie, self._unticked = 0, True
             self._originals.inhibitions.clear()  # unticking revokes every app's
             self.toasts.settle(Mode.WATCH, UNTICKED, self._client)
-            self.host.trouble(TOPIC, f"{UNTICKED} {UNTICKED_REMEDY}")
+            self.trouble(f"{UNTICKED} {UNTICKED_REMEDY}")
 
     def _read_settings(self) -> None:
         self._settings = PlasmaSettings()
         self._update_hold()
 
     def _update_hold(self) -> None:
-        if self._timer:
-            self._timer.cancel()
+        self._stop_timer()
         if (left := self._settings.quiet_until - time.time()) > 0:
             loop = asyncio.get_running_loop()
             self._timer = loop.call_later(min(left, CLOCK_CHECK), self._update_hold)
         flag, by_default = self._settings.flag, self._version >= FULL_SCREEN_SINCE
         mirrored = self._screens.mirrored and flag("DoNotDisturb", "WhenScreensMirrored", True)
         full = self._screens.full and flag("DoNotDisturb", "WhenFullscreen", by_default)
-        self.toasts.hold(Hold.DO_NOT_DISTURB, left > 0 or mirrored or full)
+        self.do_not_disturb.set(FILE, left > 0 or mirrored or full)
 
-    def _end(self) -> None:
+    def _stop_timer(self) -> None:
         if self._timer:
             self._timer.cancel()
-        self.toasts.hold(Hold.DO_NOT_DISTURB, False)
-        self.host.trouble(TOPIC, None)
