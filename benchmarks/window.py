@@ -97,12 +97,12 @@ def measure():
     from trayagg.ipc.protocol import PageName, Role
     from trayagg.system.paths import Paths
     from trayagg.ui.app import SWITCH_INTERVAL
-    from trayagg.ui.feed import Feed
+    from trayagg.ui.client.events import EventQueue
     from trayagg.ui.program import Program, make_application
 
     sys.setswitchinterval(SWITCH_INTERVAL)
     paths, watched = Paths.of_user(), Watched(make_application())
-    feed = Feed(lambda _: client.follow(paths, Role.TRAY))
+    feed = EventQueue(lambda _: client.follow(paths, Role.TRAY))
     program = Program(paths, feed, standby=True)
     feed.start(start_service=False)
     watched.rest(2)

@@ -3,6 +3,7 @@
 import threading
 from contextlib import suppress
 
+import msgspec
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel
@@ -11,7 +12,7 @@ from tests.support.waiting import wait_for
 from tests.ui.made_up import Writer
 from trayagg.ipc import client
 from trayagg.ipc.protocol import GetSettings, PageName, Quitting, Role, Send
-from trayagg.ui.feed import Feed
+from trayagg.ui.client.events import EventQueue
 from trayagg.ui.program import Program
 
 
@@ -76,6 +77,12 @@ def dialog(window):
     return until(lambda: next(filter(QDialog.isVisible, window.findChildren(QDialog)), None))
 
 
+def pretend(rig, **changes):
+    """For desktops that cannot be had here."""
+    status = msgspec.structs.replace(rig.link.status, **changes)
+    rig.link.set_status(status)
+
+
 class Rig:
     def __init__(self, app):
         self.app, self.program = app, None
@@ -87,7 +94,7 @@ class Rig:
         if settings:
             self.app.configure(settings)
         self.app.start()
-        self.feed = Feed(self._events)
+        self.feed = EventQueue(self._events)
         self.program = Program(self.app.paths, self.feed, standby=False)
         self.link, self.tray, self.windows = (
             self.program.link,

@@ -13,7 +13,7 @@ from trayagg.core.model.errors import TrayaggError
 
 _MODULES = {
     "running": "run relay",
-    "steering": "status flush pause resume read snooze send show settings quit",
+    "control": "status flush pause resume read snooze send show settings quit",
     "browsing": "history export stats",
     "preview": "preview",
     "recordings": "replay explain",

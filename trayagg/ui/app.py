@@ -5,24 +5,24 @@ import sys
 
 from trayagg.ipc.protocol import PageName
 from trayagg.system.paths import Paths
-from trayagg.ui.feed import Events, Feed, Signalled
+from trayagg.ui.client.events import EventQueue, Events, Signalled
 
 # Painting takes the interpreter's lock many times, and must not wait 5 ms for each.
 SWITCH_INTERVAL = 0.0002
 
 
 def run_tray(paths: Paths, events: Events, *, page: PageName | None, standby: bool) -> int:
-    feed = Feed(events)
-    feed.start(start_service=not standby)  # the service comes up while Qt loads
-    signal.set_wakeup_fd(feed.bell.fileno(), warn_on_full_buffer=False)
+    queue = EventQueue(events)
+    queue.start(start_service=not standby)  # the service comes up while Qt loads
+    signal.set_wakeup_fd(queue.wakeup.fileno(), warn_on_full_buffer=False)
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         if number := getattr(signal, name, None):
-            signal.signal(number, lambda *_: feed.post(Signalled()))
+            signal.signal(number, lambda *_: queue.post(Signalled()))
 
     from trayagg.ui.program import Program, make_application
 
     application = make_application()
-    program = Program(paths, feed, standby=standby)
+    program = Program(paths, queue, standby=standby)
     program.ended.connect(application.exit)
     if page:
         program.show(page)

@@ -27,16 +27,16 @@ from trayagg.ipc.protocol import (
     SettingsChanged,
 )
 from trayagg.system.paths import Paths
-from trayagg.ui import appearance, clipboard
-from trayagg.ui.background import ignore
-from trayagg.ui.badge import ICON
-from trayagg.ui.feed import Feed, ServiceDown, Signalled, TrayEvent
-from trayagg.ui.link import Link
-from trayagg.ui.tray import Tray
+from trayagg.ui.client.background import ignore
+from trayagg.ui.client.events import EventQueue, ServiceDown, Signalled, TrayEvent
+from trayagg.ui.client.link import Link
+from trayagg.ui.style import appearance
+from trayagg.ui.style.appearance import ICON
+from trayagg.ui.tray.icon import Tray, TrayMessages
+from trayagg.ui.widgets import clipboard
 
 if TYPE_CHECKING:
-    from trayagg.ui.messages import TrayMessages
-    from trayagg.ui.popups import Popups
+    from trayagg.ui.popup.stack import PopupStack
     from trayagg.ui.windows import Windows
 
 _SYSTEM_DRAWS = sys.platform in ("win32", "darwin")
@@ -61,9 +61,9 @@ class Program(QObject):
 
     ended = Signal()
 
-    def __init__(self, paths: Paths, feed: Feed, *, standby: bool) -> None:
+    def __init__(self, paths: Paths, queue: EventQueue, *, standby: bool) -> None:
         super().__init__()
-        self._feed, self._standby = feed, standby
+        self._events, self._standby = queue, standby
         self._greeted = self._quitting = False
         self._last_toast = -_LAST_TOAST
         self.link = link = Link(paths, self)
@@ -74,7 +74,7 @@ class Program(QObject):
         link.start_wanted.connect(self._start_again)
         link.quit_wanted.connect(self._quit)
         link.status_changed.connect(self._status_changed)
-        notifier = QSocketNotifier(feed.ear.fileno(), QSocketNotifier.Type.Read, self)
+        notifier = QSocketNotifier(queue.readable.fileno(), QSocketNotifier.Type.Read, self)
         notifier.activated.connect(self._listen)
 
     @cached_property
@@ -84,14 +84,12 @@ class Program(QObject):
         return Windows(self.link)
 
     @cached_property
-    def toasts(self) -> "Popups | TrayMessages":
+    def toasts(self) -> "PopupStack | TrayMessages":
         if _SYSTEM_DRAWS:
-            from trayagg.ui.messages import TrayMessages
-
             return TrayMessages(self.link, self.tray)
-        from trayagg.ui.popups import Popups
+        from trayagg.ui.popup.stack import PopupStack
 
-        return Popups(self.link)
+        return PopupStack(self.link)
 
     def show(self, page: PageName, token: str | None = None) -> None:
         if token:
@@ -99,7 +97,7 @@ class Program(QObject):
         self.windows.show(page)
 
     def _listen(self) -> None:
-        for event in self._feed.take():
+        for event in self._events.take():
             try:
                 self._hear(event)
             except Exception:  # a fault in a window must not strand the events behind it
@@ -153,7 +151,7 @@ class Program(QObject):
     def _start_again(self) -> None:
         if self.link.down:
             self.link.set_status(None)
-            self._feed.start(start_service=True)
+            self._events.start(start_service=True)
 
     def _quit(self) -> None:
         """A service that is still starting is told once it answers."""

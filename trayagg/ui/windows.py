@@ -8,13 +8,13 @@ from PySide6.QtCore import QObject, Signal
 
 from trayagg.core.settings.tables import Rule
 from trayagg.ipc.protocol import PageName
-from trayagg.ui.link import Link
-from trayagg.ui.preferences import Preferences
+from trayagg.ui.client.link import Link
+from trayagg.ui.client.preferences import Preferences
 
 if TYPE_CHECKING:
     from trayagg.ui.history.window import HistoryWindow
     from trayagg.ui.settings.window import SettingsWindow
-    from trayagg.ui.welcome import Welcome
+    from trayagg.ui.welcome.window import Welcome
 
 
 class Windows(QObject):
@@ -45,7 +45,7 @@ class Windows(QObject):
 
     @cached_property
     def welcome(self) -> "Welcome":
-        from trayagg.ui.welcome import Welcome
+        from trayagg.ui.welcome.window import Welcome
 
         window = Welcome(self._link, self.preferences)
         self._closing.connect(window.close)

@@ -19,16 +19,15 @@ from trayagg.core.settings.times import HOUR, MINUTE
 from trayagg.core.toasts.summaries import counted
 from trayagg.history.rows import Group
 from trayagg.ipc.protocol import Act, DeleteGroups, MarkRead, MarkUnread, Mute, SnoozeGroups
-from trayagg.ui import words
-from trayagg.ui.glyphs import glyph
+from trayagg.ui.client.preferences import Preferences
 from trayagg.ui.history.groups import GroupList
-from trayagg.ui.menus import add_entry, literal
-from trayagg.ui.preferences import Preferences
-from trayagg.ui.snack import UNDO_MS
-from trayagg.ui.widgets import tip
-from trayagg.ui.window import Window
+from trayagg.ui.style import words
+from trayagg.ui.style.painting import glyph
+from trayagg.ui.widgets.controls import tip
+from trayagg.ui.widgets.menus import add_entry, literal
+from trayagg.ui.widgets.window import UNDO_MS, Window
 
-_GLANCE_MS = 400  # a group that the arrow keys merely pass has not been read
+_VIEWED_AFTER_MS = 400  # a group that the arrow keys merely pass has not been read
 
 
 class GroupActions(QObject):
@@ -39,11 +38,11 @@ class GroupActions(QObject):
         super().__init__(window)
         self._window, self._link, self._groups = window, window.link, groups
         self._preferences = preferences
-        self._doomed: list[int] = []
-        self._doom = QTimer(self, singleShot=True, interval=UNDO_MS + 500)
-        self._doom.timeout.connect(self.finish_deleting)
-        self._glance = QTimer(self, singleShot=True, interval=_GLANCE_MS)
-        self._glance.timeout.connect(self._viewed)
+        self._to_delete: list[int] = []
+        self._undo_timer = QTimer(self, singleShot=True, interval=UNDO_MS + 500)
+        self._undo_timer.timeout.connect(self.finish_deleting)
+        self._view_timer = QTimer(self, singleShot=True, interval=_VIEWED_AFTER_MS)
+        self._view_timer.timeout.connect(self._viewed)
         self.snoozes, self.mutes = QMenu("Snooze", window), QMenu("Mute", window)
         self.open = self._action("open", "Open", "Ctrl+O", self._open)
         self.read = self._action("check", "Mark read", "U", self._toggle_read)
@@ -61,24 +60,24 @@ class GroupActions(QObject):
         self.snoozes.aboutToShow.connect(self._fill_snoozes)
         self.mutes.aboutToShow.connect(self._fill_mutes)
         groups.entered_on.connect(self.open.trigger)
-        groups.picked.connect(self._glance.start)
+        groups.picked.connect(self._view_timer.start)
         for change in (groups.picked, groups.updated):
             change.connect(self._update)
         self._update()
 
     def finish_deleting(self) -> None:
-        self._doom.stop()
-        if doomed := self._doomed:
-            self._doomed = []
+        self._undo_timer.stop()
+        if groups := self._to_delete:
+            self._to_delete = []
 
             def over(_: object) -> None:
-                self._groups.unhide_groups(doomed)
+                self._groups.unhide_groups(groups)
 
             def failed(text: str) -> None:
                 over(text)
                 self._window.complain(text)
 
-            self._link.ask(DeleteGroups(doomed), over, failed)
+            self._link.ask(DeleteGroups(groups), over, failed)
 
     def mute_of(self, group: Group, *, whole_app: bool) -> Rule | None:
         """The rule that Mute made, whatever has become of its note."""
@@ -127,7 +126,7 @@ class GroupActions(QObject):
         self._link.ask(Act(self._groups.selected[0].newest.id))
 
     def _toggle_read(self) -> None:
-        self._glance.stop()
+        self._view_timer.stop()
         self._link.ask(MarkRead(self._ids) if self._any_unread else MarkUnread(self._ids))
 
     def _fill_snoozes(self) -> None:
@@ -144,11 +143,11 @@ class GroupActions(QObject):
             add_entry(self.snoozes, text, partial(self._snooze, self._ids, seconds))
 
     def _snooze(self, ids: list[int], seconds: float) -> None:
-        self._glance.stop()
+        self._view_timer.stop()
         self._link.ask(SnoozeGroups(ids, seconds))
         if seconds:
             now = time.time()
-            self._window.snack.say(f"Snoozed until {words.moment(now + seconds, now)}")
+            self._window.message_bar.say(f"Snoozed until {words.moment(now + seconds, now)}")
 
     def _fill_mutes(self) -> None:
         self.mutes.clear()
@@ -169,7 +168,7 @@ class GroupActions(QObject):
     def _muted(self, values: dict[str, Any]) -> None:
         rule = schema.load(Rule, values)
         undo = partial(self._preferences.remove_rule, rule)
-        self._window.snack.say(f"{rule.note}. It still goes to the history.", undo)
+        self._window.message_bar.say(f"{rule.note}. It still goes to the history.", undo)
 
     def _make_rule(self) -> None:
         group = self._groups.selected[0]
@@ -180,17 +179,17 @@ class GroupActions(QObject):
         """The service's deleting is final, so until the undo has passed they are only hidden."""
         self.finish_deleting()
         selected = self._groups.selected
-        self._doomed = [group.id for group in selected]
-        self._groups.hide_groups(set(self._doomed))
-        self._glance.stop()
-        self._doom.start()
+        self._to_delete = [group.id for group in selected]
+        self._groups.hide_groups(set(self._to_delete))
+        self._view_timer.stop()
+        self._undo_timer.start()
         total = counted(sum(group.count for group in selected), "notification")
-        self._window.snack.say(f"Deleted {total}", self._undo_deleting)
+        self._window.message_bar.say(f"Deleted {total}", self._undo_deleting)
 
     def _undo_deleting(self) -> None:
-        self._doom.stop()
-        if spared := self._doomed:
-            self._doomed = []
+        self._undo_timer.stop()
+        if spared := self._to_delete:
+            self._to_delete = []
             self._groups.unhide_groups(spared)
             self._groups.bring_back(spared[0])
 

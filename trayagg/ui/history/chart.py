@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from trayagg.core.toasts.summaries import counted
-from trayagg.ui import theme
-from trayagg.ui.painting import paint_box, paint_line, width_of
+from trayagg.ui.style import theme
+from trayagg.ui.style.painting import paint_box, paint_line, width_of
 
 Total = tuple[str, int, int]  # a day or an app, its notifications and its toasts
 _LINES = 4

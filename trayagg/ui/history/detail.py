@@ -12,29 +12,17 @@ from trayagg.core.toasts.summaries import counted
 from trayagg.history.reader import History
 from trayagg.history.rows import Group, Record
 from trayagg.ipc.protocol import Act, IsLive, SendReply
-from trayagg.ui import clipboard
-from trayagg.ui.background import ignore
-from trayagg.ui.empty import Empty
+from trayagg.ui.client.background import ignore
 from trayagg.ui.history.actions import GroupActions
 from trayagg.ui.history.groups import GroupList
 from trayagg.ui.history.model import state_of
 from trayagg.ui.history.transcript import Transcript, parts_of
-from trayagg.ui.menus import add_entry, literal
-from trayagg.ui.pictures import app_face
-from trayagg.ui.widgets import (
-    STRETCH,
-    OneLine,
-    Portrait,
-    button,
-    column,
-    divider,
-    frame,
-    refill,
-    row,
-    tool,
-    with_role,
-)
-from trayagg.ui.window import Window
+from trayagg.ui.style.pictures import app_face
+from trayagg.ui.widgets import clipboard
+from trayagg.ui.widgets.controls import Empty, OneLine, Portrait, button, tool
+from trayagg.ui.widgets.layout import STRETCH, column, divider, frame, refill, row, with_role
+from trayagg.ui.widgets.menus import add_entry, literal
+from trayagg.ui.widgets.window import Window
 
 _STEP, _MOST_RECORDS = 30, 1000
 _MOST_BUTTONS = 3
@@ -204,7 +192,7 @@ class Detail(QWidget):
             self._window.complain(problem)
 
         def sent(_: object) -> None:
-            self._window.snack.say("Reply sent")
+            self._window.message_bar.say("Reply sent")
 
         self.reply.clear()
         self._link.ask(SendReply(group.newest.id, text), sent, failed)
@@ -217,7 +205,7 @@ class Detail(QWidget):
             (group.summary, group.latest_line) for group in self._groups.selected
         ]
         clipboard.copy(strip_isolates("\n".join(": ".join(filter(None, each)) for each in lines)))
-        self._window.snack.say("Copied")
+        self._window.message_bar.say("Copied")
 
 
 def _action_tool(action: QAction) -> QToolButton:

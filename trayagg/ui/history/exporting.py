@@ -13,9 +13,10 @@ from trayagg.core.toasts.summaries import counted
 from trayagg.history.export import write_file
 from trayagg.history.reader import History
 from trayagg.history.rows import Query, Record
-from trayagg.ui.background import Worker
-from trayagg.ui.widgets import button, label, row, with_role
-from trayagg.ui.window import Window
+from trayagg.ui.client.background import JobThread
+from trayagg.ui.widgets.controls import button, label
+from trayagg.ui.widgets.layout import row, with_role
+from trayagg.ui.widgets.window import Window
 
 _FORMATS = {"JSON Lines (*.jsonl)": "jsonl", "CSV (*.csv)": "csv"}
 
@@ -23,7 +24,7 @@ _FORMATS = {"JSON Lines (*.jsonl)": "jsonl", "CSV (*.csv)": "csv"}
 class Export(QFrame):
     def __init__(self, window: Window) -> None:
         super().__init__()
-        self._window, self._worker = window, Worker(self)
+        self._window, self._worker = window, JobThread(self)
         self._cancelled, self._writing = threading.Event(), threading.Lock()
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Progress of the export")

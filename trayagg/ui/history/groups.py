@@ -15,16 +15,16 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from trayagg.history.reader import History
 from trayagg.history.rows import Group, Query
-from trayagg.ui.history.model import GroupModel, Page, merged
+from trayagg.ui.client.link import Link
+from trayagg.ui.history.model import GroupModel, GroupRange, merged
 from trayagg.ui.history.rows import RowPainter
-from trayagg.ui.link import Link
-from trayagg.ui.pictures import gallery
-from trayagg.ui.shown import WhileShown
+from trayagg.ui.style.pictures import picture_cache
+from trayagg.ui.widgets.while_shown import WhileShown
 
 _AHEAD = 14  # rows that are fetched beyond the view, on each side
 _MOST_PINNED = 50
-_NOTHING = Page([], 0, 0)
-_Answer = tuple[Page, dict[int, Group | None]]
+_NOTHING = GroupRange([], 0, 0)
+_Answer = tuple[GroupRange, dict[int, Group | None]]
 
 
 class GroupList(QTableView):
@@ -49,7 +49,7 @@ class GroupList(QTableView):
         self._set_up()
         self.doubleClicked.connect(self.entered_on)
         self.verticalScrollBar().valueChanged.connect(self._fetch_if_needed)
-        gallery().loaded.connect(self.viewport().update)
+        picture_cache().loaded.connect(self.viewport().update)
         WhileShown(self, self.refresh, link.history_changed, every=200, aging=True)
 
     @property
@@ -209,4 +209,4 @@ class GroupList(QTableView):
 def _read_page(query: Query, before: float, pinned: list[int], history: History) -> _Answer:
     groups = list(history.groups(query, before=None if before == math.inf else int(before)))
     floor = groups[-1].newest.id if len(groups) == query.limit else 0
-    return Page(groups, floor, before), {each: history.group(each) for each in pinned}
+    return GroupRange(groups, floor, before), {each: history.group(each) for each in pinned}

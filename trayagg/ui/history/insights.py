@@ -11,26 +11,13 @@ from trayagg.core.settings.tables import Rule, RuleAction
 from trayagg.history.reader import History
 from trayagg.history.rows import App, Day, totals
 from trayagg.ipc.protocol import AnswerOffer
+from trayagg.ui.client.preferences import Preferences
 from trayagg.ui.history.chart import DayChart, Meter, Total, amounts
-from trayagg.ui.pictures import listed_face
-from trayagg.ui.preferences import Preferences
-from trayagg.ui.shown import WhileShown
-from trayagg.ui.widgets import (
-    STRETCH,
-    Glyph,
-    OneLine,
-    Portrait,
-    button,
-    caption,
-    card,
-    column,
-    frame,
-    label,
-    refill,
-    row,
-    scrolled,
-)
-from trayagg.ui.window import Window
+from trayagg.ui.style.pictures import listed_face
+from trayagg.ui.widgets.controls import Glyph, OneLine, Portrait, button, caption, label
+from trayagg.ui.widgets.layout import STRETCH, card, column, frame, refill, row, scrolled
+from trayagg.ui.widgets.while_shown import WhileShown
+from trayagg.ui.widgets.window import Window
 
 _SPANS = (14, 30, 90)
 _NOISIEST, _MOST_QUIETED = 6, 20

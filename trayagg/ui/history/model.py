@@ -10,13 +10,13 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, Qt
 
 from trayagg.core.toasts import summaries
 from trayagg.history.rows import Group
-from trayagg.ui import words
-from trayagg.ui.painting import Index
+from trayagg.ui.style import words
+from trayagg.ui.style.painting import Index
 
 _TOP = QModelIndex()
 
 
-class Page(NamedTuple):
+class GroupRange(NamedTuple):
     """All that a query has among the groups whose newest ids are in [floor, ceiling)."""
 
     groups: list[Group]
@@ -28,7 +28,10 @@ class Page(NamedTuple):
 
 
 def merged(
-    loaded: Iterable[Group], page: Page, pinned: dict[int, Group | None], hidden: Collection[int]
+    loaded: Iterable[Group],
+    page: GroupRange,
+    pinned: dict[int, Group | None],
+    hidden: Collection[int],
 ) -> list[Group]:
     """Pinned groups stay though the query no longer has them. None is one that is deleted."""
     groups: dict[int, Group | None] = {each.id: each for each in loaded if not page.covers(each)}

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 
 from trayagg.core.model.notification import REACTIONS
 from trayagg.history.rows import Group
-from trayagg.ui import theme, words
 from trayagg.ui.history.model import GroupModel, state_of
-from trayagg.ui.painting import Index, paint_box, paint_ground, paint_line, width_of
-from trayagg.ui.pictures import app_face, face_of, paint_face
+from trayagg.ui.style import theme, words
+from trayagg.ui.style.painting import Index, paint_box, paint_ground, paint_line, width_of
+from trayagg.ui.style.pictures import app_face, face_of, paint_face
 
 _FACE, _BADGE, _PAD = 38, 17, 9
 

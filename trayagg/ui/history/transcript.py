@@ -21,8 +21,8 @@ from trayagg.core.model.notification import REACTIONS, WRITTEN, Item
 from trayagg.core.model.text import cut, fold, isolate, safe_link
 from trayagg.core.toasts.outcomes import cause_words, state_words
 from trayagg.history.rows import Record
-from trayagg.ui import theme, words
-from trayagg.ui.pictures import Face, face_of, gallery, paint_face
+from trayagg.ui.style import theme, words
+from trayagg.ui.style.pictures import Face, face_of, paint_face, picture_cache
 
 _FACE, _INDENT, _MARGIN = 30, 42, 18
 _SHORT = 600  # characters of an earlier notification that show before "Read on"
@@ -76,7 +76,7 @@ class Transcript(QTextBrowser):
         bar = self.verticalScrollBar()
         bar.rangeChanged.connect(lambda _, end: bar.setValue(end - self._from_end))
         bar.actionTriggered.connect(self._scrolled)
-        gallery().loaded.connect(self.viewport().update)
+        picture_cache().loaded.connect(self.viewport().update)
 
     def set_records(self, records: Sequence[Record], more: str, search: str) -> None:
         """Oldest first. `more` is the link to those that are left out."""

@@ -5,24 +5,24 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
+from PySide6.QtGui import QHideEvent, QKeyEvent, QShortcut
+from PySide6.QtWidgets import QLineEdit, QSplitter, QStackedWidget, QWidget
 
 from trayagg.core.model.text import cut
 from trayagg.history.rows import Query, View
 from trayagg.ipc.protocol import Flush, MarkAllRead, MarkRead, PageName
-from trayagg.ui.empty import Empty
+from trayagg.ui.client.link import Link
+from trayagg.ui.client.preferences import Preferences
 from trayagg.ui.history.actions import GroupActions
+from trayagg.ui.history.banners import Banners
 from trayagg.ui.history.detail import Detail
 from trayagg.ui.history.exporting import Export
 from trayagg.ui.history.groups import GroupList
-from trayagg.ui.history.notices import Notices
-from trayagg.ui.history.search import Search
-from trayagg.ui.history.side import APP, INSIGHTS, Side
-from trayagg.ui.link import Link
-from trayagg.ui.preferences import Preferences
-from trayagg.ui.widgets import STRETCH, button, column, frame, row, tool
-from trayagg.ui.window import Window
+from trayagg.ui.history.side_panel import APP, INSIGHTS, SidePanel
+from trayagg.ui.style.painting import glyph
+from trayagg.ui.widgets.controls import Empty, button, tool
+from trayagg.ui.widgets.layout import STRETCH, column, frame, row
+from trayagg.ui.widgets.window import Window
 
 if TYPE_CHECKING:
     from trayagg.ui.history.insights import Insights
@@ -41,12 +41,12 @@ class HistoryWindow(Window):
     def __init__(self, link: Link, preferences: Preferences) -> None:
         super().__init__(link, "trayagg", QSize(1080, 700))
         self._preferences, self._lookup = preferences, link.lookup(self)
-        self.side = Side(link)
-        self.search = Search()
+        self.side = SidePanel(link)
+        self.search = SearchField()
         self.groups, self.empty = GroupList(link), Empty()
         self.commands = GroupActions(self, self.groups, preferences)
         self.detail = Detail(self, self.groups, self.commands)
-        self.notices, self.export = Notices(self, preferences), Export(self)
+        self.banners, self.export = Banners(self, preferences), Export(self)
         self._build()
         self._connect()
 
@@ -100,7 +100,7 @@ class HistoryWindow(Window):
         self._splitters: dict[str, QSplitter] = {}
         self._pages = QStackedWidget()
         self._pages.addWidget(self._split("list", middle, self.detail, 380))
-        main = frame(column(self.notices, self._pages, self.export, gap=0), "paper")
+        main = frame(column(self.banners, self._pages, self.export, gap=0), "paper")
         self.setLayout(column(self._split("side", self.side, main, 210)))
 
     def _split(self, name: str, left: QWidget, right: QWidget, width: int) -> QSplitter:
@@ -198,3 +198,26 @@ class HistoryWindow(Window):
     def _export(self) -> None:
         if self.export.isHidden():
             self.export.choose_file(self.groups.query)
+
+
+class SearchField(QLineEdit):
+    done = Signal()  # the user goes on to the results
+
+    def __init__(self) -> None:
+        super().__init__(clearButtonEnabled=True, placeholderText="Search", maxLength=500)
+        self.setAccessibleName("Search")
+        self.addAction(glyph("search", "muted"), QLineEdit.ActionPosition.LeadingPosition)
+        self.returnPressed.connect(self.done)
+        down = QShortcut("Down", self, context=Qt.ShortcutContext.WidgetShortcut)
+        down.activated.connect(self.done)
+
+    def event(self, event: QEvent) -> bool:
+        # On Linux a field claims Ctrl+E for the end of its line, just when one wants to export.
+        if (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.ShortcutOverride
+            and (event.modifiers(), event.key())
+            == (Qt.KeyboardModifier.ControlModifier, Qt.Key.Key_E)
+        ):
+            return False
+        return super().event(event)

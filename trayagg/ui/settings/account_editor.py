@@ -5,27 +5,20 @@ from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from trayagg.core.model.errors import Check
 from trayagg.core.settings import schema
 from trayagg.core.settings.account import ACCOUNT_TYPES, Account
 from trayagg.core.settings.schema import SettingError
 from trayagg.core.settings.times import spell_duration
-from trayagg.ipc.protocol import SetSecret
-from trayagg.ui.background import ignore
-from trayagg.ui.dialogs import Dialog
-from trayagg.ui.fields import Choice, Field, Form, Several, Switch, Text
-from trayagg.ui.link import Link
-from trayagg.ui.preferences import Preferences
-from trayagg.ui.settings.trial import Trial
-from trayagg.ui.widgets import (
-    STRETCH,
-    button,
-    caption,
-    card,
-    column,
-    frame,
-    refill,
-    scrolled,
-)
+from trayagg.ipc.protocol import SetSecret, TryAccount
+from trayagg.ui.client.background import ignore
+from trayagg.ui.client.link import Link
+from trayagg.ui.client.preferences import Preferences
+from trayagg.ui.style import words
+from trayagg.ui.widgets.controls import button, caption, label
+from trayagg.ui.widgets.dialogs import Dialog
+from trayagg.ui.widgets.fields import Choice, SettingRow, SettingsForm, Several, Switch, Text
+from trayagg.ui.widgets.layout import STRETCH, card, column, frame, refill, scrolled, with_role
 
 _WIDE = 250
 
@@ -38,9 +31,11 @@ class AccountEditor(Dialog):
         self.type.set_value(old.type if old else "imap")
         self.type.setEnabled(not old)
         self.type.edited.connect(self._build_form)
-        self._fields, self.trial = column(), Trial(link)
+        self._fields, self.trial = column(), AccountTest(link)
         self.trial.setContentsMargins(20, 8, 20, 10)
-        content = column(card(Field("Service", "", self.type)), self._fields, STRETCH, margins=20)
+        content = column(
+            card(SettingRow("Service", "", self.type)), self._fields, STRETCH, margins=20
+        )
         self.test = button("Test", self._test)
         self.lay_out(
             column(scrolled(frame(content)), self.trial, gap=0),
@@ -52,7 +47,7 @@ class AccountEditor(Dialog):
 
     def _build_form(self) -> None:
         about, old = ACCOUNT_TYPES[self.type.value()], self._old
-        form = self.form = Form(Account)
+        form = self.form = SettingsForm(Account)
         form.add("name", "Name", Text(about.label, _WIDE)).setEnabled(not old)
         for each in about.fields:
             kind = Several if each.key == "topics" else Text
@@ -144,3 +139,27 @@ class AccountEditor(Dialog):
 def _command_line(account: Account) -> str:
     command = account.secret_command
     return command[0] if len(command) == 1 else shlex.join(command)
+
+
+class AccountTest(QWidget):
+    """The outcome of the Test button."""
+
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self._link, self.text = link, label("", "muted", 0.92)
+        self.setLayout(column(self.text))
+        self.hide()
+
+    def run(self, account: Account, secret: str | None = None) -> None:
+        self.say("Testing…", "muted")
+        self._link.ask(TryAccount(schema.dump(account), secret), self._tested, self.fail)
+
+    def say(self, text: str, role: str) -> None:
+        with_role(self.text, role).setText(text)
+        self.show()
+
+    def fail(self, text: str) -> None:
+        self.say(words.sentence(text), "bad")
+
+    def _tested(self, check: Check) -> None:
+        self.say(f"{check.text} {check.remedy}".strip(), "good" if check.ok else "bad")

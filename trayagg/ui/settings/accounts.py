@@ -10,28 +10,16 @@ from trayagg.core.settings import schema
 from trayagg.core.settings.account import Account
 from trayagg.core.toasts import summaries
 from trayagg.ipc.protocol import GetHealth, SetSecret
-from trayagg.ui.background import ignore
-from trayagg.ui.dialogs import confirm
-from trayagg.ui.empty import Empty
-from trayagg.ui.pictures import Face
-from trayagg.ui.preferences import Preferences
-from trayagg.ui.settings.account_editor import AccountEditor
-from trayagg.ui.settings.page import Page
-from trayagg.ui.settings.trial import Trial
-from trayagg.ui.shown import WhileShown
-from trayagg.ui.widgets import (
-    OneLine,
-    Portrait,
-    button,
-    card,
-    column,
-    label,
-    refill,
-    row,
-    tool,
-    with_role,
-)
-from trayagg.ui.window import Window
+from trayagg.ui.client.background import ignore
+from trayagg.ui.client.preferences import Preferences
+from trayagg.ui.settings.account_editor import AccountEditor, AccountTest
+from trayagg.ui.settings.page import SettingsPage
+from trayagg.ui.style.pictures import Face
+from trayagg.ui.widgets.controls import Empty, OneLine, Portrait, button, label, tool
+from trayagg.ui.widgets.dialogs import confirm
+from trayagg.ui.widgets.layout import card, column, refill, row, with_role
+from trayagg.ui.widgets.while_shown import WhileShown
+from trayagg.ui.widgets.window import Window
 
 _STATES = {
     AccountState.STARTING: ("Connecting…", "muted"),
@@ -46,7 +34,7 @@ _STATES = {
 class AccountRow(QWidget):
     def __init__(self, page: "AccountsPage", account: Account) -> None:
         super().__init__()
-        self.health, self.trial = label("", "muted", 0.92), Trial(page.link)
+        self.health, self.trial = label("", "muted", 0.92), AccountTest(page.link)
         self.test = button("Test", partial(self.trial.run, account))
         self.test.setAccessibleName(f"Test {account.name}")
         self.edit = tool("edit", f"Edit {account.name}", partial(page.edit, account))
@@ -70,7 +58,7 @@ class AccountRow(QWidget):
         )
 
 
-class AccountsPage(Page):
+class AccountsPage(SettingsPage):
     def __init__(self, window: Window, preferences: Preferences) -> None:
         super().__init__(window, preferences)
         self.rows: dict[Account, AccountRow] = {}

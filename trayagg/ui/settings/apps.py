@@ -8,15 +8,15 @@ from trayagg.core.settings.tables import Rule, RuleAction
 from trayagg.core.settings.times import spell_duration
 from trayagg.history.reader import History
 from trayagg.history.rows import App
-from trayagg.ui.app_rules import ACTIONS, rule_of_app, with_app_rule
-from trayagg.ui.empty import Empty
-from trayagg.ui.fields import Choice, Text, explain, problem_label
-from trayagg.ui.pictures import listed_face
-from trayagg.ui.preferences import Preferences
-from trayagg.ui.settings.page import Page
-from trayagg.ui.shown import WhileShown
-from trayagg.ui.widgets import OneLine, Portrait, card, column, label, refill, row, tell
-from trayagg.ui.window import Window
+from trayagg.ui.client.preferences import Preferences
+from trayagg.ui.settings.app_rules import ACTIONS, rule_of_app, with_app_rule
+from trayagg.ui.settings.page import SettingsPage
+from trayagg.ui.style.pictures import listed_face
+from trayagg.ui.widgets.controls import Empty, OneLine, Portrait, label, tell
+from trayagg.ui.widgets.fields import Choice, Text, explain, problem_label
+from trayagg.ui.widgets.layout import card, column, refill, row
+from trayagg.ui.widgets.while_shown import WhileShown
+from trayagg.ui.widgets.window import Window
 
 _MOST_ROWS = 40
 
@@ -57,7 +57,7 @@ class AppRow(QWidget):
         self.refresh()
 
 
-class AppsPage(Page):
+class AppsPage(SettingsPage):
     def __init__(self, window: Window, preferences: Preferences) -> None:
         super().__init__(window, preferences)
         self._lookup = self.link.lookup(self)

@@ -1,22 +1,36 @@
 """Start at login, learned quiet, and what trayagg does on this desktop."""
 
+import os
+from functools import partial
+
+from PySide6.QtWidgets import QFrame
+
 from trayagg.core.settings.tables import General
-from trayagg.ui.autostart import Autostart
-from trayagg.ui.desktop_card import DesktopCard
-from trayagg.ui.fields import Choice, Form, Text
-from trayagg.ui.preferences import Preferences
-from trayagg.ui.settings.page import Page
-from trayagg.ui.widgets import caption, card, label
-from trayagg.ui.window import Window
+from trayagg.ipc.protocol import ResumeDesktop, StartAtLogin
+from trayagg.ui.client.background import ignore
+from trayagg.ui.client.link import Link
+from trayagg.ui.client.preferences import Preferences
+from trayagg.ui.settings.page import SettingsPage
+from trayagg.ui.widgets.controls import Glyph, button, caption, label
+from trayagg.ui.widgets.fields import Choice, SettingRow, SettingsForm, Switch, Text
+from trayagg.ui.widgets.layout import card, column, row, with_role
+from trayagg.ui.widgets.while_shown import WhileShown
+from trayagg.ui.widgets.window import Window
 
 _LEARNING = {"offer": "Offer the digest", "auto": "Move them unasked", "off": "Do nothing"}
+# These read no autostart entries. Each is known by a variable that it sets.
+_BY_CONFIG = {
+    "SWAYSOCK": ("sway", "exec trayagg"),
+    "I3SOCK": ("i3", "exec trayagg"),
+    "HYPRLAND_INSTANCE_SIGNATURE": ("Hyprland", "exec-once = trayagg"),
+}
 
 
-class GeneralPage(Page):
+class GeneralPage(SettingsPage):
     def __init__(self, window: Window, preferences: Preferences) -> None:
         super().__init__(window, preferences)
         self.autostart, self.desktop = Autostart(self.link), DesktopCard(self.link, preferences)
-        self.form = Form(General)
+        self.form = SettingsForm(General)
         help = "What trayagg learns is listed under Insights, where you can undo it."
         self.form.add(
             "learned_quiet", "Toasts that I keep dismissing", Choice(_LEARNING, 190), help
@@ -34,3 +48,56 @@ class GeneralPage(Page):
 
     def refresh(self) -> None:
         self.form.show(self.settings.general)
+
+
+def _help() -> str:
+    for variable, (name, line) in _BY_CONFIG.items():
+        if os.environ.get(variable):
+            return f"By itself {name} ignores this. Add “{line}” to its configuration."
+    return "Otherwise it runs only until you log out."
+
+
+class Autostart(SettingRow):
+    def __init__(self, link: Link) -> None:
+        super().__init__("Start at login", _help(), Switch())
+        self._link = link
+        self.editor.edited.connect(self._switch)
+        WhileShown(self, self._ask)
+
+    def _ask(self) -> None:
+        self._link.ask(StartAtLogin(), self.editor.set_value, ignore)
+
+    def _switch(self) -> None:
+        self.complain("")
+        self._link.ask(StartAtLogin(self.editor.value()), self.editor.set_value, self._failed)
+
+    def _failed(self, text: str) -> None:
+        self.complain(text)
+        self.editor.set_value(not self.editor.value())
+
+
+class DesktopCard(QFrame):
+    def __init__(self, link: Link, preferences: Preferences) -> None:
+        super().__init__()
+        self._link, self._preferences = link, preferences
+        self.text = label()
+        self.resume = button("Resume", partial(link.ask, ResumeDesktop()))
+        help = "Until then trayagg only keeps the history, so that nothing shows twice."
+        self.silenced = SettingRow("I have switched the system's banners off", help, Switch())
+        self.silenced.editor.edited.connect(self._confirm)
+        told = row(
+            Glyph("info", 20, "link"), self.text, self.resume, gap=12, margins=(14, 12, 14, 12)
+        )
+        with_role(self, "note").setLayout(column(told, self.silenced, gap=0))
+        self._show()
+        WhileShown(self, self._show, link.status_changed, preferences.changed)
+
+    def _show(self) -> None:
+        status = self._link.status
+        self.text.setText(status.desktop if status else self._link.down or "trayagg is starting.")
+        self.resume.setVisible(bool(status and status.mode == "watch"))
+        self.silenced.setVisible(bool(status and status.mode == "poll"))
+        self.silenced.editor.set_value(self._preferences.settings.general.banners_silenced)
+
+    def _confirm(self) -> None:
+        self._preferences.adjust("general", banners_silenced=self.silenced.editor.value())

@@ -3,16 +3,17 @@
 from PySide6.QtWidgets import QWidget
 
 from trayagg.core.settings.tables import Settings
-from trayagg.ui.preferences import Preferences
-from trayagg.ui.shown import WhileShown
-from trayagg.ui.widgets import STRETCH, Part, column, frame, label, row, scrolled
-from trayagg.ui.window import Window
+from trayagg.ui.client.preferences import Preferences
+from trayagg.ui.widgets.controls import label
+from trayagg.ui.widgets.layout import STRETCH, Part, column, frame, row, scrolled
+from trayagg.ui.widgets.while_shown import WhileShown
+from trayagg.ui.widgets.window import Window
 
 
-class Page(QWidget):
+class SettingsPage(QWidget):
     def __init__(self, window: Window, preferences: Preferences) -> None:
         super().__init__()
-        self.link, self.snack, self.preferences = window.link, window.snack, preferences
+        self.link, self.message_bar, self.preferences = window.link, window.message_bar, preferences
         WhileShown(self, self.refresh, preferences.changed)
 
     @property

@@ -5,12 +5,12 @@ from functools import partial
 
 from trayagg.core.settings.tables import Privacy
 from trayagg.core.settings.times import parse_duration
-from trayagg.ui.dialogs import confirm
-from trayagg.ui.fields import Choice, Form, Switch
-from trayagg.ui.preferences import Preferences
-from trayagg.ui.settings.page import Page
-from trayagg.ui.widgets import label
-from trayagg.ui.window import Window
+from trayagg.ui.client.preferences import Preferences
+from trayagg.ui.settings.page import SettingsPage
+from trayagg.ui.widgets.controls import label
+from trayagg.ui.widgets.dialogs import confirm
+from trayagg.ui.widgets.fields import Choice, SettingsForm, Switch
+from trayagg.ui.widgets.window import Window
 
 _KEEP = {
     "1d": "A day",
@@ -22,10 +22,10 @@ _KEEP = {
 }
 
 
-class PrivacyPage(Page):
+class PrivacyPage(SettingsPage):
     def __init__(self, window: Window, preferences: Preferences) -> None:
         super().__init__(window, preferences)
-        self.form = Form(Privacy)
+        self.form = SettingsForm(Privacy)
         self.form.add(
             "keep_read", "Keep what I have read", Choice(_KEEP, 150), "Unread groups always stay."
         )

@@ -1,33 +1,32 @@
 """Quiet hours, and the times of the digests."""
 
+import datetime
+import itertools
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from trayagg.core.settings import schema
+from trayagg.core.settings.schedule import is_quiet
 from trayagg.core.settings.schema import SettingError
-from trayagg.core.settings.tables import Digest, QuietRange
-from trayagg.core.settings.times import DAYS, spell_time
-from trayagg.ui.fields import LONG, Form, Several, Text, explain, problem_label
-from trayagg.ui.preferences import Preferences
-from trayagg.ui.settings.page import Page
-from trayagg.ui.settings.week import Week
-from trayagg.ui.widgets import (
-    STRETCH,
-    button,
-    caption,
-    column,
-    frame,
-    label,
-    row,
-    tool,
-    with_role,
-)
-from trayagg.ui.window import Window
+from trayagg.core.settings.tables import Digest, QuietRange, Settings
+from trayagg.core.settings.times import DAY, DAYS, HOUR, MINUTE, spell_time
+from trayagg.ui.client.preferences import Preferences
+from trayagg.ui.settings.page import SettingsPage
+from trayagg.ui.style import theme
+from trayagg.ui.style.painting import paint_box, paint_line, width_of
+from trayagg.ui.widgets.controls import button, caption, label, tool
+from trayagg.ui.widgets.fields import LONG, SettingsForm, Several, Text, explain, problem_label
+from trayagg.ui.widgets.layout import STRETCH, column, frame, row, with_role
+from trayagg.ui.widgets.window import Window
 
 _USUAL = schema.load(QuietRange, {"from": "22:00", "to": "07:00"})
+_MONDAY = datetime.datetime(2024, 1, 8)  # no clock changed in that week
+_STEP = 5 * MINUTE
+_ROW, _TOP = 22, 20
 
 
 class RangeRow(QWidget):
@@ -80,13 +79,13 @@ class RangeRow(QWidget):
             self.changed.emit(quiet)
 
 
-class QuietPage(Page):
+class QuietPage(SettingsPage):
     def __init__(self, window: Window, preferences: Preferences) -> None:
         super().__init__(window, preferences)
         self.week, self._list = Week(), column()
         self.rows: list[RangeRow] = []
         self.add = button("Add quiet hours", self._add, icon="add")
-        self.form = Form(Digest)
+        self.form = SettingsForm(Digest)
         help = "When what you have moved to the digest is shown. They are the dots above."
         self.form.add("times", "Times of day", Several(width=LONG), help)
         self.form.on_edit(lambda _, times: preferences.adjust("digest", times=times))
@@ -123,7 +122,53 @@ class QuietPage(Page):
         if not quiet:
             for each in self.rows:  # they are about to show other ranges
                 each.complain("", "")
-            self.snack.say(
+            self.message_bar.say(
                 "Quiet hours removed", partial(self.preferences.change, quiet_hours=earlier)
             )
         self.preferences.change(quiet_hours=[*earlier[:number], *new, *earlier[number + 1 :]])
+
+
+def quiet_spans(settings: Settings, day: int) -> list[tuple[int, int]]:
+    """In seconds from that weekday's midnight."""
+    midnight = (_MONDAY + datetime.timedelta(days=day)).timestamp()
+    steps = itertools.groupby(
+        range(0, DAY, _STEP), lambda at: is_quiet(settings.quiet_hours, midnight + at)
+    )
+    return [(run[0], run[-1] + _STEP) for quiet, each in steps if quiet and (run := list(each))]
+
+
+class Week(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFixedHeight(_TOP + 7 * _ROW)
+        self.setAccessibleName("The week's quiet hours")
+        self.spans: list[list[tuple[int, int]]] = []
+        self._digests: list[int] = []
+
+    def show_settings(self, settings: Settings) -> None:
+        self.spans = [quiet_spans(settings, day) for day in range(7)]
+        self._digests = [each.hour * HOUR + each.minute * MINUTE for each in settings.digest.times]
+        hours = sum(end - start for day in self.spans for start, end in day) / HOUR
+        self.setAccessibleDescription(f"{hours:g} hours a week are quiet")
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colors, small = theme.colors(), theme.font(0.85)
+        left = width_of("Wed", small) + 14
+        scale = (self.width() - left - 8) / DAY
+        with QPainter(self) as painter:
+            for day, spans in enumerate(self.spans):
+                top = _TOP + day * _ROW
+                name = DAYS[day][:3].capitalize()
+                paint_line(painter, QRect(0, top, left, _ROW), name, small, colors.muted)
+                paint_box(painter, QRectF(left, top + 3, DAY * scale, _ROW - 6), colors.hover, 4)
+                for start, end in spans:
+                    box = QRectF(left + start * scale, top + 3, (end - start) * scale, _ROW - 6)
+                    paint_box(painter, box, colors.accent, 4)
+                for at in self._digests:
+                    dot = QRectF(left + at * scale - 3, top + _ROW / 2 - 3, 6, 6)
+                    paint_box(painter, dot, colors.warning, 3)
+            painter.setPen(colors.muted)
+            for hour in range(0, 25, 3):
+                box = QRectF(left + hour * HOUR * scale - 15, 0, 30, _TOP - 2)
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(hour))

@@ -13,25 +13,14 @@ from trayagg.core.settings.schema import SettingError
 from trayagg.core.settings.tables import Rule, RuleAction
 from trayagg.core.toasts import summaries
 from trayagg.history.reader import History
-from trayagg.ui.app_rules import ACTIONS
-from trayagg.ui.dialogs import Dialog
-from trayagg.ui.fields import LONG, Choice, Form, Text
-from trayagg.ui.link import Link
-from trayagg.ui.pictures import app_face
+from trayagg.ui.client.link import Link
+from trayagg.ui.settings.app_rules import ACTIONS
 from trayagg.ui.settings.timing import TITLES
-from trayagg.ui.widgets import (
-    STRETCH,
-    OneLine,
-    Portrait,
-    button,
-    caption,
-    column,
-    frame,
-    label,
-    refill,
-    row,
-    scrolled,
-)
+from trayagg.ui.style.pictures import app_face
+from trayagg.ui.widgets.controls import OneLine, Portrait, button, caption, label
+from trayagg.ui.widgets.dialogs import Dialog
+from trayagg.ui.widgets.fields import LONG, Choice, SettingsForm, Text
+from trayagg.ui.widgets.layout import STRETCH, column, frame, refill, row, scrolled
 
 _MOST_TRIED, _MOST_LISTED = 2000, 8
 _NAMES = {"app": "App", "thread": "Thread", "actor": "From", "text": "Text contains"}
@@ -46,7 +35,7 @@ class RuleEditor(Dialog):
         super().__init__(parent, "Rule")
         self._save = save
         self._items: list[Item] = []
-        self.form = Form(Rule, compact=True)
+        self.form = SettingsForm(Rule, compact=True)
         when, then, self._timing = self._conditions(), self._effects(), self._own_timing()
         fields = column(
             caption("When all of these match"),

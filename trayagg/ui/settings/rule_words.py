@@ -3,7 +3,7 @@
 from trayagg.core.model.text import isolate
 from trayagg.core.settings import schema
 from trayagg.core.settings.tables import Rule
-from trayagg.ui.app_rules import ACTIONS
+from trayagg.ui.settings.app_rules import ACTIONS
 from trayagg.ui.settings.timing import TITLES
 
 _CONDITIONS = {

@@ -11,17 +11,18 @@ from PySide6.QtWidgets import QListWidget, QStyledItemDelegate, QStyleOptionView
 from trayagg.core.policy.rules import Matcher
 from trayagg.core.settings.tables import BUILT_IN_RULES, Rule
 from trayagg.history.reader import History
-from trayagg.ui import theme
-from trayagg.ui.painting import Index, paint_ground, paint_line, width_of
-from trayagg.ui.preferences import Preferences
-from trayagg.ui.settings.page import Page
+from trayagg.ui.client.preferences import Preferences
+from trayagg.ui.settings.page import SettingsPage
 from trayagg.ui.settings.rule_editor import RuleEditor, recent_items
 from trayagg.ui.settings.rule_words import conditions, effects
-from trayagg.ui.widgets import STRETCH, button, column, frame, label, row, tool
-from trayagg.ui.window import Window
+from trayagg.ui.style import theme
+from trayagg.ui.style.painting import Index, paint_ground, paint_line, width_of
+from trayagg.ui.widgets.controls import button, label, tool
+from trayagg.ui.widgets.layout import STRETCH, column, frame, row
+from trayagg.ui.widgets.window import Window
 
 
-class RulesPage(Page):
+class RulesPage(SettingsPage):
     def __init__(self, window: Window, preferences: Preferences) -> None:
         super().__init__(window, preferences)
         self._lookup = self.link.lookup(self)
@@ -30,7 +31,7 @@ class RulesPage(Page):
         self.list = QListWidget()
         self.list.setMouseTracking(True)
         self.list.setAccessibleName("Rules")
-        self.list.setItemDelegate(_Painter(self))
+        self.list.setItemDelegate(_RulePainter(self))
         self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._enable)
@@ -112,7 +113,7 @@ class RulesPage(Page):
             self.preferences.set_rules([*now[:at], rules[at], *now[at:]])
 
         self.preferences.set_rules(rules[:at] + rules[at + 1 :])
-        self.snack.say("Rule removed", undo)
+        self.message_bar.say("Rule removed", undo)
 
 
 def _count(rules: tuple[Rule, ...], history: History) -> tuple[Counter[int], int]:
@@ -120,7 +121,7 @@ def _count(rules: tuple[Rule, ...], history: History) -> tuple[Counter[int], int
     return Counter(at for item in items if (at := matcher.first(item)) is not None), len(items)
 
 
-class _Painter(QStyledItemDelegate):
+class _RulePainter(QStyledItemDelegate):
     def __init__(self, page: RulesPage) -> None:
         super().__init__(page)
         self._page = page

@@ -16,13 +16,14 @@ from trayagg.core.settings.schema import SettingError
 from trayagg.core.settings.tables import PRESETS, Settings, TimingSettings
 from trayagg.history.preview import compare, last_week
 from trayagg.history.reader import History
-from trayagg.ui import theme
-from trayagg.ui.fields import Form, Switch, Text
-from trayagg.ui.painting import paint_box, paint_ring
-from trayagg.ui.preferences import Preferences
-from trayagg.ui.settings.page import Page
-from trayagg.ui.widgets import STRETCH, Glyph, caption, column, frame, label, row
-from trayagg.ui.window import Window
+from trayagg.ui.client.preferences import Preferences
+from trayagg.ui.settings.page import SettingsPage
+from trayagg.ui.style import theme
+from trayagg.ui.style.painting import paint_box, paint_ring
+from trayagg.ui.widgets.controls import Glyph, caption, label
+from trayagg.ui.widgets.fields import SettingsForm, Switch, Text
+from trayagg.ui.widgets.layout import STRETCH, column, frame, row
+from trayagg.ui.widgets.window import Window
 
 TITLES = {
     "window": "Wait for more",
@@ -74,7 +75,7 @@ class Preset(QRadioButton):
                 paint_box(painter, dot.adjusted(3, 3, -3, -3), colors.accent, 5)
 
 
-class TimingPage(Page):
+class TimingPage(SettingsPage):
     def __init__(self, window: Window, preferences: Preferences) -> None:
         super().__init__(window, preferences)
         self._lookup = self.link.lookup(self)
@@ -83,7 +84,7 @@ class TimingPage(Page):
         self.presets = {name: Preset(name) for name in PRESETS}
         for name, preset in self.presets.items():
             preset.clicked.connect(partial(self._choose, name))
-        self.form = Form(TimingSettings)
+        self.form = SettingsForm(TimingSettings)
         for key, title in TITLES.items():
             editor = Switch() if key == "merge" else Text()
             self.form.add(key, title, editor)
@@ -124,7 +125,7 @@ class TimingPage(Page):
         self.preferences.change(timing={"preset": name})
         if earlier.keys() - {"preset"}:
             undo = partial(self.preferences.change, timing=earlier)
-            self.snack.say("Your own values gave way to the preset's.", undo)
+            self.message_bar.say("Your own values gave way to the preset's.", undo)
 
     def _with(self, key: str, value: Any) -> TimingSettings:
         """A value that the preset has anyway is left to the preset."""

@@ -7,21 +7,21 @@ from PySide6.QtWidgets import QStackedWidget
 
 from trayagg.core.settings.tables import Rule
 from trayagg.ipc.protocol import PageName
-from trayagg.ui.link import Link
-from trayagg.ui.preferences import Preferences
+from trayagg.ui.client.link import Link
+from trayagg.ui.client.preferences import Preferences
 from trayagg.ui.settings.accounts import AccountsPage
 from trayagg.ui.settings.apps import AppsPage
 from trayagg.ui.settings.general import GeneralPage
-from trayagg.ui.settings.page import Page
+from trayagg.ui.settings.page import SettingsPage
 from trayagg.ui.settings.privacy import PrivacyPage
 from trayagg.ui.settings.quiet import QuietPage
 from trayagg.ui.settings.rules import RulesPage
 from trayagg.ui.settings.timing import TimingPage
-from trayagg.ui.sidebar import Place, Sidebar
-from trayagg.ui.widgets import column, frame, row, with_role
-from trayagg.ui.window import Window
+from trayagg.ui.widgets.layout import column, frame, row, with_role
+from trayagg.ui.widgets.sidebar import Place, Sidebar
+from trayagg.ui.widgets.window import Window
 
-_PAGES: dict[Place, type[Page]] = {
+_PAGES: dict[Place, type[SettingsPage]] = {
     Place(PageName.TIMING, "Timing", "timing"): TimingPage,
     Place(PageName.QUIET, "Quiet hours", "quiet"): QuietPage,
     Place(PageName.APPS, "Apps", "apps"): AppsPage,
@@ -36,7 +36,7 @@ class SettingsWindow(Window):
     def __init__(self, link: Link, preferences: Preferences) -> None:
         super().__init__(link, "trayagg settings", QSize(900, 700))
         self._preferences = preferences
-        self.pages: dict[str, Page] = {}
+        self.pages: dict[str, SettingsPage] = {}
         self.places, self._stack = Sidebar("Pages"), QStackedWidget()
         self.places.set_places(list(_PAGES))
         self.places.chosen.connect(self._turn_to)

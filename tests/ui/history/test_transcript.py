@@ -1,0 +1,15 @@
+import pytest
+
+from trayagg.ui.history.transcript import matches
+
+
+@pytest.mark.parametrize(
+    ("text", "search", "found"),
+    [
+        ("Le Café noir", "cafe NOIR", ["Café", "noir"]),
+        ("Cafe\u0301!", "café", ["Cafe\u0301"]),
+        ("Straße 🎉 a+b", "strasse a+b", ["Straße", "a+b"]),
+    ],
+)
+def test_marks_what_a_search_found(text, search, found):
+    assert [text[start:end] for start, end in matches(text, search)] == found

@@ -1,0 +1,33 @@
+from tests.ui.rig import enter, press, pretend, texts, until
+from trayagg.ipc.protocol import StartAtLogin
+
+
+def popup(rig, summary):
+    popups = rig.program.toasts.popups.values()
+    return until(lambda: next((each for each in popups if each.summary.text() == summary), None))
+
+
+def test_the_first_start_offers_its_choices_and_a_sample(rig):
+    welcome = rig.start(first=True).windows.welcome
+    until(welcome.isVisible)
+    assert "about 1 minute" in texts(welcome) and "own sound" in texts(welcome)
+    press(welcome, "Show first messages at once")
+    press(welcome, "Start at login")
+    enter(welcome.at_once.editor, "Signal, Calendar")
+    enter(welcome.at_once.editor, "Signal")
+    press(welcome, "Play a sample burst")
+    popup(rig, "Ana, Ben and 3 others in #general")
+    assert rig.saved("timing") == {"preset": "quick"} and rig.app.ask(StartAtLogin())
+    assert rig.saved("rule") == [{"app": "Signal", "action": "now"}]
+    assert not rig.app.json("history")
+
+
+def test_the_first_start_on_windows_and_macos_asks_about_the_banners(rig):
+    welcome = rig.start(first=True).windows.welcome
+    until(welcome.isVisible)
+    assert welcome.desktop.isHidden()
+    until(
+        lambda: pretend(rig, mode="poll", desktop="1. Open Settings") or "1. Open" in texts(welcome)
+    )
+    welcome.desktop.silenced.editor.click()
+    until(lambda: rig.saved("general") == {"banners_silenced": True})

@@ -1,0 +1,108 @@
+"""The history window's sidebar: its views and apps, and below them the tray's own controls."""
+
+import time
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtWidgets import QMenu, QWidget
+
+from trayagg.core.model.text import cut
+from trayagg.core.toasts.summaries import counted
+from trayagg.history.reader import History
+from trayagg.history.rows import App, View
+from trayagg.ipc.protocol import DeleteApp, Flush, MarkAllRead, PageName
+from trayagg.ui.client.link import Link
+from trayagg.ui.style import words
+from trayagg.ui.style.pictures import listed_face
+from trayagg.ui.widgets.controls import button, label, tool
+from trayagg.ui.widgets.dialogs import confirm
+from trayagg.ui.widgets.layout import STRETCH, column, divider, row, with_role
+from trayagg.ui.widgets.menus import add_entry, add_pauses
+from trayagg.ui.widgets.sidebar import Place, Sidebar
+from trayagg.ui.widgets.while_shown import WhileShown
+
+INSIGHTS, APP = PageName.INSIGHTS, "app:"
+_MOST_APPS = 300
+_Counts = tuple[dict[View, int], list[App], int, int]
+
+
+class SidePanel(QWidget):
+    export_wanted = Signal()
+
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self._link, self._lookup = link, link.lookup(self)
+        self.places = Sidebar("Views and apps")
+        self.places.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.places.customContextMenuRequested.connect(self._show_app_menu)
+        self._set_places((dict.fromkeys(View, 0), [], 0, link.memory.looked))
+        self.state = label("", "muted", 0.9)
+        self.pause = button("Pause", lambda: self.pauses.popup(self._above_pause), icon="pause")
+        self.pauses, self.menu = QMenu(self), QMenu(self)
+        add_pauses(self.pauses, link)
+        settings = partial(link.show_page, PageName.SETTINGS)
+        self._flush = add_entry(self.menu, "Show waiting now", partial(link.ask, Flush()))
+        add_entry(self.menu, "Export…\tCtrl+E", self.export_wanted.emit)
+        add_entry(self.menu, "Settings\tCtrl+,", settings)
+        self.menu.addSeparator()
+        add_entry(self.menu, "Quit trayagg\tCtrl+Q", link.quit_wanted.emit)
+        more = tool("menu", "Menu (F10)")
+        more.setMenu(self.menu)
+        self.open_menu = more.click
+        controls = row(self.pause, STRETCH, tool("settings", "Settings", settings), more, gap=2)
+        footer = column(self.state, controls, margins=(12, 9, 8, 10))
+        with_role(self, "side").setLayout(column(9, self.places, divider(), footer, gap=0))
+        refresh = partial(self._lookup.when_free, self._count)
+        WhileShown(self, refresh, link.history_changed, every=200)
+        WhileShown(self, self._show_status, link.status_changed)
+
+    @property
+    def _above_pause(self) -> QPoint:
+        return self.pause.mapToGlobal(QPoint(0, -self.pauses.sizeHint().height() - 4))
+
+    def _count(self) -> None:
+        def question(history: History) -> _Counts:
+            counts = {view: history.count(view) for view in View}
+            return counts, history.apps(), len(history.offers()), history.last_filed()
+
+        self._lookup.ask(question, self._set_places)
+
+    def _set_places(self, answer: _Counts) -> None:
+        counts, apps, offers, newest = answer
+        places = [Place(v, v.capitalize(), v, counts[v], v is View.UNREAD) for v in View]
+        places.append(Place(INSIGHTS, "Insights", "insights", offers))
+        busiest = sorted((app for app in apps if app.groups), key=lambda app: -app.groups)
+        listed = sorted(busiest[:_MOST_APPS], key=lambda app: app.name.casefold())
+        places += [Place("", "Apps")] * bool(listed) + [
+            Place(APP + app.id, app.name, listed_face(app), app.unread, True) for app in listed
+        ]
+        self.places.set_places(places)
+        self.newest = newest
+        if self.isActiveWindow():
+            self._link.note_looked(newest)
+
+    def _show_status(self) -> None:
+        status = self._link.status
+        self.pause.setEnabled(status is not None)
+        self._flush.setEnabled(bool(status and status.waiting))
+        if not status:
+            self.state.setText("Stopped" if self._link.down else "Starting…")
+        else:
+            waiting = f"{counted(status.waiting, 'notification')} waiting" * bool(status.waiting)
+            parts = filter(None, (words.holding(status, time.time()), waiting))
+            self.state.setText("\n".join(parts) or "Nothing is waiting")
+
+    def _show_app_menu(self, at: QPoint) -> None:
+        index = self.places.indexAt(at)
+        if index.isValid() and (place := self.places.places[index.row()]).key.startswith(APP):
+            app, menu = place.key.removeprefix(APP), QMenu(self)
+            add_entry(menu, "Mark all read", partial(self._link.ask, MarkAllRead(app)))
+            add_entry(menu, "Settings for apps", partial(self._link.show_page, PageName.APPS))
+            add_entry(menu, "Delete its history…", partial(self.confirm_deleting, app, place.name))
+            menu.aboutToHide.connect(menu.deleteLater)
+            menu.popup(self.places.mapToGlobal(at))
+
+    def confirm_deleting(self, app: str, name: str) -> None:
+        delete = partial(self._link.ask, DeleteApp(app), timeout=600)
+        question = f"Delete everything from {cut(name, 60)}?"
+        confirm(self, question, "This cannot be undone.", "Delete", delete)

@@ -1,0 +1,1 @@
+"""The built-in toasts, for a desktop without a notification server."""

@@ -1,0 +1,228 @@
+"""The icon in the panel, with its tooltip, its menu and, on Windows and macOS, its messages."""
+
+import sys
+import time
+from functools import partial
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QGuiApplication, QIcon
+from PySide6.QtWidgets import QMenu, QSystemTrayIcon
+
+from trayagg.core.model.notification import DEFAULT_ACTION
+from trayagg.core.model.text import cut
+from trayagg.core.model.toast import Closed, Toast
+from trayagg.core.policy.codes import Code
+from trayagg.history.reader import History
+from trayagg.history.rows import Group, Query, View
+from trayagg.ipc.protocol import (
+    Flush,
+    MarkAllRead,
+    PageName,
+    Pause,
+    ResumeDesktop,
+    ToastActed,
+    ToastClosed,
+)
+from trayagg.ui.client.background import ignore
+from trayagg.ui.client.link import Link
+from trayagg.ui.style import words
+from trayagg.ui.style.appearance import ICON
+from trayagg.ui.tray.badge import MOST_COUNTED, Look, tray_icon
+from trayagg.ui.widgets.menus import add_entry, add_pauses, literal
+
+_GROUPS, _CODES = 5, 3
+_MOST_READ = 4 * _GROUPS  # since snoozed ones are left out
+_ENTRY_LENGTH = 56
+_GATHER_MS = 300  # each change costs the panel several calls
+_WATCHER = "org.kde.StatusNotifierWatcher"
+
+
+class Tray(QObject):
+    copy_wanted = Signal(str)
+    message_clicked = Signal()
+
+    def __init__(self, link: Link) -> None:
+        super().__init__(link)
+        self._link = link
+        self._lookup = link.lookup(self)
+        self._groups: list[Group] = []
+        self._codes: list[Code] = []
+        self._new = 0
+        self._drawn: object = None
+        self._listed: object = None
+        self.menu = QMenu()
+        self._pauses = QMenu("Pause", self.menu)
+        add_pauses(self._pauses, link)
+        self._soon = QTimer(self, singleShot=True, interval=_GATHER_MS)
+        self._soon.timeout.connect(lambda: self._lookup.when_free(self._look_up))
+        self._lookup.failed.connect(self._update)
+        for news in (link.status_changed, link.history_changed, link.looked):
+            news.connect(self._changed)
+        self._make_icon()
+        if sys.platform == "linux" and not QSystemTrayIcon.isSystemTrayAvailable():
+            self._await_panel()
+
+    @property
+    def look(self) -> Look:
+        status = self._link.status
+        if not status:
+            return Look.TROUBLE if self._link.down else Look.IDLE
+        states = {
+            Look.TROUBLE: status.troubles,
+            Look.PAUSED: status.quiet,
+            Look.NEW: self._new,
+            Look.WAITING: status.waiting,
+        }
+        return next((look for look, on in states.items() if on), Look.IDLE)
+
+    @property
+    def words(self) -> str:
+        if not (status := self._link.status):
+            return "Stopped" if self._link.down else "Starting"
+        new = f"{self._new} new" if self._new <= MOST_COUNTED else f"over {MOST_COUNTED} new"
+        parts = (
+            status.troubles and "Needs your attention",
+            words.holding(status, time.time()),
+            self._new and new,
+            status.unread > self._new and f"{status.unread:,} unread",
+            status.waiting and f"{status.waiting:,} waiting",
+            status.snoozed and f"{status.snoozed:,} snoozed",
+        )
+        return " · ".join(str(part) for part in parts if part) or "Nothing new"
+
+    def _make_icon(self) -> None:
+        self.icon = QSystemTrayIcon(self)
+        self.icon.activated.connect(self._activated)
+        self.icon.messageClicked.connect(self.message_clicked)
+        self._drawn = self._listed = None
+        self._update()
+        self.icon.setContextMenu(self.menu)
+        # On Wayland without a panel, Qt would only print an error.
+        self.icon.setVisible(
+            self.icon.isSystemTrayAvailable() or QGuiApplication.platformName() != "wayland"
+        )
+
+    def _await_panel(self) -> None:
+        """On X11, Qt settles for the older kind of tray if it finds no panel at first."""
+        from PySide6.QtDBus import QDBusConnection, QDBusServiceWatcher
+
+        mode = QDBusServiceWatcher.WatchModeFlag.WatchForRegistration
+        self._watcher = QDBusServiceWatcher(_WATCHER, QDBusConnection.sessionBus(), mode, self)
+        self._watcher.serviceRegistered.connect(self._panel_came)
+
+    def _panel_came(self) -> None:
+        self._watcher.deleteLater()  # Qt follows restarts by itself
+        self.icon.hide()
+        self.icon.deleteLater()
+        self._make_icon()
+
+    def _activated(self, reason: QSystemTrayIcon.ActivationReason) -> None:
+        # On macOS each click opens the menu. GNOME's extension passes on only a double click.
+        if reason in (reason.Trigger, reason.DoubleClick) and sys.platform != "darwin":
+            self._link.show_page(PageName.HISTORY)
+
+    def _changed(self) -> None:
+        if not self._soon.isActive():
+            self._soon.start()
+
+    def _look_up(self) -> None:
+        looked = self._link.memory.looked
+
+        def question(history: History) -> tuple[list[Group], int]:
+            unread = history.groups(Query(View.UNREAD, limit=_MOST_READ))
+            groups = [group for group in unread if not group.snoozed_until][:_GROUPS]
+            # A history that was replaced counts from 1 again.
+            since = looked if looked <= history.last_filed() else 0
+            return groups, history.count_unread_after(since, MOST_COUNTED + 1)
+
+        self._lookup.ask(question, self._found)
+        self._link.ask_codes(self._found_codes)
+
+    def _found(self, answer: tuple[list[Group], int]) -> None:
+        self._groups, self._new = answer
+        self._update()
+
+    def _found_codes(self, codes: list[Code]) -> None:
+        if codes[:_CODES] != self._codes:
+            self._codes = codes[:_CODES]
+            self._update()
+
+    def _update(self) -> None:
+        if (drawn := (self.look, self._new)) != self._drawn:
+            self._drawn = drawn
+            self.icon.setIcon(tray_icon(*drawn))
+        if (tip := f"trayagg: {self.words}") != self.icon.toolTip():
+            self.icon.setToolTip(tip)
+        if (listed := (self._link.status, tip, self._groups, self._codes)) != self._listed:
+            self._listed = listed
+            self._fill_menu()
+
+    def _fill_menu(self) -> None:
+        menu, link, status = self.menu, self._link, self._link.status
+        history = partial(link.show_page, PageName.HISTORY)
+        menu.clear()
+        add_entry(menu, self.words)
+        if link.down:
+            add_entry(menu, "Start again", link.start_wanted.emit)
+        for trouble in status.troubles.values() if status else ():
+            add_entry(menu, self._label(f"⚠ {trouble}"), history)
+        menu.addSeparator()
+        for code in self._codes:
+            text = self._label(f"Copy {code.code} from {code.source}")
+            add_entry(menu, text, partial(self.copy_wanted.emit, code.code))
+        for group in self._groups:
+            app = group.newest.meaning.app_name
+            text = self._label(group.summary if app == group.summary else f"{app}: {group.summary}")
+            add_entry(menu, text, partial(link.group_wanted.emit, group.id))
+        if self._groups and status:
+            add_entry(menu, "Mark all read", partial(link.ask, MarkAllRead()))
+        menu.addSeparator()
+        if status:
+            flush = partial(link.ask, Flush()) if status.waiting else None
+            add_entry(menu, "Show waiting now", flush)
+            if status.paused:
+                add_entry(menu, "Resume", partial(link.ask, Pause(0)))
+            menu.addMenu(self._pauses)
+            if status.mode == "watch":
+                add_entry(menu, "Resume combining", partial(link.ask, ResumeDesktop()))
+            menu.addSeparator()
+        add_entry(menu, "History", history)
+        add_entry(menu, "Settings", partial(link.show_page, PageName.SETTINGS))
+        add_entry(menu, "Quit", link.quit_wanted.emit)
+
+    def _label(self, text: str) -> str:
+        short = " ".join(cut(text, _ENTRY_LENGTH).split())
+        if sys.platform == "linux" and self.icon.geometry().isEmpty():
+            # The panel draws it. There _ marks the shortcut, and Qt turns only the first & into _.
+            return short.replace("_", "__").replace("&", "&&", 1)
+        return literal(short)
+
+
+class TrayMessages(QObject):
+    """Toasts that the system draws. Qt does not say which was clicked, so it is the latest."""
+
+    def __init__(self, link: Link, tray: Tray) -> None:
+        super().__init__(link)
+        self._link, self._tray = link, tray
+        self._latest: int | None = None
+        tray.message_clicked.connect(self._clicked)
+
+    def show_toast(self, toast: Toast) -> None:
+        if self._latest is not None and self._latest != toast.id:
+            self._link.ask(ToastClosed(self._latest, Closed.EXPIRED), failed=ignore)
+        self._latest, content = toast.id, toast.content
+        # The system names trayagg as the sender, so the title has to name the app.
+        named = content.app_name == "trayagg" or content.summary.startswith(content.app_name)
+        title = content.summary if named else f"{content.app_name}: {content.summary}"
+        self._tray.icon.showMessage(title, content.body, QIcon(str(ICON)))
+
+    def hide_toast(self, toast_id: int) -> None:
+        if toast_id == self._latest:
+            self._latest = None
+
+    def _clicked(self) -> None:
+        if self._latest is None:
+            self._link.show_page(PageName.HISTORY)
+        else:
+            self._link.ask(ToastActed(self._latest, DEFAULT_ACTION))
+            self._latest = None

@@ -1,0 +1,106 @@
+"""The first start: why notifications now wait, and the few choices that matter at once."""
+
+from PySide6.QtCore import QRect, QSize, Qt, QTimer
+from PySide6.QtWidgets import QSystemTrayIcon
+
+from trayagg.core.settings.tables import RuleAction
+from trayagg.core.toasts.summaries import span
+from trayagg.ipc.protocol import ShowSample
+from trayagg.ui.client.link import Link
+from trayagg.ui.client.preferences import Preferences
+from trayagg.ui.settings.app_rules import whole_app, with_app_rule
+from trayagg.ui.settings.general import Autostart, DesktopCard
+from trayagg.ui.style.pictures import OWN_FACE
+from trayagg.ui.welcome.burst import Burst
+from trayagg.ui.widgets.controls import Portrait, button, label
+from trayagg.ui.widgets.fields import LONG, SettingRow, Several, Switch
+from trayagg.ui.widgets.layout import STRETCH, card, column, divider, frame, row, scrolled
+from trayagg.ui.widgets.while_shown import WhileShown
+from trayagg.ui.widgets.window import Window
+
+_WIDTH = 560
+_NO_TRAY = " This desktop shows no tray icon, so open trayagg from its launcher."
+
+
+class Welcome(Window):
+    def __init__(self, link: Link, preferences: Preferences) -> None:
+        super().__init__(link, "Welcome to trayagg", QSize(_WIDTH, 600))
+        self.setFixedSize(_WIDTH, self.height())  # which tiling window managers let float
+        self._preferences, self._fitted = preferences, 0
+        self.explanation, self.burst = label(), Burst()
+        self.burst.over.connect(lambda: link.ask(ShowSample()))
+        self.autostart = Autostart(link)
+        help = "What follows a quiet spell is not delayed. The rest still waits."
+        self.quick = SettingRow("Show first messages at once", help, Switch())
+        self.quick.editor.edited.connect(self._switch_preset)
+        help = "Their names, with commas between them."
+        self.at_once = SettingRow(
+            "Apps that are never delayed", help, Several("Signal, Calendar", LONG - 30)
+        )
+        self.at_once.editor.edited.connect(self._set_apps)
+        self.desktop = DesktopCard(link, preferences)
+        heading = column(
+            label("trayagg is on", "", 1.6, bold=True),
+            label("Fewer interruptions, and nothing is lost.", "muted"),
+            gap=0,
+        )
+        self._content = frame(
+            column(
+                row(Portrait(52, OWN_FACE), heading, gap=14),
+                self.explanation,
+                self.burst,
+                self.desktop,
+                card(self.autostart, self.quick, self.at_once),
+                STRETCH,
+                gap=16,
+                margins=(24, 22, 24, 18),
+            )
+        )
+        self.sample = button("Play a sample burst", self.burst.play, icon="play")
+        self.done = button("Done", self.close, "primary")
+        buttons = row(self.sample, STRETCH, self.done, margins=(24, 12, 24, 12))
+        self.setLayout(column(scrolled(self._content), divider(), buttons, gap=0))
+        self.bind("Esc", self.close)
+        self._buttons = buttons
+        self._show()
+        self.done.setFocus(Qt.FocusReason.OtherFocusReason)
+        WhileShown(self, self._show, preferences.changed, link.status_changed)
+
+    @property
+    def _apps(self) -> list[str]:
+        rules = self._preferences.settings.rules
+        return [app for each in rules if each.action is RuleAction.NOW and (app := whole_app(each))]
+
+    def _show(self) -> None:
+        timing, status = self._preferences.settings.timing, self.link.status
+        self.explanation.setText(
+            f"Notifications now wait about {span(timing.resolved.window)}, so that a"
+            " burst becomes one toast. An app's own sound may come before its toast. Calls, codes"
+            " and alarms never wait." + _NO_TRAY * (not QSystemTrayIcon.isSystemTrayAvailable())
+        )
+        self.quick.editor.set_value(timing.preset == "quick")
+        self.at_once.editor.set_value(self._apps)
+        self.desktop.setVisible(bool(status and status.mode in ("inhibit", "watch", "poll")))
+        QTimer.singleShot(0, self, self._fit)  # once the layout has heard of these changes
+
+    def _fit(self) -> None:
+        height = self._content.heightForWidth(_WIDTH) + self._buttons.sizeHint().height() + 4
+        height = min(height, self.screen().availableSize().height() - 60)
+        if height != self._fitted:
+            self._fitted = height
+            self.setFixedSize(_WIDTH, height)
+            box = QRect(0, 0, _WIDTH, height)
+            box.moveCenter(self.screen().availableGeometry().center())
+            self.setGeometry(box)
+
+    def _switch_preset(self) -> None:
+        self._preferences.adjust("timing", preset="quick" if self.quick.editor.value() else None)
+
+    def _set_apps(self) -> None:
+        wanted, rules = self.at_once.editor.value(), list(self._preferences.settings.rules)
+        for app in self._apps:
+            if app not in wanted:
+                rules = with_app_rule(rules, [app], action=None)
+        for app in wanted:
+            rules = with_app_rule(rules, [app], action=RuleAction.NOW)
+        self._preferences.set_rules(rules)

@@ -1,0 +1,106 @@
+"""The list of places at the side of a window."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QRect, QSize, Qt, Signal
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import (
+    QListWidget,
+    QListWidgetItem,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+)
+
+from trayagg.ui.style import theme
+from trayagg.ui.style.painting import Index, paint_glyph, paint_ground, paint_line, width_of
+from trayagg.ui.style.pictures import Face, paint_face, picture_cache
+
+
+class Place(NamedTuple):
+    key: str
+    name: str
+    icon: str | Face | None = None  # a glyph's name, or an app's face; a heading has none
+    number: int = 0
+    strong: bool = False  # the number is of what is unread
+
+
+class Sidebar(QListWidget):
+    chosen = Signal(str)
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.places: list[Place] = []
+        self.setAccessibleName(name)
+        self.setItemDelegate(_PlacePainter(self))
+        self.setMouseTracking(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.currentRowChanged.connect(lambda _: self.chosen.emit(self.key))
+        picture_cache().loaded.connect(self.viewport().update)
+
+    @property
+    def key(self) -> str:
+        return self.places[self.currentRow()].key if self.currentRow() >= 0 else ""
+
+    def choose(self, key: str) -> None:
+        keys = [place.key for place in self.places]
+        self.setCurrentRow(keys.index(key) if key in keys else 0)
+
+    def set_places(self, places: Sequence[Place]) -> None:
+        key, earlier = self.key, self.places
+        self.blockSignals(True)
+        self.setAutoScroll(False)
+        self.places = list(places)
+        while self.count() > len(places):
+            self.takeItem(self.count() - 1)
+        for number, place in enumerate(places):
+            if number >= len(earlier):
+                self.addItem(QListWidgetItem())
+            if earlier[number : number + 1] != [place]:
+                _describe(self.item(number), place)
+        self.choose(key)
+        self.setAutoScroll(True)
+        self.blockSignals(False)
+        self.viewport().update()
+        if key and key != self.key:
+            self.chosen.emit(self.key)
+
+
+def _describe(item: QListWidgetItem, place: Place) -> None:
+    count = f", {place.number}{' unread' * place.strong}" if place.number else ""
+    item.setText(place.name + count)  # for screen readers, and to find it by typing
+    usable = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+    item.setFlags(usable if place.icon else Qt.ItemFlag.NoItemFlags)
+
+
+class _PlacePainter(QStyledItemDelegate):
+    def __init__(self, sidebar: Sidebar) -> None:
+        super().__init__(sidebar)
+        self._sidebar = sidebar
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(1, self._sidebar.fontMetrics().height() + 18)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        place, colors = self._sidebar.places[index.row()], theme.colors()
+        box = option.rect.adjusted(8, 1, -8, -1)
+        inner = box.adjusted(10, 0, -10, 0)
+        if not place.icon:
+            heading = theme.font(0.9, bold=True)
+            paint_line(painter, inner.adjusted(0, 10, 0, 0), place.name, heading, colors.muted)
+            return
+        paint_ground(painter, box, option.state)
+        chosen = bool(option.state & QStyle.StateFlag.State_Selected)
+        icon = QRect(inner.x(), inner.center().y() - 8, 18, 18)
+        if isinstance(place.icon, Face):
+            paint_face(painter, icon, place.icon)
+        else:
+            paint_glyph(painter, place.icon, icon, colors.link if chosen else colors.muted)
+        count = f"{place.number:,}" if place.number else ""
+        digits = theme.font(0.9, bold=place.strong)
+        ink = colors.link if place.strong else colors.muted
+        paint_line(painter, inner, count, digits, ink, right=True)
+        text = inner.adjusted(28, 0, -width_of(count, digits) - 6, 0)
+        paint_line(painter, text, place.name, theme.font(bold=chosen), colors.text)
