@@ -34,8 +34,9 @@ class Search:
         words = fold(text).split()[:_MOST_WORDS]
         trigrams = {word[at : at + 3]: None for word in words for at in range(len(word) - 2)}
         quoted = ['"{}"'.format(each.replace('"', '""')) for each in trigrams][:_MOST_TRIGRAMS]
-        conditions = ["search MATCH ?"] * bool(quoted) + ["instr(text, ?)"] * len(words)
-        self.values = [" ".join(quoted)] * bool(quoted) + words
+        conditions, self.values = ["instr(text, ?)" for _ in words], words
+        if quoted:
+            conditions, self.values = ["search MATCH ?", *conditions], [" ".join(quoted), *words]
         self.condition = " AND ".join(conditions) or "1"
 
     def groups(self) -> Iterator[list[int]]:

@@ -7,6 +7,8 @@ from itertools import islice
 from typing import Any
 from urllib.parse import unquote
 
+from msgspec.structs import replace
+
 from trayagg.core.model.markup import decode
 from trayagg.core.model.notification import NORMAL, Action, Hint, Notification, Pixels
 from trayagg.core.model.text import clean, cut
@@ -41,33 +43,6 @@ def parse_notification(
 ) -> Notification:
     """The arguments of Notify, with hints unwrapped from their variants. Never raises."""
     plain, markup = decode(_text(body, MAX_BODY))
-    return _build(app_name, app_icon, summary, plain, markup, actions, hints, expire_timeout)
-
-
-def plain_notification(
-    app_name: object,
-    summary: object,
-    body: object,
-    *,
-    app_icon: object = "",
-    hints: object = None,
-    urgency: object = NORMAL,
-) -> Notification:
-    """The same checks, for a body that is plain text already."""
-    hints = {"urgency": urgency, **(hints if isinstance(hints, dict) else {})}
-    return _build(app_name, app_icon, summary, _text(body, MAX_BODY).strip(), "", (), hints, -1)
-
-
-def _build(
-    app_name: object,
-    app_icon: object,
-    summary: object,
-    body: str,
-    markup: str,
-    actions: object,
-    hints: object,
-    timeout: object,
-) -> Notification:
     if not isinstance(hints, dict):
         hints = {}
     urgency = hints.get("urgency")
@@ -88,18 +63,37 @@ def _build(
             elif isinstance(value, float) and math.isfinite(value):
                 others[name] = value
     return Notification(
-        _line(app_name, MAX_NAME),
-        _icon(app_icon) if app_icon else "",
-        _line(summary, MAX_SUMMARY),
-        body,
-        markup,
-        _actions(actions) if actions else (),
-        others,
-        urgency if type(urgency) is int and 0 <= urgency <= 2 else NORMAL,
-        min(timeout, MAX_TIMEOUT) if type(timeout) is int and timeout >= 0 else -1,
-        image,
-        pixels,
+        app_name=_line(app_name, MAX_NAME),
+        app_icon=_icon(app_icon) if app_icon else "",
+        summary=_line(summary, MAX_SUMMARY),
+        body=plain,
+        markup=markup,
+        actions=_actions(actions) if actions else (),
+        hints=others,
+        urgency=urgency if type(urgency) is int and 0 <= urgency <= 2 else NORMAL,
+        timeout=_timeout(expire_timeout),
+        image=image,
+        pixels=pixels,
     )
+
+
+def plain_notification(
+    app_name: object,
+    summary: object,
+    body: object,
+    *,
+    app_icon: object = "",
+    hints: object = None,
+    urgency: object = NORMAL,
+) -> Notification:
+    """The same checks, for a body that is plain text already."""
+    hints = {"urgency": urgency, **(hints if isinstance(hints, dict) else {})}
+    rest = parse_notification(app_name, app_icon, summary, hints=hints)
+    return replace(rest, body=_text(body, MAX_BODY).strip())
+
+
+def _timeout(value: object) -> int:
+    return min(value, MAX_TIMEOUT) if type(value) is int and value >= 0 else -1
 
 
 def _text(value: object, limit: int) -> str:
@@ -160,13 +154,5 @@ def _pixels(value: object) -> Pixels | None:
 
 
 def recorded(line: Mapping[str, Any]) -> Notification:
-    get = line.get
-    return parse_notification(
-        get("app_name", ""),
-        get("app_icon", ""),
-        get("summary", ""),
-        get("body", ""),
-        get("actions", []),
-        get("hints", {}),
-        get("expire_timeout", -1),
-    )
+    fields = "app_name", "app_icon", "summary", "body", "actions", "hints", "expire_timeout"
+    return parse_notification(**{name: line[name] for name in fields if name in line})
