@@ -1,5 +1,7 @@
 import math
 
+import pytest
+
 from trayagg.core.model.effects import Cause, State
 from trayagg.core.policy.habits import Habit
 from trayagg.history import erasing
@@ -59,3 +61,30 @@ def test_retention_forgets_a_habit_only_once_it_is_old_itself(store):
     assert store.count_habit(habit, opened=False).dismissed == 2
     list(erasing.erase_read_before(store, math.inf))
     assert store.count_habit(habit, opened=False).dismissed == 1
+
+
+@pytest.mark.parametrize("read", [False, True])
+@pytest.mark.parametrize(("doomed", "spared"), [("Mail", "Forge"), ("Forge", "Mail")])
+def test_deleting_an_app_leaves_the_other_apps_part_of_a_group(store, path, doomed, spared, read):
+    said = {doomed: "Xaver: zqjx plans", spared: "Ana: harmless"}
+    ids = {"Mail": [], "Forge": []}
+    for app in ("Mail", "Forge", "Mail", "Forge"):
+        image = f"/images/{said[app][:3]}.png"
+        ids[app].append(store.put(said[app], app=app, thread="//pull/1", image=image))
+    ids[doomed].append(store.put(said[doomed], app=doomed, thread="#its-own"))
+    store.mark_read([1], 5 if read else None)
+
+    gone = [each for step in erasing.erase_app(store, doomed.lower()) for each in step]
+    list(erasing.scrub(store))
+
+    assert sorted(gone) == ids[doomed]
+    assert [trace for trace in (b"Xav", b"zqj") if trace in on_disk(path)] == []
+    (group,) = store.groups(Query(search="harmless"))
+    assert (group.id, group.app, group.newest.id) == (1, spared.lower(), ids[spared][-1])
+    assert (group.count, group.people, group.names) == (2, 1, ("Ana",))
+    assert group.read_at == (5 if read else None)
+    assert [each.item.id for each in store.records(Query(), oldest_first=True)] == ids[spared]
+    assert [(app.name, app.groups, app.unread) for app in store.apps()] == [(spared, 1, not read)]
+    assert store.groups_of_app(doomed.lower()) == []
+    later = store.put(app=spared, thread="//pull/1")
+    assert next(store.records(Query())).group == (later if read else 1)

@@ -88,3 +88,11 @@ def test_opening_a_toast_starts_the_count_of_dismissals_again(store):
     store.set_offer(habit, answered=False)
     assert store.count_habit(habit, opened=False) is None
     assert [offer.name for offer in store.offers()] == ["#general"]
+
+
+def test_marking_an_app_read_reaches_a_group_that_another_app_began(store):
+    shared = store.put(app="Mail", thread="//pull/1")
+    store.put(app="Forge", thread="//pull/1")
+    own = store.put(app="Mail", thread="#own")
+    unread = {app: sorted(store.unread_groups(9, own, app)) for app in ("forge", "mail", None)}
+    assert unread == {"forge": [shared], "mail": [shared, own], None: [shared, own]}

@@ -7,16 +7,13 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from trayagg.history import search
+from trayagg.core.model.effects import State
+from trayagg.history import filing, search
 from trayagg.history.database import PENDING_ROWS, transaction
 from trayagg.history.reader import AMONG, among
 from trayagg.history.store import Store
 
 _GROUPS_PER_STEP, _ROWS_PER_STEP, _PAGES_PER_STEP = 100, 200, 60
-
-
-def groups_of_app(store: Store, app: str) -> list[int]:
-    return [group for (group,) in store.db.execute("SELECT id FROM groups WHERE app = ?", (app,))]
 
 
 def erase_read_before(store: Store, moment: float) -> Iterator[None]:
@@ -46,11 +43,23 @@ def forget_threads(store: Store, groups: list[int]) -> None:
     store.db.execute(f"DELETE FROM habits WHERE thread IN {AMONG}", (json.dumps(threads),))
 
 
-def forget_app(store: Store, app: str) -> None:
-    with transaction(store.db):
-        store.db.execute("DELETE FROM habits WHERE app = ?", (app,))
-        store.db.execute("DELETE FROM days WHERE app = ?", (app,))
-        store.db.execute("DELETE FROM apps WHERE id = ? AND groups = 0", (app,))
+def erase_app(store: Store, app: str) -> Iterator[list[int]]:
+    """Other apps keep their part of a group. Yields the ids of the notifications that have gone."""
+    db, groups = store.db, store.groups_of_app(app)
+    for start in range(0, len(groups), _GROUPS_PER_STEP):
+        some = groups[start : start + _GROUPS_PER_STEP]
+        rows = db.execute(
+            f"SELECT id, grp, app = ? FROM notifications WHERE grp IN {AMONG}", (app, among(some))
+        ).fetchall()
+        shared = {group for _, group, its_own in rows if not its_own}
+        erase(store, [group for group in some if group not in shared])
+        for group in store.existing_groups(shared):
+            _remove_from_group(store, group, app)
+        yield [each for each, _, its_own in rows if its_own]
+    with transaction(db):
+        db.execute("DELETE FROM habits WHERE app = ?", (app,))
+        db.execute("DELETE FROM days WHERE app = ?", (app,))
+        db.execute("DELETE FROM apps WHERE id = ? AND groups = 0", (app,))
 
 
 def scrub(store: Store) -> Iterator[None]:
@@ -74,6 +83,24 @@ def scrub(store: Store) -> Iterator[None]:
 def unused_pictures(store: Store, folder: Path) -> list[Path]:
     used = {path for (path,) in store.db.execute("SELECT DISTINCT path FROM pictures")}
     return [path for path in folder.glob("*") if str(path) not in used]
+
+
+def _remove_from_group(store: Store, group: int, app: str) -> None:
+    """The group is filed again from what remains, under the id that it had."""
+    db = store.db
+    with transaction(db):
+        db.execute("DELETE FROM notifications WHERE grp = ? AND +app = ?", (group, app))
+        db.execute("DELETE FROM search WHERE rowid BETWEEN ? AND ?", search.span(group))
+        for table in ("actors", "other_apps", "pictures"):
+            db.execute(f"DELETE FROM {table} WHERE grp = ?", (group,))
+        sql = "DELETE FROM groups WHERE id = ? RETURNING key, read_at"
+        ((key, read_at),) = db.execute(sql, (group,))
+        rest = store.records_of(group, limit=-1)[::-1]
+        duplicates = {each.item.id for each in rest if each.state is State.DUPLICATE}
+        filing.add_to_group(db, group, key, [each.item for each in rest], duplicates)
+        filing.index(db, [(group, each.item) for each in rest])
+        store.mark_read([group], read_at)
+        store.set_note("scrub", 1)
 
 
 def _remove_rows(store: Store) -> bool:

@@ -87,7 +87,7 @@ def _note_apps(db: sqlite3.Connection, items: list[Item]) -> None:
 
 
 def _join_group(db: sqlite3.Connection, members: list[Item], duplicates: set[int]) -> int:
-    first, last = members[0], members[-1]
+    first = members[0]
     # A digest, so that the index holds no copy of a title.
     key = hashlib.blake2b("\0".join(grouping.group_key(first)).encode(), digest_size=16).digest()
     (open_group,) = db.execute(
@@ -95,6 +95,14 @@ def _join_group(db: sqlite3.Connection, members: list[Item], duplicates: set[int
         (key,),
     ).fetchone()
     group: int = open_group or first.id
+    add_to_group(db, group, key, members, duplicates)
+    return group
+
+
+def add_to_group(
+    db: sqlite3.Connection, group: int, key: bytes, members: list[Item], duplicates: set[int]
+) -> None:
+    first, last = members[0], members[-1]
     people = db.executemany(
         "INSERT OR IGNORE INTO actors VALUES (?, ?, ?, ?)",
         [
@@ -112,4 +120,3 @@ def _join_group(db: sqlite3.Connection, members: list[Item], duplicates: set[int
     )
     if others := {(item.meaning.app, group) for item in members if item.meaning.app != app}:
         db.executemany("INSERT OR IGNORE INTO other_apps VALUES (?, ?)", others)
-    return group

@@ -192,12 +192,17 @@ class History:
             return _VIEWS[query.view], []
         wanted = query.app.strip().casefold()
         ids = [app.id for app in self.apps() if wanted in (app.id, app.name.casefold())]
-        apps = f"app IN ({','.join('?' * len(ids))})"
+        condition, values = self._groups_of(ids) if table == "g" else _of_apps("n.app", ids)
+        return f"{_VIEWS[query.view]} AND {condition}", values
+
+    def _groups_of(self, apps: list[str]) -> Filter:
+        """The groups of an app are all that hold one of its notifications, whoever began them."""
+        began, values = _of_apps("g.app", apps)
+        joined = f"SELECT grp FROM other_apps WHERE {_of_apps('app', apps)[0]}"
         # Asked first, because the longer condition is slower, and few apps need it.
-        if table == "g" and self._column(f"SELECT 1 FROM other_apps WHERE {apps} LIMIT 1", *ids):
-            guest = f"g.id IN (SELECT grp FROM other_apps WHERE {apps})"
-            return f"{_VIEWS[query.view]} AND (g.{apps} OR {guest})", [*ids, *ids]
-        return f"{_VIEWS[query.view]} AND {table}.{apps}", [*ids]
+        if self._column(f"{joined} LIMIT 1", *values):
+            return f"({began} OR g.id IN ({joined}))", values * 2
+        return began, values
 
     def _record_filter(self, query: Query) -> tuple[str, str, list[object]]:
         condition, values = self._filter(query, "n")
@@ -225,6 +230,10 @@ class History:
 
     def _column(self, sql: str, *values: object) -> list[Any]:
         return [value for (value,) in self.db.execute(sql, values)]
+
+
+def _of_apps(column: str, apps: list[str]) -> Filter:
+    return f"{column} IN ({','.join('?' * len(apps))})", [*apps]
 
 
 def among(ids: Iterable[int]) -> str:

@@ -67,10 +67,15 @@ class Store(History):
             filing.count_days(self.db, {(filing.day_of(at), "" if others else app): 0}, toasts=1)
 
     def unread_groups(self, limit: int, up_to: int, app: str | None) -> list[int]:
-        sql = (
-            "SELECT id FROM groups INDEXED BY groups_unread WHERE read_at IS NULL AND last_id <= ?"
+        condition, values = ("1", []) if app is None else self._groups_of([app])
+        sql = "SELECT id FROM groups g INDEXED BY groups_unread WHERE read_at IS NULL"
+        return self._column(
+            f"{sql} AND last_id <= ? AND {condition} LIMIT ?", up_to, *values, limit
         )
-        return self._column(f"{sql} AND app = coalesce(?, app) LIMIT ?", up_to, app, limit)
+
+    def groups_of_app(self, app: str) -> list[int]:
+        condition, values = self._groups_of([app])
+        return self._column(f"SELECT id FROM groups g WHERE {condition}", *values)
 
     def existing_groups(self, groups: Collection[int]) -> list[int]:
         return self._column(f"SELECT id FROM groups WHERE id IN {AMONG}", among(groups))

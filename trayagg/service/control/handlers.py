@@ -146,10 +146,14 @@ class Handlers:
         self._service.retention.tidy()
 
     async def _delete_app(self, app: str) -> None:
-        history = self._service.history
-        await history.jobs.settle()
-        await self._delete(history.ask(lambda store: erasing.groups_of_app(store, app)) or [])
-        history.write(lambda store: erasing.forget_app(store, app))
+        def steps(store: Store) -> Iterator[None]:
+            for ids in erasing.erase_app(store, app):
+                self._service.engine.read(ids, time.time())
+                self._service.senders.gone(ids, Closed.DISMISSED)
+                yield
+
+        await self._service.history.jobs.run(steps)
+        self._service.retention.tidy()
 
     def _greet(self) -> bool:
         service = self._service
