@@ -1,5 +1,6 @@
 """The command line. Each command's module is loaded only when it is called."""
 
+import gettext
 import importlib
 import io
 import sqlite3
@@ -9,7 +10,9 @@ from typing import Any
 import click
 
 from trayagg import __version__
+from trayagg.core import language
 from trayagg.core.model.errors import TrayaggError
+from trayagg.system.paths import RESOURCES
 
 _MODULES = {
     "running": "run relay",
@@ -60,6 +63,7 @@ def main(context: click.Context) -> None:
 
     Without a command, it runs in the tray.
     """
+    language.install(gettext.translation("trayagg", RESOURCES / "locale", fallback=True))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # others' emoji, in a terminal without them
     if context.invoked_subcommand is None:

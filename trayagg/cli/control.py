@@ -8,6 +8,7 @@ import click
 import msgspec
 
 from trayagg.cli.output import json_option, print_json, printable
+from trayagg.core.language import english
 from trayagg.core.model import notification as names
 from trayagg.core.model.errors import TrayaggError
 from trayagg.core.settings.times import DAY, parse_duration
@@ -86,6 +87,7 @@ def _watch(paths: Paths, as_json: bool) -> None:
         time.sleep(1)  # a replica may bring it back
 
 
+@english()
 def _for_bar(current: Status) -> bytes:
     """With the fields that Waybar reads."""
     states = {"trouble": current.troubles, "quiet": current.quiet, "waiting": current.waiting}

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from trayagg.core.language import _
 from trayagg.core.model import grouping
 from trayagg.core.model.notification import (
     CRITICAL,
@@ -28,13 +29,6 @@ OWN_NAME = OWN_ICON = "trayagg"
 _WORTH_AN_AGE = 2 * MINUTE
 _RINGING = 60_000  # milliseconds; a critical toast would otherwise stay for ever
 _SHARED_HINTS = ("category", "sound-file", "sound-name", "suppress-sound")
-_DISCREET = {
-    Kind.CALL: "Incoming call",
-    Kind.CODE: "One-time code",
-    Kind.ALARM: "Alarm or reminder",
-    Kind.PROMPT: "Waiting for your answer",
-    Kind.WARNING: "Warning",
-}
 
 
 def compose(
@@ -74,7 +68,13 @@ def opens_history(items: Sequence[Item]) -> bool:
 
 def discreet(toast: Toast, kind: Kind) -> Toast:
     """The same toast without names or text, for a shared screen."""
-    summary = _DISCREET.get(kind, toast.content.app_name)
+    summary = {
+        Kind.CALL: _("Incoming call"),
+        Kind.CODE: _("One-time code"),
+        Kind.ALARM: _("Alarm or reminder"),
+        Kind.PROMPT: _("Waiting for your answer"),
+        Kind.WARNING: _("Warning"),
+    }.get(kind, toast.content.app_name)
     hints = {name: value for name, value in toast.content.hints.items() if name != ORIGIN_HINT}
     content = replace(toast.content, summary=summary, body="", markup="", image="", hints=hints)
     # An app's icon file is often the sender's portrait.
@@ -85,9 +85,10 @@ def discreet(toast: Toast, kind: Kind) -> Toast:
 def _combined(items: Sequence[Item], *, one_topic: bool, digest: bool) -> Notification:
     newest = items[-1].notification
     summary, body = summaries.describe(items, digest=digest)
-    shared = _SHARED_HINTS + (ORIGIN_HINT,) * one_topic
+    shared = (*_SHARED_HINTS, ORIGIN_HINT) if one_topic else _SHARED_HINTS
     hints = {name: newest.hints[name] for name in shared if name in newest.hints}
-    return Notification(summary=summary, body=body, hints=hints, image=newest.image * one_topic)
+    image = newest.image if one_topic else ""
+    return Notification(summary=summary, body=body, hints=hints, image=image)
 
 
 def _with_line(content: Notification, line: str) -> Notification:
@@ -100,13 +101,13 @@ def _actions(
 ) -> tuple[Action, ...]:
     newest = items[-1]
     theirs = dict(newest.notification.actions)
-    copy = [(COPY_CODE, "Copy code")] if newest.meaning.code else []
+    copy = [(COPY_CODE, _("Copy code"))] if newest.meaning.code else []
     # Some desktops draw no buttons, so a click that has nothing else to do copies the code.
-    click = theirs.pop(DEFAULT_ACTION, "Copy code" if copy else None if urgent else "Open")
+    click = theirs.pop(DEFAULT_ACTION, _("Copy code") if copy else None if urgent else _("Open"))
     reply = theirs.pop(REPLY_ACTION, None)
     buttons = list(theirs.items()) if len(items) == 1 and traits.buttons else []
     if reply is not None and traits.reply and one_topic:
-        buttons.insert(0, (REPLY_ACTION, reply or "Reply"))
+        buttons.insert(0, (REPLY_ACTION, reply or _("Reply")))
     ours = [] if urgent else _quieting_buttons(items, one_topic=one_topic)
     # The sender's own and Copy code are never left out; the others take the room that remains.
     if not traits.buttons:
@@ -119,9 +120,9 @@ def _actions(
 
 def _quieting_buttons(items: Sequence[Item], *, one_topic: bool) -> list[Action]:
     if opens_history(items):
-        return [(SNOOZE, "Snooze")]
-    mute = "Mute" if one_topic else f"Mute {items[-1].meaning.app_name}"
-    return [(SNOOZE, "Snooze"), (MUTE, mute)]
+        return [(SNOOZE, _("Snooze"))]
+    mute = _("Mute") if one_topic else _("Mute {app}").format(app=items[-1].meaning.app_name)
+    return [(SNOOZE, _("Snooze")), (MUTE, mute)]
 
 
 def copies_code(item: Item, key: str) -> bool:

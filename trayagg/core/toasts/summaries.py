@@ -1,7 +1,9 @@
 """The words for several notifications at once, in a toast or in a row of the history."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import Literal
 
+from trayagg.core.language import _, listed, ngettext
 from trayagg.core.model.grouping import split, topic
 from trayagg.core.model.notification import REACTIONS, WRITTEN, Item, Kind, Meaning
 from trayagg.core.model.text import cut, isolate
@@ -11,11 +13,6 @@ NAMED = 3  # the most people that a headline names
 _LINES = 4
 _LINE_LENGTH = 120
 _NAME_LENGTH = 48
-_DEEDS = {
-    Kind.LIKE: "liked your post",
-    Kind.REPOST: "reposted your post",
-    Kind.FOLLOW: "followed you",
-}
 
 
 def actors(items: Iterable[Item]) -> dict[str, str]:
@@ -25,8 +22,13 @@ def actors(items: Iterable[Item]) -> dict[str, str]:
     }
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
+def counted(count: int, noun: Literal["notification", "message", "toast", "group"]) -> str:
+    return {
+        "notification": ngettext("{count} notification", "{count} notifications", count),
+        "message": ngettext("{count} message", "{count} messages", count),
+        "toast": ngettext("{count} toast", "{count} toasts", count),
+        "group": ngettext("{count} group", "{count} groups", count),
+    }[noun].format(count=count)
 
 
 def headline(newest: Item, count: int, names: Sequence[str], people: int) -> str:
@@ -36,16 +38,21 @@ def headline(newest: Item, count: int, names: Sequence[str], people: int) -> str
     if count == 1:
         return title
     if meaning.kind in REACTIONS and people:
-        return f"{_crowd(names, people, most=2)} {_DEEDS[meaning.kind]}"
+        return {
+            Kind.LIKE: ngettext("{who} liked your post", "{who} liked your post", people),
+            Kind.REPOST: ngettext("{who} reposted your post", "{who} reposted your post", people),
+            Kind.FOLLOW: ngettext("{who} followed you", "{who} followed you", people),
+        }[meaning.kind].format(who=_crowd(names, people, most=2))
     if not meaning.thread:
         return f"{title} ({count})"
-    where = f" in {_name(meaning.place)}" if meaning.place else ""
     amount = counted(count, "message" if _is_message(meaning) else "notification")
-    if people > 1:
-        return _crowd(names, people, most=NAMED) + (where or f": {amount}")
-    if people:
-        return f"{_name(names[0])}: {amount}{where}"
-    return f"{_name(meaning.place or title)}: {amount}"
+    if not people:
+        return _labelled(_name(meaning.place or title), amount)
+    who = _crowd(names, people, most=NAMED)
+    if not meaning.place:
+        return _labelled(who, amount)
+    sentence = _("{who} in {place}") if people > 1 else _("{who}: {amount} in {place}")
+    return sentence.format(who=who, amount=amount, place=_name(meaning.place))
 
 
 def line(item: Item, *, named: bool = True) -> str:
@@ -53,7 +60,7 @@ def line(item: Item, *, named: bool = True) -> str:
     meaning, notification = item.meaning, item.notification
     text = meaning.text or notification.body
     if named and meaning.actor and meaning.thread and meaning.kind not in REACTIONS:
-        text = f"{_name(meaning.actor)}: {text or notification.summary}"
+        text = _labelled(_name(meaning.actor), text or notification.summary)
     return _one_line(text, _LINE_LENGTH)
 
 
@@ -64,30 +71,40 @@ def describe(items: Sequence[Item], *, digest: bool = False) -> tuple[str, str]:
         return _headline(items), "\n".join(_latest_lines(items))
     total = counted(len(items), "notification")
     if len(apps) > 1:
-        return f"{total} from {len(apps)} apps", _a_line_each(apps, _app_line)
+        sentence = ngettext("{amount} from {count} app", "{amount} from {count} apps", len(apps))
+        return sentence.format(amount=total, count=len(apps)), _a_line_each(apps, _app_line)
     app = _name(items[-1].meaning.app_name)
-    summary = f"{total} from {app}" if digest else f"{app}: {_amount(items, len(topics))}"
+    if digest:
+        summary = _("{amount} from {app}").format(amount=total, app=app)
+    else:
+        summary = _labelled(app, _amount(items, len(topics)))
     return summary, _a_line_each(topics, _topic_line)
 
 
 def age(seconds: float) -> str:
-    for size, unit in ((DAY, "day"), (HOUR, "hour"), (MINUTE, "minute")):
-        if seconds >= size:
-            return f"{counted(int(seconds // size), unit)} ago"
-    return "just now"
+    if seconds < MINUTE:
+        return _("just now")
+    if count := int(seconds // DAY):
+        return ngettext("{count} day ago", "{count} days ago", count).format(count=count)
+    if count := int(seconds // HOUR):
+        return ngettext("{count} hour ago", "{count} hours ago", count).format(count=count)
+    count = int(seconds // MINUTE)
+    return ngettext("{count} minute ago", "{count} minutes ago", count).format(count=count)
 
 
 def span(seconds: float) -> str:
     if seconds and not seconds % MINUTE:
-        return counted(int(seconds // MINUTE), "minute")
-    return counted(round(seconds), "second")
+        count = int(seconds // MINUTE)
+        return ngettext("{count} minute", "{count} minutes", count).format(count=count)
+    count = round(seconds)
+    return ngettext("{count} second", "{count} seconds", count).format(count=count)
 
 
 def explain_wait(window: float) -> str:
-    return (
-        f"Notifications now wait about {span(window)}, so that a burst becomes one"
+    return _(
+        "Notifications now wait about {time}, so that a burst becomes one"
         " toast. Calls, codes and alarms show at once. Click to see what is waiting."
-    )
+    ).format(time=span(window))
 
 
 def _headline(items: Sequence[Item]) -> str:
@@ -106,7 +123,9 @@ def _latest_lines(items: Sequence[Item]) -> list[str]:
 def _a_line_each(parts: list[list[Item]], word: Callable[[list[Item]], str]) -> str:
     newest_first = sorted(parts, key=lambda part: -part[-1].id)
     lines = [_one_line(word(part), _LINE_LENGTH) for part in newest_first[:_LINES]]
-    return "\n".join(lines + [f"and {len(parts) - _LINES} more"] * (len(parts) > _LINES))
+    if more := len(parts) - len(lines):
+        lines.append(ngettext("and {count} more", "and {count} more", more).format(count=more))
+    return "\n".join(lines)
 
 
 def _topic_line(items: list[Item]) -> str:
@@ -117,9 +136,11 @@ def _topic_line(items: list[Item]) -> str:
         count = f" ({len(items)})" if len(items) > 1 else ""
         if meaning.text == meaning.place:  # a mail, of which only the subject is known
             return f"{line(newest)}{count}"
-        return f"{where}{count}: {line(newest, named=bool(meaning.place))}"
+        return _labelled(where + count, line(newest, named=bool(meaning.place)))
     title, said = _headline(items), line(newest)
-    return said if said.startswith(f"{title}: ") else ": ".join(filter(None, (title, said)))
+    if title and said and not said.startswith(_labelled(title, "")):
+        return _labelled(title, said)
+    return said or title
 
 
 def _app_line(items: list[Item]) -> str:
@@ -128,12 +149,14 @@ def _app_line(items: list[Item]) -> str:
         told = _amount(items, len(topics))
     else:
         told = _headline(items) if len(items) > 1 else _topic_line(items)
-    return f"{_name(items[-1].meaning.app_name)}: {told}"
+    return _labelled(_name(items[-1].meaning.app_name), told)
 
 
 def _amount(items: Sequence[Item], topics: int) -> str:
     if all(_is_message(item.meaning) for item in items):
-        return f"{counted(len(items), 'message')} in {counted(topics, 'conversation')}"
+        return ngettext(
+            "{amount} in {count} conversation", "{amount} in {count} conversations", topics
+        ).format(amount=counted(len(items), "message"), count=topics)
     return counted(len(items), "notification")
 
 
@@ -143,9 +166,13 @@ def _is_message(meaning: Meaning) -> bool:
 
 def _crowd(names: Sequence[str], people: int, most: int) -> str:
     parts = [_name(name) for name in names[: most if people <= most else most - 1]]
-    if people > most:
-        parts.append(f"{people - len(parts)} others")
-    return " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))
+    if others := people - len(parts):
+        parts.append(ngettext("{count} other", "{count} others", others).format(count=others))
+    return listed(parts)
+
+
+def _labelled(name: str, text: str) -> str:
+    return _("{name}: {text}").format(name=name, text=text)
 
 
 def _name(name: str) -> str:
