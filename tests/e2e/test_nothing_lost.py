@@ -204,6 +204,17 @@ def test_deleted_text_and_pictures_leave_the_disk(desktop, app):
     assert (app.status()["waiting"], app.json("stats")) == (0, [])
 
 
+def test_deleting_an_app_spares_the_other_app_of_a_thread(desktop, app):
+    app.start()
+    hints = {"x-trayagg-thread": "pull-1", "x-trayagg-kind": "message"}
+    for name, text in (("Mail", "surprise"), ("Forge", "harmless")):
+        desktop.client().notify("Ana", text, app=name, hints=hints)
+    assert [group["count"] for group in app.json("history")] == [2]
+    app.ask(DeleteApp("mail"))
+    wait_for(lambda: b"surprise" not in on_disk(app))
+    assert (bodies(app), app.status()["waiting"]) == (["harmless"], 1)
+
+
 def test_read_groups_go_after_their_time_and_unread_ones_stay(desktop, app):
     app.start()
     for thread in ("#read", "#unread"):

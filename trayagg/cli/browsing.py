@@ -31,6 +31,8 @@ def open_history() -> History:
     if inbox.has_any(paths.history) or filing.is_behind(history.db):
         try:
             client.ask(paths, GetStatus())
+        except client.OtherVersion:
+            pass  # it files them by itself in a moment, and its format must stay as it is
         except client.NotRunning:
             with contextlib.closing(database.open_to_write(paths.history, patience=10)) as db:
                 Store(db).add(inbox.left_in(paths.history))
