@@ -12,7 +12,7 @@ from tests.support.servers import Keyring
 from tests.support.servers_polling import account
 from tests.support.waiting import wait_for
 from trayagg.accounts import secrets
-from trayagg.accounts.errors import NoSecret
+from trayagg.accounts.failures import NoSecret
 
 CONSOLE = """
 import asyncio, sys

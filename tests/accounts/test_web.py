@@ -12,7 +12,7 @@ from tests.support.servers_polling import account
 from tests.support.servers_web import TOKEN, Mastodon, Site
 from trayagg.accounts import web
 from trayagg.accounts.adapter import Session
-from trayagg.accounts.errors import AccountError, Denied, Misconfigured, Throttled
+from trayagg.accounts.failures import AccountError, Denied, Misconfigured, Throttled
 from trayagg.accounts.fetcher import stepped, try_account
 from trayagg.accounts.web import Web
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from trayagg.accounts.adapter import PollPage, Session, secret_remedy
 from trayagg.accounts.call_thread import CallThread
-from trayagg.accounts.errors import AccountError, Denied, Misconfigured
+from trayagg.accounts.failures import AccountError, Denied, Misconfigured
 from trayagg.accounts.secrets import find_secret
 from trayagg.core.model.errors import Check
 from trayagg.core.model.polling import ACCOUNT_HINT

@@ -13,10 +13,9 @@ from urllib.parse import parse_qsl, urlsplit
 
 from msgspec import Struct
 
-from trayagg.accounts.adapter import PollPage, Session, batches, decode, encode
-from trayagg.accounts.errors import AccountError, Throttled
+from trayagg.accounts.adapter import PollPage, Session, SinceCursor, batches, decode, encode
+from trayagg.accounts.failures import AccountError, Throttled
 from trayagg.accounts.html_text import EXCERPT
-from trayagg.accounts.since import SinceCursor
 from trayagg.accounts.web import Reply, Web, moment
 from trayagg.core.model.notification import Kind, Notification
 from trayagg.core.model.polling import BACKLOG, dig, labelled

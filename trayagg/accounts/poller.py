@@ -7,9 +7,8 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import aclosing
 
-from trayagg.accounts.errors import AccountError
+from trayagg.accounts.failures import AccountError, Retries
 from trayagg.accounts.fetcher import Fetcher
-from trayagg.accounts.retries import Retries
 from trayagg.core.model.health import AccountState, Health
 from trayagg.core.model.polling import BACKLOG, AccountSink
 from trayagg.core.settings.account import Account

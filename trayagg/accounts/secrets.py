@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from trayagg.accounts.call_thread import CallThread
-from trayagg.accounts.errors import CommandFailed, NoSecret
+from trayagg.accounts.failures import CommandFailed, NoSecret
 from trayagg.core.model.errors import Check
 from trayagg.core.settings.account import Account
 

@@ -14,7 +14,7 @@ import httpx
 
 from trayagg import __version__
 from trayagg.accounts.adapter import TIMEOUT, Session
-from trayagg.accounts.errors import AccountError, Misconfigured, Throttled, network_error
+from trayagg.accounts.failures import AccountError, Misconfigured, Throttled, network_error
 from trayagg.core.settings.times import MINUTE
 
 MAX_REPLY = 4 * 2**20  # bytes, once decompressed

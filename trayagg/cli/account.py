@@ -198,7 +198,7 @@ def _try(each: Account, secret: str | None = None) -> Check:
 
 def _replace(paths: Paths, old: Account | None, new: Account | None) -> None:
     """In config.toml as it is now, which may have changed while a prompt was open."""
-    from trayagg.accounts.errors import NoSecret
+    from trayagg.accounts.failures import NoSecret
     from trayagg.accounts.secrets import delete_secret, entry_name
 
     settings = load_settings(paths.config)

@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from trayagg.accounts.adapter import PollPage, Session, batches, decode, encode
-from trayagg.accounts.errors import AccountError
+from trayagg.accounts.failures import AccountError
 from trayagg.accounts.feed_reader import FeedEntry, ParsedFeed, fingerprint
 from trayagg.accounts.secrets import NO_WINDOW
 from trayagg.accounts.web import Reply, Web

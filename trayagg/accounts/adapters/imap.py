@@ -10,7 +10,7 @@ from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginEr
 from msgspec import Struct
 
 from trayagg.accounts.adapter import TIMEOUT, PollPage, Session, batches, decode, encode
-from trayagg.accounts.errors import AccountError, network_error
+from trayagg.accounts.failures import AccountError, network_error
 from trayagg.accounts.mail_reader import mail_notification
 from trayagg.core.model.notification import Notification
 from trayagg.core.model.polling import BACKLOG

@@ -8,9 +8,16 @@ from typing import Any
 
 from msgspec import Struct
 
-from trayagg.accounts.adapter import TIMEOUT, PollPage, Session, batches, decode, encode
-from trayagg.accounts.errors import AccountError
-from trayagg.accounts.since import SinceCursor
+from trayagg.accounts.adapter import (
+    TIMEOUT,
+    PollPage,
+    Session,
+    SinceCursor,
+    batches,
+    decode,
+    encode,
+)
+from trayagg.accounts.failures import AccountError
 from trayagg.accounts.web import Web
 from trayagg.core.model.notification import CRITICAL, LOW, NORMAL, Kind, Notification
 from trayagg.core.model.polling import BACKLOG, dig, labelled

@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from trayagg.accounts.since import MAX_SEEN, SinceCursor
+from trayagg.accounts.adapter import MAX_SEEN, SinceCursor
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)

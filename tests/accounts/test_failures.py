@@ -3,8 +3,14 @@ import socket
 
 import pytest
 
-from trayagg.accounts.errors import AccountError, Denied, Offline, Throttled, network_error
-from trayagg.accounts.retries import Retries
+from trayagg.accounts.failures import (
+    AccountError,
+    Denied,
+    Offline,
+    Retries,
+    Throttled,
+    network_error,
+)
 
 
 def timeline(error, count, interval=60, online=False):
