@@ -26,8 +26,8 @@ class DisplayOnly(ToastQueue):
             if found.vacancy in (Vacancy.ACTIVATABLE, Vacancy.DAEMON_EXPECTED):
                 await activate(bus)
                 found = await survey(bus)
-            if found.owner:
-                client = await ServerClient.of(bus, self.host, found.owner.connection, found.quirks)
+            if owner := found.owner:
+                client = await ServerClient.of(bus, self.host, owner.connection, found.quirks)
                 self.settle(Mode.WATCH, "The desktop's own server draws the toasts.", client)
                 bus.when_gone(client.connection, self._draw_alone)
                 bus.at_close(self._draw_alone)

@@ -22,6 +22,7 @@ BUSY_TIMEOUT = 0.5
 MAX_ROWS = 5_000  # the newest
 MAX_PAYLOAD = 2**20
 
+_FINISH = "In trayagg's settings, confirm that the banners are silenced (general.banners_silenced)."
 _UNREADABLE = (
     "A notification is in a form that trayagg cannot read. "
     "It is still in the system's notification centre."
@@ -40,7 +41,7 @@ class SystemDatabase:
 
     name: str
     locate: Callable[[], Path]
-    keys: Callable[[sqlite3.Connection], list[str]]  # of its rows, oldest first
+    newest_keys: str  # the query for its rows' keys, newest first, which takes a limit
     # A row's app id and notification. None if it is gone, or has no text.
     row: Callable[[sqlite3.Connection, str], tuple[str, Notification] | None]
     remedy: str  # for a database that cannot be read
@@ -54,6 +55,10 @@ class SystemDatabase:
         with contextlib.closing(sqlite3.connect(uri, uri=True, timeout=BUSY_TIMEOUT)) as database:
             database.text_factory = lambda raw: raw.decode(errors="replace")
             yield database
+
+    def keys(self, database: sqlite3.Connection) -> list[str]:
+        """Oldest first."""
+        return [key for (key,) in database.execute(self.newest_keys, (MAX_ROWS,))][::-1]
 
     def problem(self, error: Exception) -> str:
         return f"The {self.name} notification database cannot be read: {error}."
@@ -88,7 +93,8 @@ class PolledDesktop(MarkingDesktop):
 
     @property
     def description(self) -> str:
-        steps = "".join(f"\n{n}. {step}" for n, step in enumerate(self._source.setup_steps, 1))
+        setup = (*self._source.setup_steps, _FINISH)
+        steps = "".join(f"\n{n}. {step}" for n, step in enumerate(setup, 1))
         return (
             f"{self._source.name} does not let an app hold notifications back, so trayagg reads "
             f"them from the system's database. To get its toasts instead of the originals:{steps}"
@@ -117,11 +123,10 @@ class PolledDesktop(MarkingDesktop):
             while await self._take_page():
                 pass
         except (sqlite3.Error, OSError) as error:
+            source = self._source
             self._failures += 1
             if self._failures == LASTING:
-                self._host.trouble(
-                    self._name, f"{self._source.problem(error)} {self._source.remedy}"
-                )
+                self._host.trouble(self._name, f"{source.problem(error)} {source.remedy}")
             return
         if self._failures >= LASTING:
             self._host.trouble(self._name, None)

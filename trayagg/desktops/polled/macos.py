@@ -9,19 +9,12 @@ from pathlib import Path
 
 from trayagg.core.model.notification import Notification
 from trayagg.core.model.polling import dig, labelled
-from trayagg.desktops.polled.desktop import MAX_PAYLOAD, MAX_ROWS, SystemDatabase
+from trayagg.desktops.polled.desktop import MAX_PAYLOAD, SystemDatabase
 
 _FULL_DISK_ACCESS = (
     "In System Settings, Privacy & Security, Full Disk Access, allow the program that starts "
     "trayagg (your terminal, or Python when it starts at login), then restart trayagg."
 )
-SETUP_STEPS = (
-    _FULL_DISK_ACCESS,
-    "In System Settings, Focus, turn on a Focus that allows only trayagg, which macOS may list as "
-    "Python. Leave the other apps' notifications on, or nothing reaches trayagg.",
-    "In trayagg's settings, confirm that the banners are silenced (general.banners_silenced).",
-)
-
 _CS_DARWIN_USER_DIR = 65536  # from unistd.h; Python has no name for it
 _NAMES = {
     "com.apple.ical": "Calendar",
@@ -43,16 +36,6 @@ def _locate() -> Path:
     if major.isdecimal() and int(major) < 15:
         return Path(os.confstr(_CS_DARWIN_USER_DIR) or "") / "com.apple.notificationcenter/db2/db"
     return Path.home() / "Library/Group Containers/group.com.apple.usernoted/db2/db"
-
-
-def _keys(database: sqlite3.Connection) -> list[str]:
-    # A scheduled notification has its row before it is delivered.
-    rows = database.execute(
-        """SELECT substr(hex(uuid), 1, 16) FROM record
-           WHERE delivered_date IS NOT NULL ORDER BY delivered_date DESC, rec_id DESC LIMIT ?""",
-        (MAX_ROWS,),
-    )
-    return [key for (key,) in rows][::-1]
 
 
 def _row(database: sqlite3.Connection, key: str) -> tuple[str, Notification] | None:
@@ -85,10 +68,8 @@ def _text(value: object) -> str:
         case str():
             return value
         case [str(text), *_, list(arguments)]:
-            for argument in arguments:
-                text = (
-                    text.replace("%@", str(argument), 1) if "%@" in text else f"{text} {argument}"
-                )
+            for each in arguments:
+                text = text.replace("%@", str(each), 1) if "%@" in text else f"{text} {each}"
             return text
         case [str(text), *_]:
             return text
@@ -101,4 +82,17 @@ def _app_name(bundle: str) -> str:
     return name[0].upper() + name[1:]
 
 
-DATABASE = SystemDatabase("macOS", _locate, _keys, _row, _FULL_DISK_ACCESS, SETUP_STEPS)
+DATABASE = SystemDatabase(
+    name="macOS",
+    locate=_locate,
+    # A scheduled notification has its row before it is delivered.
+    newest_keys="""SELECT substr(hex(uuid), 1, 16) FROM record WHERE delivered_date IS NOT NULL
+                   ORDER BY delivered_date DESC, rec_id DESC LIMIT ?""",
+    row=_row,
+    remedy=_FULL_DISK_ACCESS,
+    setup_steps=(
+        _FULL_DISK_ACCESS,
+        "In System Settings, Focus, turn on a Focus that allows only trayagg, which macOS may list "
+        "as Python. Leave the other apps' notifications on, or nothing reaches trayagg.",
+    ),
+)

@@ -2,22 +2,16 @@
 
 import re
 import sqlite3
-from pathlib import Path, PureWindowsPath
+from pathlib import PureWindowsPath
 from xml.etree import ElementTree
 
 import platformdirs
 
 from trayagg.core.model.notification import Kind, Notification
 from trayagg.core.model.polling import labelled
-from trayagg.desktops.polled.desktop import MAX_PAYLOAD, MAX_ROWS, SystemDatabase
+from trayagg.desktops.polled.desktop import MAX_PAYLOAD, SystemDatabase
 
-SETUP_STEPS = (
-    "In Settings, System, Notifications, open each app and clear “Show notification banners”. "
-    "Leave the app's notifications and the notification centre on, or nothing reaches trayagg.",
-    "Leave the banners on for trayagg, which Windows may list as Python.",
-    "In trayagg's settings, confirm that the banners are silenced (general.banners_silenced).",
-)
-
+_FILE = "Microsoft/Windows/Notifications/wpndatabase.db"
 _SCENARIOS = {"incomingcall": Kind.CALL, "alarm": Kind.ALARM, "reminder": Kind.ALARM}
 _NOT_THREADS = ("", "notifications")  # Chromium and Electron put everything in one group
 _NAMES = {
@@ -30,19 +24,6 @@ _NAMES = {
     "308046b0af4a39cb": "Firefox",  # a hash of its usual folder
 }
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
-
-
-def _locate() -> Path:
-    return platformdirs.user_data_path() / "Microsoft/Windows/Notifications/wpndatabase.db"
-
-
-def _keys(database: sqlite3.Connection) -> list[str]:
-    rows = database.execute(
-        """SELECT Id || ':' || ifnull(ArrivalTime, 0) FROM Notification WHERE Type = 'toast'
-           ORDER BY ArrivalTime DESC, Id DESC LIMIT ?""",
-        (MAX_ROWS,),
-    )
-    return [key for (key,) in rows][::-1]
 
 
 def _row(database: sqlite3.Connection, key: str) -> tuple[str, Notification] | None:
@@ -102,10 +83,15 @@ def _app_name(app: str, shown: str) -> str:
 
 
 DATABASE = SystemDatabase(
-    "Windows",
-    _locate,
-    _keys,
-    _row,
-    "It needs Windows 10 (1607) or later, and trayagg must run as the logged-in user.",
-    SETUP_STEPS,
+    name="Windows",
+    locate=lambda: platformdirs.user_data_path() / _FILE,
+    newest_keys="""SELECT Id || ':' || ifnull(ArrivalTime, 0) FROM Notification WHERE Type = 'toast'
+                   ORDER BY ArrivalTime DESC, Id DESC LIMIT ?""",
+    row=_row,
+    remedy="It needs Windows 10 (1607) or later, and trayagg must run as the logged-in user.",
+    setup_steps=(
+        "In Settings, System, Notifications, open each app and clear “Show notification banners”. "
+        "Leave the app's notifications and the notification centre on, or nothing reaches trayagg.",
+        "Leave the banners on for trayagg, which Windows may list as Python.",
+    ),
 )

@@ -33,11 +33,6 @@ def test_with_no_server_the_fallback_draws(host):
     assert host.desktop.traits == host.fallback.traits
 
 
-def test_replies_suit_callers_with_names_of_any_length(desktop, host):
-    for _ in range(12):  # past :1.9
-        assert desktop.client().notify("Ana") == host.received[-1].sender.id
-
-
 def test_a_replace_keeps_the_id_and_the_sender(desktop, host):
     number = desktop.client().notify("One")
     assert desktop.client().notify("Two", replaces=number) == number

@@ -1,6 +1,5 @@
 """What a backend is: one way of receiving, for the desktops that it says it fits."""
 
-import asyncio
 from enum import Enum, auto
 from pathlib import Path
 from typing import Self
@@ -75,6 +74,7 @@ class Backend:
         """Called before `run`, if one of this kind has run before."""
 
     async def run(self) -> None:
+        """The connection is closed when this returns."""
         raise NotImplementedError
 
     async def leave(self) -> None:
@@ -96,9 +96,6 @@ class Backend:
 
         self.bus.watch(NAME, check)
         check(await self.bus.owner(NAME))
-
-    async def forever(self) -> None:
-        await asyncio.Event().wait()
 
 
 class FrontBackend(Backend):

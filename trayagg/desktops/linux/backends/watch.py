@@ -42,4 +42,4 @@ class WatchBackend(Backend):
             client = None
         self.toasts.settle(Mode.WATCH, text, client)
         self.trouble(f"{text} {REMEDY}")
-        await self.forever()
+        await self.bus.closed.wait()

@@ -4,7 +4,6 @@ import asyncio
 import logging
 import os
 import socket
-import struct
 from collections.abc import Callable, Coroutine
 from typing import Any, NamedTuple
 
@@ -21,9 +20,6 @@ Cancel = Callable[[], None]
 
 DISCONNECTED = "org.freedesktop.DBus.Error.Disconnected"
 TIMEOUT = "org.freedesktop.DBus.Error.Timeout"
-
-# A method return up to its destination: the fixed header, then its reply serial and signature "u".
-_NUMBER_REPLY = struct.Struct("<4sIII4sI8s4sI").pack
 
 
 class BusError(Exception):
@@ -49,8 +45,12 @@ DRIVER = Remote("org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedeskto
 
 
 def session_address() -> str:
-    folder = os.environ.get("XDG_RUNTIME_DIR")
-    return os.environ.get("DBUS_SESSION_BUS_ADDRESS") or (f"unix:path={folder}/bus" * bool(folder))
+    usual = f"unix:path={folder}/bus" if (folder := os.environ.get("XDG_RUNTIME_DIR")) else ""
+    return os.environ.get("DBUS_SESSION_BUS_ADDRESS") or usual
+
+
+def wants_answer(call: Message) -> bool:
+    return MessageFlag.NO_REPLY_EXPECTED not in call.flags
 
 
 def rule(**match: str) -> str:
@@ -195,23 +195,11 @@ class Bus:
         return name in (await self.ask(DRIVER, "ListActivatableNames") or ())
 
     def reply(self, call: Message, signature: str = "", *body: Any) -> None:
-        if not call.flags.value & 1:  # NO_REPLY_EXPECTED
+        if wants_answer(call):
             self.send(Message.new_method_return(call, signature, list(body)))
 
-    def reply_number(self, call: Message, number: int) -> None:
-        """`reply(call, "u", number)` at a fraction of the cost, for apps that block on Notify."""
-        if not call.flags.value & 1:
-            to = (call.sender or "").encode()
-            size = len(to)
-            serial = self._serial = self._serial % 0xFFFFFFFF + 1
-            head = _NUMBER_REPLY(
-                *(b"l\2\1\1", 4, serial, 25 + size),
-                *(b"\5\1u\0", call.serial, b"\x08\1g\0\1u\0\0", b"\6\1s\0", size),
-            )
-            self._wire.write(head + to + bytes(8 - size % 8) + number.to_bytes(4, "little"))
-
     def refuse(self, call: Message, error: str = "UnknownMethod") -> None:
-        if not call.flags.value & 1:
+        if wants_answer(call):
             text = f"trayagg cannot answer {call.interface}.{call.member}({call.signature})"
             self.send(Message.new_error(call, f"org.freedesktop.DBus.Error.{error}", text))
 

@@ -29,9 +29,9 @@ async def authenticate(address: str, descriptors: bool) -> socket.socket:
     with contextlib.ExitStack() as stack:
         link = stack.enter_context(relay.connect(address))
         link.setblocking(False)
-        lines = [b"\0AUTH EXTERNAL " + str(os.getuid()).encode().hex().encode()]
+        login = b"\0AUTH EXTERNAL " + str(os.getuid()).encode().hex().encode()
         async with asyncio.timeout(PATIENCE):
-            for line in lines + [b"NEGOTIATE_UNIX_FD"] * descriptors:
+            for line in [login, b"NEGOTIATE_UNIX_FD"] if descriptors else [login]:
                 await loop.sock_sendall(link, line + b"\r\n")
                 if not (await loop.sock_recv(link, 512)).startswith((b"OK", b"AGREE")):
                     raise ConnectionError("the bus refused this user")

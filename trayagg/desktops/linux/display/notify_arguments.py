@@ -6,6 +6,7 @@ from typing import Any
 
 from dbus_fast import Variant
 
+from trayagg.core.language import _
 from trayagg.core.model.markup import escape
 from trayagg.core.model.notification import (
     DEFAULT_ACTION,
@@ -59,7 +60,7 @@ def _variant(key: str, value: Hint) -> Variant | None:
 
 def _hints(toast: Toast, quirks: DaemonQuirks) -> dict[str, Variant]:
     content = toast.content
-    left_out = NOT_PASSED_ON + SOUNDS * toast.silent
+    left_out = NOT_PASSED_ON + SOUNDS if toast.silent else NOT_PASSED_ON
     hints = {key: value for key, value in content.hints.items() if not key.startswith(left_out)}
     hints |= quirks.hints
     hints[TOAST_HINT] = True
@@ -87,14 +88,11 @@ def notify_arguments(
         del hints[ORIGIN_HINT]  # a site that is its own app would be named twice
 
     # Apps leave these names out of their text because trayagg offers to take them as hints.
-    shown = content.summary.casefold(), app_name.casefold() * quirks.shows_app_name
-    names = (
-        str(content.hints.get(key, ""))
-        for key in (SHOWN_NAME_HINT, ORIGIN_HINT)
-        if key not in capabilities
-    )
+    shown = [content.summary, app_name] if quirks.shows_app_name else [content.summary]
+    unread = (key for key in (SHOWN_NAME_HINT, ORIGIN_HINT) if key not in capabilities)
+    names = (str(content.hints.get(key, "")) for key in unread)
     heading = " · ".join(
-        name for name in names if not any(name.casefold() in text for text in shown)
+        name for name in names if not any(name.casefold() in text.casefold() for text in shown)
     )
     lines = [heading, content.body]
     if "body-markup" in capabilities:
@@ -105,11 +103,12 @@ def notify_arguments(
     summary = content.summary
     if quirks.rich_summary:  # a word joiner keeps Qt from seeing a tag or an entity
         summary = summary.replace("<", "<\u2060").replace("&lt;", "&\u2060lt;")
+    usual_labels = {DEFAULT_ACTION: _("Open")}  # some draw it as a button
     actions = [
         _text(part)
         for key, label in content.actions
         if key != REPLY_ACTION or REPLY_ACTION in capabilities
-        for part in (key, label or "Open" * (key == DEFAULT_ACTION))  # some draw it as a button
+        for part in (key, label or usual_labels.get(key, ""))
     ]
     texts = content.app_icon, summary, "\n".join(filter(None, lines))
     timeout = max(-1, min(content.timeout, (1 << 31) - 1))

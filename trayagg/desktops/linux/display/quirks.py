@@ -8,8 +8,7 @@ from trayagg.core.model.notification import Hint
 
 
 class DaemonQuirks(Struct, frozen=True):
-    name: str
-    program: str = ""  # its executable's name
+    name: str  # of a standalone daemon, its executable's
     folders: tuple[str, ...] = ()  # patterns under /usr for where that is, if not on PATH
     session: str = ""  # the XDG_CURRENT_DESKTOP that it belongs to
     needs: str = ""  # a variable without which it cannot draw

@@ -104,10 +104,11 @@ class Applications:
         keys = ("activation-token", "desktop-startup-id") if token else ()
         data = {key: Variant("s", token) for key in keys}
         action, parameter = target
-        call: tuple[Any, ...] = ("Activate", "a{sv}", data)
         if action:
-            call = ("ActivateAction", "sava{sv}", action.removeprefix(EXPORTED), parameter, data)
-        self._bus.spawn(self._bus.call(remote, *call, start=True))
+            body = action.removeprefix(EXPORTED), parameter, data
+            self._bus.spawn(self._bus.call(remote, "ActivateAction", "sava{sv}", *body, start=True))
+        else:
+            self._bus.spawn(self._bus.call(remote, "Activate", "a{sv}", data, start=True))
         return True
 
     def _see(self, call: Message) -> None:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from trayagg.core.model.notification import REPLY_ACTION, TOAST_HINT, Notification
 from trayagg.core.model.toast import Closed
 from trayagg.desktops.base import Host
-from trayagg.desktops.linux.dbus.bus import Bus, Remote, rule
+from trayagg.desktops.linux.dbus.bus import Bus, Remote, rule, wants_answer
 from trayagg.desktops.linux.dbus.names import NAME, NOTIFY, PATH
 from trayagg.desktops.linux.receiving.server import read_notify
 
@@ -104,14 +104,13 @@ class Observer:
             self.answered(call, message)
 
     def _on_call(self, call: Message) -> None:
-        wants_answer = not call.flags.value & 1
         match call.member, call.signature:
-            case "Notify", signature if signature == NOTIFY and wants_answer:
+            case "Notify", signature if signature == NOTIFY and wants_answer(call):
                 self._calls[call.sender, call.serial] = call
                 self.awaited[call.body[3]] += 1
             case "Notify", signature if signature == NOTIFY:
                 self.unanswered(call)
-            case "Inhibit", _ if wants_answer:
+            case "Inhibit", _ if wants_answer(call):
                 self._calls[call.sender, call.serial] = call
             case "CloseNotification", "u" if original := self.live.pop(call.body[0], None):
                 self.host.withdraw(original)

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Awaitable, Callable, Iterable
 from typing import Any
 
-from dbus_fast import Message, MessageType, Variant
+from dbus_fast import Message, Variant
 
 from trayagg import __version__
 from trayagg.core.model.notification import (
@@ -105,9 +105,8 @@ class Server:
         if quiet != self._quiet:
             self._quiet = quiet
             body = [NAME, self._properties(), []]
-            self._bus.send(
-                Message.new_signal(PATH, PROPERTIES, "PropertiesChanged", "sa{sv}as", body)
-            )
+            signal = Message.new_signal(PATH, PROPERTIES, "PropertiesChanged", "sa{sv}as", body)
+            self._bus.send(signal)
 
     def close_all(self) -> None:
         for caller in list(self._live.values()):
@@ -125,9 +124,9 @@ class Server:
                 del self._invented[caller.invented]
 
     def emit(self, member: str, signature: str, *body: Any, to: str | None = None) -> None:
-        self._bus.send(
-            Message(to, PATH, NAME, member, MessageType.SIGNAL, signature=signature, body=[*body])
-        )
+        signal = Message.new_signal(PATH, NAME, member, signature, list(body))
+        signal.destination = to
+        self._bus.send(signal)
 
     def _on_call(self, call: Message) -> None:
         if call.member == "Notify" and call.signature == NOTIFY:
@@ -154,9 +153,7 @@ class Server:
         connection = sys.intern(call.sender or "")  # one copy, however many are live
         app = notification.app_name or str(notification.hints.get(ENTRY_HINT, ""))
         replaces = call.body[1]
-        caller = (replaces and self._replaced(replaces, app, connection)) or self._new(
-            app, replaces
-        )
+        caller = self._replaced(replaces, app, connection) or self._new(app, replaces)
         caller.connection = connection
         if notification.actions:
             self.listening.follow(connection)
@@ -167,7 +164,8 @@ class Server:
 
     def _answer(self) -> None:
         if self._unanswered:
-            self._bus.reply_number(*self._unanswered)
+            call, number = self._unanswered
+            self._bus.reply(call, "u", number)
             self._unanswered = None
 
     def _replaced(self, number: int, app: str, connection: str) -> Caller | None:

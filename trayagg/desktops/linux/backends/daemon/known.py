@@ -5,16 +5,13 @@ from trayagg.desktops.linux.display.quirks import DaemonQuirks
 
 DAEMONS = (
     # dunst draws no buttons: actions are in its context menu, which has room for any number.
-    DaemonQuirks("dunst", "dunst", buttons=8),
+    DaemonQuirks("dunst", buttons=8),
     # mako draws no buttons: actions are in `makoctl menu`, which has room for any number.
-    DaemonQuirks("mako", "mako", needs="WAYLAND_DISPLAY", name_flags=DO_NOT_QUEUE, buttons=8),
+    DaemonQuirks("mako", needs="WAYLAND_DISPLAY", name_flags=DO_NOT_QUEUE, buttons=8),
     # SwayNotificationCenter moves a toast to its panel after ten seconds, without a signal.
-    DaemonQuirks(
-        "swaync", "swaync", needs="WAYLAND_DISPLAY", name_flags=0, buttons=3, visible_for=10
-    ),
+    DaemonQuirks("swaync", needs="WAYLAND_DISPLAY", name_flags=0, buttons=3, visible_for=10),
     # Xfce's daemon draws the default action as a button too.
     DaemonQuirks(
-        "xfce4-notifyd",
         "xfce4-notifyd",
         folders=("lib*/xfce4/notifyd", "lib/*/xfce4/notifyd"),
         session="XFCE",
@@ -25,7 +22,6 @@ DAEMONS = (
     # MATE's daemon exits after 30 idle seconds, and is started again when there is a toast.
     DaemonQuirks(
         "mate-notification-daemon",
-        "mate-notification-daemon",
         folders=("libexec", "lib*/mate-notification-daemon", "libexec/mate-notification-daemon"),
         session="MATE",
         name_flags=ALLOW_REPLACEMENT,
@@ -34,7 +30,6 @@ DAEMONS = (
     ),
     # LXQt's daemon turns more than two actions into a drop-down list.
     DaemonQuirks(
-        "lxqt-notificationd",
         "lxqt-notificationd",
         session="LXQt",
         buttons=2,

@@ -78,7 +78,7 @@ async def inspect(bus: Bus, connection: str) -> Process:
     if relayed := relay.MARK in command[:-3]:
         command = command[command.index(relay.MARK) + 3 :]
     program = _program(command[0])
-    quirks = next((daemon for daemon in DAEMONS if daemon.program == program), None)
+    quirks = next((daemon for daemon in DAEMONS if daemon.name == program), None)
     if not (quirks and (relayed or _can_be_repeated(command))):
         return Process(connection, pid, program, None, relayed)
     launch = Launch(quirks, command, environment, working_folder)
@@ -96,7 +96,7 @@ def installed(quirks: DaemonQuirks) -> Launch | None:
     if not any(map(os.environ.get, [quirks.needs] if quirks.needs else DISPLAYS)):
         return None
     folders = [str(found) for pattern in quirks.folders for found in Path("/usr").glob(pattern)]
-    path = shutil.which(quirks.program, path=os.pathsep.join(os.get_exec_path() + folders))
+    path = shutil.which(quirks.name, path=os.pathsep.join(os.get_exec_path() + folders))
     return Launch(quirks, [path], relay.own_environment(), str(Path.home())) if path else None
 
 

@@ -40,9 +40,6 @@ class Newcomers:
     async def _meet(self, connection: str, flags: int) -> None:
         process = await launch.inspect(self._bus, connection)
         if not process.relayed:
-            alike = (
-                known for known in DAEMONS if known.name_flags == flags and not process.program
-            )
-            await self._greet(
-                process, flags, next(filter(None, map(launch.installed, alike)), None)
-            )
+            alike = [] if process.program else [d for d in DAEMONS if d.name_flags == flags]
+            guess = next(filter(None, map(launch.installed, alike)), None)
+            await self._greet(process, flags, guess)

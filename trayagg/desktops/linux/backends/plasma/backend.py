@@ -27,7 +27,6 @@ from trayagg.desktops.linux.receiving.observer import Original
 # Plasma lets a toast through trayagg's own inhibition if it is marked as feedback.
 QUIRKS = DaemonQuirks(
     "Plasma",
-    "plasmashell",
     buttons=3,
     shows_app_name=True,
     visible_for=5,
@@ -79,7 +78,7 @@ class PlasmaBackend(Backend):
     @classmethod
     async def fits(cls, bus: Bus, owner: Process | None) -> Fit | None:
         if owner and (
-            owner.program == QUIRKS.program
+            owner.program == "plasmashell"
             or (not owner.program and await bus.owner("org.kde.plasmashell"))
         ):
             return Fit(cls, owner, Mode.INHIBIT, INHIBITING, QUIRKS)
@@ -99,7 +98,8 @@ class PlasmaBackend(Backend):
         except BusError:  # inhibiting would hide what nobody takes in
             self.toasts.settle(Mode.WATCH, NO_MONITOR, self._client)
             self.trouble(NO_MONITOR)
-            await self.forever()
+            await bus.closed.wait()
+            return
         self._can_park = self._settings.switch_off_held()
         changed = {f"Services\x1d{HELD}": [b"ShowPopups", b"ShowInHistory"]}
         bus.send(
@@ -110,7 +110,7 @@ class PlasmaBackend(Backend):
         self._read_settings()
         self._screens.start()
         await self._inhibit()
-        await self.forever()
+        await bus.closed.wait()
 
     async def resume(self) -> None:
         if self._unticked:

@@ -2,10 +2,11 @@
 
 import configparser
 import contextlib
-import os
 from datetime import datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
+
+import platformdirs
 
 from trayagg.core.model.notification import CRITICAL, ENTRY_HINT, LOW, Notification
 from trayagg.system.desktop_entries import find_entry
@@ -16,20 +17,16 @@ SERVICE_HINT = "x-kde-appname"
 HELD = "trayagg-held"
 
 
-def _users_file() -> Path:
-    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", FILE)
-
-
 class PlasmaSettings:
     def __init__(self) -> None:
         self._values = configparser.RawConfigParser(
             strict=False, delimiters="=", allow_no_value=True
         )
-        folders = (os.environ.get("XDG_CONFIG_DIRS") or "/etc/xdg").split(":")
-        for file in (*(Path(folder, FILE) for folder in reversed(folders)), _users_file()):
+        folders = platformdirs.site_config_dir(multipath=True).split(":")
+        for folder in (*reversed(folders), platformdirs.user_config_dir()):
             with contextlib.suppress(OSError, configparser.Error):
-                text = file.read_text("utf-8-sig", "replace").replace("[$i]", "")  # "locked"
-                self._values.read_string(f"[<default>]\n{text}")
+                text = Path(folder, FILE).read_text("utf-8-sig", "replace")
+                self._values.read_string("[<default>]\n" + text.replace("[$i]", ""))  # "locked"
 
     def flag(self, group: str, key: str, default: bool) -> bool:
         value = self._values.get(group, key, fallback=None)
@@ -69,7 +66,7 @@ class PlasmaSettings:
         """Add the one group that trayagg needs. False if the file cannot be written."""
         if self.flag(f"Services][{HELD}", "ShowPopups", True):
             try:
-                with _users_file().open("a") as file:
+                with Path(platformdirs.user_config_dir(), FILE).open("a") as file:
                     file.write(f"\n[Services][{HELD}]\nShowInHistory=false\nShowPopups=false\n")
             except OSError:
                 return False
