@@ -17,6 +17,7 @@ from trayagg.accounts.adapter import PollPage, Session, SinceCursor, batches, de
 from trayagg.accounts.failures import AccountError, Throttled
 from trayagg.accounts.html_text import EXCERPT
 from trayagg.accounts.web import Reply, Web, moment
+from trayagg.core.language import _
 from trayagg.core.model.notification import Kind, Notification
 from trayagg.core.model.polling import BACKLOG, dig, labelled
 from trayagg.core.model.text import cut
@@ -27,17 +28,19 @@ MAX_LOOKUPS = 50  # in one poll; each costs a request
 LOOKUP_TIME = 20  # seconds for all of them
 SAME_EVENT = 60  # seconds between a comment and the update that it caused
 
-# GitHub's reasons stick to a thread, so these say why it matters and not what has just happened.
-_REASONS = {
-    "assign": "Assigned to you",
-    "mention": "You were mentioned",
-    "team_mention": "Your team was mentioned",
-    "review_requested": "Your review was requested",
-    "approval_requested": "Your approval was requested",
-    "invitation": "You were invited",
-    "security_alert": "Security alert",
-    "ci_activity": "A workflow run finished",
-}
+
+def _reasons() -> dict[str, str]:
+    """They stick to a thread, so these say why it matters and not what has just happened."""
+    return {
+        "assign": _("Assigned to you"),
+        "mention": _("You were mentioned"),
+        "team_mention": _("Your team was mentioned"),
+        "review_requested": _("Your review was requested"),
+        "approval_requested": _("Your approval was requested"),
+        "invitation": _("You were invited"),
+        "security_alert": _("Security alert"),
+        "ci_activity": _("A workflow run finished"),
+    }
 
 
 @dataclass(frozen=True)
@@ -159,8 +162,8 @@ def _notification(forge: Forge, app: str, thread: Any, post: Any) -> Notificatio
     repository, number = dig(thread, "repository", "full_name"), page.rpartition("/")[2]
     place = f"{repository}#{number}" if number.isdecimal() else repository
     reason, login = dig(thread, "reason"), dig(post, "user", "login")
-    state = dig(thread, "subject", "state")
-    news = _REASONS.get(reason) or (state.title() if state in ("closed", "merged") else "Updated")
+    states = {"closed": _("Closed"), "merged": _("Merged")}
+    news = _reasons().get(reason) or states.get(dig(thread, "subject", "state"), _("Updated"))
     said = cut(dig(post, "body").strip(), EXCERPT)
     kind = Kind.MENTION if reason.endswith("mention") else Kind.MESSAGE if login else Kind.OTHER
     return labelled(

@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 from trayagg.accounts.html_text import EXCERPT, html_text
 from trayagg.core.classify.threads.naming import forge_thread
+from trayagg.core.language import _
 from trayagg.core.model.notification import Notification
 from trayagg.core.model.polling import labelled
 from trayagg.core.model.text import cut
@@ -53,13 +54,13 @@ def mail_notification(app: str, raw: bytes) -> Notification:
     root = next((found[1] for found in ids if found), "")
     page = _forge_page(root, headers.get("list-archive", ""))
     login = next(filter(None, map(headers.get, _FORGE_SENDERS)), "")
-    actor = name or address or "Unknown sender"
+    actor = name or address or _("Unknown sender")
     topic = _REPLY_PREFIX.sub("", subject)
     answer = f"mailto:{quote(address, '@')}?subject={quote(f'Re: {topic}', errors='replace')}"
     return labelled(
         app,
         actor,
-        f"{subject or '(no subject)'}\n{text}",
+        f"{subject or _('(no subject)')}\n{text}",
         category="email.arrived",
         thread=page or forge_thread(topic) or (root and f"mid:{root}"),
         place=topic,

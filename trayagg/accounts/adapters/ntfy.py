@@ -19,6 +19,7 @@ from trayagg.accounts.adapter import (
 )
 from trayagg.accounts.failures import AccountError
 from trayagg.accounts.web import Web
+from trayagg.core.language import _
 from trayagg.core.model.notification import CRITICAL, LOW, NORMAL, Kind, Notification
 from trayagg.core.model.polling import BACKLOG, dig, labelled
 from trayagg.core.settings.account import Account
@@ -91,7 +92,7 @@ def _notification(account: Account, message: Any) -> Notification:
     return labelled(
         account.name,
         title or topic,
-        "Binary data" if binary else dig(message, "message"),
+        _("Binary data") if binary else dig(message, "message"),
         kind=Kind.WARNING if urgency == CRITICAL else None,
         category="im.received",
         thread=f"ntfy:{account.server}/{topic}",

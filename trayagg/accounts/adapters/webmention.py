@@ -6,20 +6,23 @@ from typing import Any
 from trayagg.accounts.adapter import PollPage, Session, batches
 from trayagg.accounts.html_text import EXCERPT, html_text
 from trayagg.accounts.web import Web
+from trayagg.core.language import _
 from trayagg.core.model.notification import Kind, Notification
 from trayagg.core.model.polling import BACKLOG, dig, labelled
 from trayagg.core.model.text import cut
 
 PER_PAGE = 100
 
-_PROPERTIES = {
-    "like-of": (Kind.LIKE, "liked your post"),
-    "repost-of": (Kind.REPOST, "reposted your post"),
-    "in-reply-to": (Kind.REPLY, "replied"),
-    "mention-of": (Kind.MENTION, "mentioned your post"),
-    "bookmark-of": (Kind.OTHER, "bookmarked your post"),
-    "rsvp": (Kind.OTHER, "answered your invitation"),
-}
+
+def _summaries() -> dict[str, tuple[Kind, str]]:
+    return {
+        "like-of": (Kind.LIKE, _("{} liked your post")),
+        "repost-of": (Kind.REPOST, _("{} reposted your post")),
+        "in-reply-to": (Kind.REPLY, _("{} replied")),
+        "mention-of": (Kind.MENTION, _("{} mentioned your post")),
+        "bookmark-of": (Kind.OTHER, _("{} bookmarked your post")),
+        "rsvp": (Kind.OTHER, _("{} answered your invitation")),
+    }
 
 
 def pages(session: Session, cursor: str | None) -> Iterator[PollPage]:
@@ -54,17 +57,17 @@ def _id(mention: Any) -> int:
 
 
 def _notification(app: str, mention: Any) -> Notification:
-    kind, did = _PROPERTIES.get(dig(mention, "wm-property"), _PROPERTIES["mention-of"])
+    kind, summary = _summaries().get(dig(mention, "wm-property"), _summaries()["mention-of"])
     target, home = dig(mention, "wm-target"), dig(mention, "author", "url")
     source = dig(mention, "url") or dig(mention, "wm-source")
     site = (home or source).rpartition("://")[2].partition("/")[0]
-    actor = dig(mention, "author", "name").strip() or site or "Someone"
+    actor = dig(mention, "author", "name").strip() or site or _("Someone")
     post = target.partition("://")[2].rstrip("/")
     said = dig(mention, "content", "text") or html_text(dig(mention, "content", "html"))
     reaction = kind in (Kind.LIKE, Kind.REPOST)
     return labelled(
         app,
-        f"{actor} {did}",
+        summary.format(actor),
         post if reaction else cut(said, EXCERPT) or post,
         kind=kind,
         thread=target,
