@@ -27,7 +27,6 @@ from trayagg.core.settings.account import Account
 
 T = TypeVar("T")
 
-TIMEOUT = 30  # seconds of silence from a server
 OVERLAP = 60  # seconds that are fetched again, since an item may show up after a newer one
 MAX_SEEN = 500  # past this the overlap shrinks, down to the newest second
 
@@ -41,6 +40,8 @@ class PollPage(Struct, frozen=True):
 
 class Session:
     """One poll of one account."""
+
+    timeout = 30  # seconds of silence from a server
 
     def __init__(self, account: Account, secret: str | None) -> None:
         self.account, self.secret = account, secret

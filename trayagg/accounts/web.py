@@ -13,7 +13,7 @@ from typing import Any, Self
 import httpx
 
 from trayagg import __version__
-from trayagg.accounts.adapter import TIMEOUT, Session
+from trayagg.accounts.adapter import Session
 from trayagg.accounts.failures import AccountError, Misconfigured, Throttled, network_error
 from trayagg.core.settings.times import MINUTE
 
@@ -78,7 +78,7 @@ class Web:
             headers=headers,
             auth=auth,
             verify=session.tls(),
-            timeout=TIMEOUT,
+            timeout=session.timeout,
             trust_env=not account.is_local,  # a proxy cannot reach this machine's servers
         )
 
@@ -98,7 +98,7 @@ class Web:
         """A reply of 2xx or 304. Headers without a value are left out."""
         deadline = time.monotonic() + DEADLINE
         body = bytearray()
-        with self._open(url, query, headers, TIMEOUT) as response:
+        with self._open(url, query, headers, self._session.timeout) as response:
             zipped = "gzip" in response.headers.get("Content-Encoding", "").lower()
             # httpx would inflate without a limit.
             inflate = zlib.decompressobj(zlib.MAX_WBITS | 16).decompress
@@ -134,7 +134,7 @@ class Web:
             url,
             params={**(query or {}), **self._query} or None,
             headers={name: value for name, value in (headers or {}).items() if value},
-            timeout=httpx.Timeout(TIMEOUT, read=silence),
+            timeout=httpx.Timeout(self._session.timeout, read=silence),
         )
         try:
             for _ in range(MAX_REDIRECTS + 1):

@@ -9,7 +9,7 @@ from imapclient import SEEN, IMAPClient
 from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginError
 from msgspec import Struct
 
-from trayagg.accounts.adapter import TIMEOUT, PollPage, Session, batches, decode, encode
+from trayagg.accounts.adapter import PollPage, Session, batches, decode, encode
 from trayagg.accounts.failures import AccountError, network_error
 from trayagg.accounts.mail_reader import mail_notification
 from trayagg.core.model.notification import Notification
@@ -93,7 +93,7 @@ class _Connection:
             account.address.port,
             ssl=self._encrypted,
             ssl_context=session.tls(),
-            timeout=TIMEOUT,
+            timeout=session.timeout,
         )
         # imaplib reads as much as the server announces.
         self._read, self._client._imap.read = self._client._imap.read, self._read_limited

@@ -8,15 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from trayagg.accounts.adapter import (
-    TIMEOUT,
-    PollPage,
-    Session,
-    SinceCursor,
-    batches,
-    decode,
-    encode,
-)
+from trayagg.accounts.adapter import PollPage, Session, SinceCursor, batches, decode, encode
 from trayagg.accounts.failures import AccountError
 from trayagg.accounts.web import Web
 from trayagg.core.language import _
@@ -54,7 +46,7 @@ def pages(session: Session, saved: str | None) -> Iterator[PollPage]:
 
     with Web(session) as web:
         # On a stream, live messages could overtake cached ones, and the cursor with them.
-        for batch in batches(filter(None, events(TIMEOUT, poll=1))):
+        for batch in batches(filter(None, events(session.timeout, poll=1))):
             new = [each for each in batch if recent.is_new(*_stamp(each))]
             recent = recent.adding(map(_stamp, new))
             backlog.extend(each for each in new if each["topic"] not in cursor.topics)

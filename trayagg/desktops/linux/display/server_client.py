@@ -1,6 +1,7 @@
 """Draws toasts through one connection of one notification server."""
 
 from collections.abc import Callable
+from typing import Self
 
 from dbus_fast import Message
 
@@ -38,9 +39,7 @@ class ServerClient:
         self._endings.append(bus.at_close(self.end))
 
     @classmethod
-    async def of(
-        cls, bus: Bus, host: Host, connection: str, quirks: DaemonQuirks
-    ) -> "ServerClient":
+    async def of(cls, bus: Bus, host: Host, connection: str, quirks: DaemonQuirks) -> Self:
         match await bus.call(Remote(connection, PATH, NAME), "GetCapabilities"):
             case [list(capabilities)]:
                 return cls(bus, host, connection, quirks, capabilities)

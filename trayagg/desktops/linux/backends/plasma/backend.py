@@ -170,7 +170,7 @@ class PlasmaBackend(Backend):
             loop = asyncio.get_running_loop()
             self._timer = loop.call_later(min(left, CLOCK_CHECK), self._update_hold)
         flag, by_default = self._settings.flag, self._version >= FULL_SCREEN_SINCE
-        mirrored = self._screens.mirrored and flag("DoNotDisturb", "WhenScreensMirrored", True)
+        mirrored = self._screens.mirrored and flag("DoNotDisturb", "WhenScreensMirrored")
         full = self._screens.full and flag("DoNotDisturb", "WhenFullscreen", by_default)
         self.do_not_disturb.set(FILE, left > 0 or mirrored or full)
 

@@ -28,7 +28,7 @@ class PlasmaSettings:
                 text = Path(folder, FILE).read_text("utf-8-sig", "replace")
                 self._values.read_string("[<default>]\n" + text.replace("[$i]", ""))  # "locked"
 
-    def flag(self, group: str, key: str, default: bool) -> bool:
+    def flag(self, group: str, key: str, default: bool = True) -> bool:
         value = self._values.get(group, key, fallback=None)
         return default if value is None else value.lower() not in ("false", "no", "off", "0")
 
@@ -51,20 +51,18 @@ class PlasmaSettings:
         if entry or not groups:
             app = entry.path.stem if entry else "@other"
             groups += [f"Applications][{app}", f"Applications][{app.lower()}"]
+        urgency = notification.urgency
         return not (
-            any(not self.flag(group, "ShowPopups", True) for group in groups)
-            or any(self.flag(group, "ShowPopupsInDndMode", False) for group in groups)
+            any(not self.flag(group, "ShowPopups") for group in groups)
+            or any(self.flag(group, "ShowPopupsInDndMode", default=False) for group in groups)
             or hints.get("x-kde-user-action-feedback")
-            or (notification.urgency == CRITICAL and self._general("CriticalInDndMode"))
-            or (notification.urgency == LOW and not self._general("LowPriorityPopups"))
+            or (urgency == CRITICAL and self.flag("Notifications", "CriticalInDndMode"))
+            or (urgency == LOW and not self.flag("Notifications", "LowPriorityPopups"))
         )
-
-    def _general(self, key: str) -> bool:
-        return self.flag("Notifications", key, True)
 
     def switch_off_held(self) -> bool:
         """Add the one group that trayagg needs. False if the file cannot be written."""
-        if self.flag(f"Services][{HELD}", "ShowPopups", True):
+        if self.flag(f"Services][{HELD}", "ShowPopups"):
             try:
                 with Path(platformdirs.user_config_dir(), FILE).open("a") as file:
                     file.write(f"\n[Services][{HELD}]\nShowInHistory=false\nShowPopups=false\n")
