@@ -1,12 +1,16 @@
 """A desktop object running against a host that only takes notes."""
 
 import asyncio
+import itertools
 import os
 import threading
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 from unittest import mock
 
+from dbus_fast import Message, MessageType
+
+from tests.support.client import NAME
 from trayagg.core.model.notification import Notification
 from trayagg.core.model.toast import Toast, Traits
 
@@ -111,3 +115,23 @@ def hosting(desktop, make=None, wait=True):
             host.loop.call_soon_threadsafe(host.loop.stop)
             thread.join()
             host.loop.close()
+
+
+def stranger(desktop, flags=1):
+    """A server that trayagg does not know, and that would even let itself be replaced."""
+    server, ids = desktop.connect(), itertools.count(1)
+    server.drawn = []
+
+    def answer(call):
+        if call.message_type is not MessageType.METHOD_CALL:
+            return None
+        if call.member == "Notify":
+            server.drawn.append(call.body)
+            return Message.new_method_return(call, "u", [call.body[1] or next(ids)])
+        if call.member == "GetCapabilities":
+            return Message.new_method_return(call, "as", [["body"]])
+        return Message.new_method_return(call)
+
+    server.bus.add_message_handler(answer)
+    server.own(NAME, flags)
+    return server
