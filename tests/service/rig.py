@@ -5,6 +5,8 @@ import asyncio
 from trayagg.core.model.toast import Traits
 from trayagg.desktops.base import Mode
 from trayagg.history.rows import Query
+from trayagg.ipc.protocol import GetStatus
+from trayagg.service.app import Service
 from trayagg.service.main import serving
 from trayagg.system.paths import make_private
 
@@ -44,19 +46,18 @@ def configure(paths, text):
 
 def serve(paths, scene, desktop=None):
     async def play():
-        async with serving(paths, lambda _: desktop or Desktop()) as service:
+        async with serving(Service(paths, lambda _: desktop or Desktop()), paths) as service:
             await scene(service)
 
     asyncio.run(play())
 
 
 async def drawn(service):
-    service.presenter.tick()
     await service.presenter.drain(30)
-    await service.history.jobs.settle()
+    await service.jobs.settle()
     return service.desktop.shown
 
 
 async def records(service):
-    await service.history.jobs.settle()
+    await service.handle(GetStatus())
     return service.history.ask(lambda store: list(store.records(Query())))

@@ -13,11 +13,10 @@ from trayagg.core.model.notification import Notification, Pixels
 from trayagg.core.model.toast import Closed
 from trayagg.core.policy.habits import Habit
 from trayagg.core.settings.times import DAY, HOUR
-from trayagg.history import filing
+from trayagg.history import erasing, filing
 from trayagg.history.reader import History
 from trayagg.history.rows import Query
 from trayagg.ipc.protocol import DeleteGroups, Mute, Pause, SnoozeGroups
-from trayagg.service.control.handlers import Handlers
 
 CHAT = Notification("Chat", "", "#hideout", "Ana: zebra", actions=(("like", "Like"),))
 
@@ -31,8 +30,8 @@ def test_reading_in_the_app_spares_the_messages_that_the_last_one_replaced(paths
     async def scene(service):
         sender = Sender()
         for name, text in (("Ben", "other"), ("Ana", "one"), ("Ana", "two")):
-            service.receive(Notification("Telegram", "", name, text), sender)
-        service.withdraw(sender)
+            service.host.receive(Notification("Telegram", "", name, text), sender)
+        service.host.withdraw(sender)
         assert [each.state for each in await records(service)] == [State.READ] * 2 + [State.WAITING]
         assert service.status().unread == 1
 
@@ -42,11 +41,11 @@ def test_reading_in_the_app_spares_the_messages_that_the_last_one_replaced(paths
 def test_reading_in_the_app_spares_the_phones_copy_that_came_first(paths):
     async def scene(service):
         phone = {"x-kde-display-appname": "Telegram"}
-        service.receive(
+        service.host.receive(
             Notification("KDE Connect", "", "Ana", "lunch?", hints=phone), mirror := Sender()
         )
-        service.receive(Notification("Telegram", "", "Ana", "lunch?"), sender := Sender())
-        service.withdraw(sender)
+        service.host.receive(Notification("Telegram", "", "Ana", "lunch?"), sender := Sender())
+        service.host.withdraw(sender)
         assert [each.state for each in await records(service)] == [State.DUPLICATE, State.READ]
         assert mirror.closed == [Closed.DISMISSED]
 
@@ -58,7 +57,7 @@ def test_actions_linger_only_where_the_history_can_offer_them(paths, action, clo
     configure(paths, f'[[rule]]\naction = "{action}"')
 
     async def scene(service):
-        service.receive(CHAT, sender := Sender())
+        service.host.receive(CHAT, sender := Sender())
         await asyncio.sleep(0)
         assert sender.closed == closed
 
@@ -69,10 +68,10 @@ def test_a_scripts_next_step_is_judged_by_the_rules(paths):
     configure(paths, '[[rule]]\ntext = "failed"\naction = "now"')
 
     async def scene(service):
-        await Handlers(service)(Pause())
+        await service.handle(Pause())
         sender = Sender()
         for text in ("Build running", "Build failed"):
-            service.receive(Notification("notify-send", "", text), sender)
+            service.host.receive(Notification("notify-send", "", text), sender)
         assert [each.summary for each in await drawn(service)] == ["Build failed"]
         assert service.status().waiting == 0
 
@@ -81,14 +80,14 @@ def test_a_scripts_next_step_is_judged_by_the_rules(paths):
 
 def test_a_snoozed_group_returns_without_dead_buttons_or_duplicates(paths):
     async def scene(service):
-        service.receive(
+        service.host.receive(
             Notification("Telegram", "", "Ana", "hi", actions=CHAT.actions), toast=False
         )
         await records(service)
-        service.receive(Notification("Telegram", "", "Ana", "hi"), toast=False)
+        service.host.receive(Notification("Telegram", "", "Ana", "hi"), toast=False)
         service.history.write(lambda store: store.move([2], State.DUPLICATE, None, None))
         service.desktop.traits = type(service.desktop.traits)(buttons=4)
-        await Handlers(service)(SnoozeGroups([1], 0))
+        await service.handle(SnoozeGroups([1], 0))
         (toast,) = await drawn(service)
         assert (toast.summary, "like" in dict(toast.actions)) == ("Ana", False)
 
@@ -101,11 +100,11 @@ def test_what_was_waiting_comes_once_a_history_that_was_locked_at_the_start_is_b
     monkeypatch.setattr("trayagg.service.storage.writer._RETRY", 0)
 
     async def hold(service):
-        await Handlers(service)(Pause())
-        service.receive(CHAT)
+        await service.handle(Pause())
+        service.host.receive(CHAT)
 
     async def scene(service):
-        service.receive(Notification("Phone", "", "Incoming call", "Di is calling"))
+        service.host.receive(Notification("Phone", "", "Incoming call", "Di is calling"))
         await drawn(service)
         other.rollback()
         service.beat()
@@ -121,10 +120,10 @@ def test_what_was_waiting_comes_once_a_history_that_was_locked_at_the_start_is_b
 def test_a_dismissal_after_a_flood_does_not_make_apps_wait_for_the_filing(paths):
     async def scene(service):
         for _ in range(3 * filing.BATCH):
-            service.receive(CHAT)
-        service.engine.pending.flush(time.time())
+            service.host.receive(CHAT)
+        service.engine.flush(time.time())
         service.presenter.tick()
-        service.toast_closed(1, Closed.DISMISSED)
+        service.host.toast_closed(1, Closed.DISMISSED)
         assert service.history.ask(lambda store: filing.is_behind(store.db))
 
     async def later(service):
@@ -139,7 +138,7 @@ def test_a_dismissal_after_a_flood_does_not_make_apps_wait_for_the_filing(paths)
 def test_an_error_does_not_put_private_text_on_disk(paths, monkeypatch):
     async def scene(service):
         monkeypatch.setattr(service.engine, "receive", lambda *_, **__: 1 / 0)
-        service.receive(Notification("Signal", "", "Ana", "zebra"))
+        service.host.receive(Notification("Signal", "", "Ana", "zebra"))
         assert "zebra" in [each.body for each in await drawn(service)]
         assert len(await records(service)) == 1
 
@@ -149,8 +148,8 @@ def test_an_error_does_not_put_private_text_on_disk(paths, monkeypatch):
 
 def test_a_private_message_is_not_stored_as_the_name_of_its_likes(paths):
     async def scene(service):
-        service.receive(Notification("Signal", "", "Ana liked your message", "zebra"))
-        await Handlers(service)(Mute(1))
+        service.host.receive(Notification("Signal", "", "Ana liked your message", "zebra"))
+        await service.handle(Mute(1))
         assert service.status().waiting == 0
 
     serve(paths, scene)
@@ -159,11 +158,11 @@ def test_a_private_message_is_not_stored_as_the_name_of_its_likes(paths):
 
 def test_a_group_that_is_deleted_just_before_quitting_leaves_no_name_or_text(paths):
     async def scene(service):
-        service.receive(CHAT)
+        service.host.receive(CHAT)
         habit = Habit("chat", (await records(service))[0].item.meaning.thread, "#hideout in Chat")
         service.history.write(lambda store: store.count_habit(habit, opened=False))
         service.history.write(lambda store: store.set_offer(habit, answered=False))
-        await Handlers(service)(DeleteGroups([1]))
+        await service.handle(DeleteGroups([1]))
 
     serve(paths, scene)
     assert [word for word in (b"zebra", b"hideout") if word in on_disk(paths)] == []
@@ -171,11 +170,11 @@ def test_a_group_that_is_deleted_just_before_quitting_leaves_no_name_or_text(pat
 
 def test_a_history_that_is_deleted_under_the_service_begins_again(paths):
     async def scene(service):
-        service.receive(CHAT)
+        service.host.receive(CHAT)
         await records(service)
         paths.history.unlink()
         service.beat()
-        service.receive(Notification("Chat", "", "#new", "Ana: after"))
+        service.host.receive(Notification("Chat", "", "#new", "Ana: after"))
         await records(service)
         with closing(History.open(paths.history)) as history:
             assert [group.summary for group in history.groups(Query())] == ["#new"]
@@ -188,7 +187,7 @@ def test_what_is_dropped_leaves_no_code_and_no_picture(paths):
 
     async def scene(service):
         picture = Pixels(1, 1, 3, False, b"abc")
-        service.receive(
+        service.host.receive(
             Notification("Bank", "", "Your verification code is 481902", pixels=picture)
         )
         assert (service.status().codes, paths.passing_images.exists()) == (0, False)
@@ -198,7 +197,7 @@ def test_what_is_dropped_leaves_no_code_and_no_picture(paths):
 
 def test_old_groups_go_once_a_day(paths, monkeypatch):
     moments = []
-    monkeypatch.setattr("trayagg.history.erasing.erase_read_before", lambda _, m: moments.append(m))
+    monkeypatch.setattr(erasing, "erase_read_before", lambda _, m: iter(moments.append(m) or ()))
 
     async def scene(service):
         for hour in range(49):

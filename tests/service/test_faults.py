@@ -7,6 +7,7 @@ import time
 import pytest
 
 from tests.service.rig import Desktop, configure, drawn, records, serve
+from trayagg.core.classify.reader import Reader
 from trayagg.core.model.notification import Notification
 from trayagg.desktops.base import Mode
 from trayagg.ipc import client
@@ -23,11 +24,11 @@ def test_an_error_in_the_core_passes_the_notification_and_is_told_once(paths, mo
     async def scene(service):
         with monkeypatch.context() as patch:
             patch.setattr(service.engine, "receive", fail)
-            service.receive(CHAT)
-            service.receive(CHAT)
+            service.host.receive(CHAT)
+            service.host.receive(CHAT)
         summaries = sorted(each.summary for each in await drawn(service))
         assert summaries == ["#general", "#general", "trayagg needs your attention"]
-        service.receive(Notification("Chat", "", "#general", "Ana: fine again"))
+        service.host.receive(Notification("Chat", "", "#general", "Ana: fine again"))
         assert service.status().waiting == 1
         assert (await records(service))[-1].item.notification.body == "Ana: the door code is ••••"
 
@@ -40,12 +41,24 @@ def test_an_error_in_the_core_passes_the_notification_and_is_told_once(paths, mo
     assert not any("door" in line for line in logged)
 
 
+def test_an_error_in_the_reader_costs_an_account_neither_text_nor_its_cursor(paths, monkeypatch):
+    monkeypatch.setattr(Reader, "read", lambda *_: 1 / 0)
+
+    async def scene(service):
+        assert service.host.deliver("feed", [Notification("News", "", "Hello")], "1")
+        assert "Hello" in [each.summary for each in await drawn(service)]
+        assert [each.item.notification.summary for each in await records(service)] == ["Hello"]
+        assert service.host.cursor("feed") == "1"
+
+    serve(paths, scene)
+
+
 def test_an_error_in_a_timer_strands_nothing(paths, monkeypatch):
     monkeypatch.setattr("trayagg.core.toasts.summaries.describe", lambda *_, **__: 1 / 0)
 
     async def scene(service):
         for text in ("Ana: one", "Ana: two"):
-            service.receive(Notification("Chat", "", "#general", text))
+            service.host.receive(Notification("Chat", "", "#general", text))
         later = time.time() + 999
         monkeypatch.setattr("time.time", lambda: later)
         assert [each.body for each in await drawn(service)][1:] == ["Ana: one", "Ana: two"]
@@ -59,8 +72,11 @@ def test_a_polled_desktop_toasts_only_once_its_banners_are_silenced(paths, silen
     configure(paths, f"[general]\nbanners_silenced = {silenced}")
 
     async def scene(service):
-        assert service.deliver("desktop:Windows", [Notification("Mail", "", "Hello")], "[1]")
-        assert (service.status().waiting, service.cursor("desktop:Windows")) == (waiting, "[1]")
+        assert service.host.deliver("desktop:Windows", [Notification("Mail", "", "Hello")], "[1]")
+        assert (service.status().waiting, service.host.cursor("desktop:Windows")) == (
+            waiting,
+            "[1]",
+        )
 
     serve(paths, scene, Desktop(Mode.POLL))
 

@@ -61,8 +61,9 @@ class Timeline:
     """With `stay`, toasts remain on screen; otherwise they expire as soon as they are shown."""
 
     def __init__(self, config="", start=0.0, stay=False):
-        self.engine = Engine(settings(config), start)
-        self.engine.visible.traits = Traits(buttons=3, reply=True)
+        self.settings = settings(config)
+        self.engine = Engine(self.settings, start)
+        self.engine.set_traits(Traits(buttons=3, reply=True))
         self.now, self.stay = start, stay
         self.toasts, self.hidden = [], []
         self.outcomes, self.gone, self.stored = {}, {}, {}
@@ -101,7 +102,7 @@ class Timeline:
                     self.toasts.append(Seen(now, toast, [each.id for each in items], interrupts))
                     self._move([each.id for each in items], state, None)
                     if not self.stay:
-                        self.engine.visible.closed(toast.id, Closed.EXPIRED)
+                        self.engine.toast_closed(toast.id, Closed.EXPIRED)
                 case Hide(toast_id):
                     self.hidden.append(toast_id)
                 case Moved(ids, state, cause):

@@ -46,20 +46,20 @@ def demo(as_json: bool) -> None:
 
 
 async def _play(paths: Paths) -> None:
-    async with serving(paths, display_only_desktop) as service:
+    async with serving(Service(paths, display_only_desktop), paths) as service:
         click.echo("A channel gets busy…")
         await _send(service, sample.busy_channel(), seconds=2)
         click.echo("A post gets 500 likes…")
         await _send(service, sample.popular_post(), seconds=1.5)
         click.echo("A call comes in, and does not wait…")
         await _send(service, [sample.incoming_call()], seconds=0)
-        while service.engine.pending:
+        while service.engine.summary().waiting:
             await asyncio.sleep(0.1)
         await asyncio.sleep(_TO_BE_SEEN)
-        await service.history.jobs.settle()
+        await service.jobs.settle()
 
 
 async def _send(service: Service, notifications: list[Notification], seconds: float) -> None:
     for notification in notifications:
-        service.receive(notification)
+        service.host.receive(notification)
         await asyncio.sleep(seconds / len(notifications))

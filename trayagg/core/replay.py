@@ -45,10 +45,10 @@ def tally(items: Iterable[Item], settings: Settings) -> Tally:
 
 def _run(engine: Engine, now: float, until: float) -> Iterator[tuple[float, Show]]:
     while (deadline := engine.deadline) <= until:
-        if deadline > now and not engine.pending:
+        if deadline > now and not engine.summary().waiting:
             return
         now = max(now, deadline)
         for effect in engine.advance(now):
             if isinstance(effect, Show):
-                engine.visible.closed(effect.toast.id, Closed.EXPIRED)
+                engine.toast_closed(effect.toast.id, Closed.EXPIRED)
                 yield now, effect

@@ -4,157 +4,153 @@ import asyncio
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from trayagg.core.engine.repeats import is_edit
+from trayagg.core.classify.reader import Reader
+from trayagg.core.engine.engine import Engine
 from trayagg.core.model.effects import PENDING, Cause, Reason, State, Verdict
 from trayagg.core.model.notification import TOAST_HINT, Item, Meaning, Notification
 from trayagg.core.model.toast import Closed
+from trayagg.core.policy.codes import RecentCodes
 from trayagg.core.policy.privacy import without_numbers, without_quote
 from trayagg.core.settings.tables import RuleAction
-from trayagg.desktops.base import Sender
+from trayagg.desktops.base import POLLED_SOURCE, Sender
+from trayagg.service.live_senders import LiveSenders
+from trayagg.service.live_settings import LiveSettings
 from trayagg.service.storage.pictures import has_pictures, keep_pictures
-
-if TYPE_CHECKING:
-    from trayagg.service.app import Service
+from trayagg.service.storage.writer import HistoryWriter
+from trayagg.system.paths import Paths
 
 _SETTINGS_AGE = 0.25  # seconds for which a flood need not look at config.toml again
-FAULT_CAUSE = Cause(Reason.FAULT)
+
+Secure = Callable[[Item | None], bool]  # given what may be stored; false if a crash would lose it
 
 
+@dataclass
 class Intake:
-    def __init__(self, service: "Service") -> None:
-        self._service = service
-        self._settings_checked = 0.0
+    _engine: Engine
+    _history: HistoryWriter
+    _senders: LiveSenders
+    _codes: RecentCodes
+    _reader: Reader
+    _settings: LiveSettings
+    _paths: Paths
+    _fault: Callable[[], None]
+    _settings_checked = 0.0
 
     def receive(
         self,
         notification: Notification,
-        sender: Sender | None,
-        answer: Callable[[], object] | None,
+        sender: Sender | None = None,
+        answer: Callable[[], object] | None = None,
         *,
-        toast: bool,
+        toast: bool = True,
     ) -> None:
-        service = self._service
-        try:
-            if TOAST_HINT in notification.hints:  # from `trayagg demo`
-                self._pass_through(self._unread(notification), sender)
-            else:
-                self._take(notification, sender, answer, toast=toast)
-        except Exception:
-            service.fault()
-            item = self._unread(notification)
-            service.history.owe(Verdict(self._salvage(item), State.SHOWN, FAULT_CAUSE))
-            if toast:
-                self._pass_through(item, sender)
-        service.presenter.rearm()
+        """One whose sender waits."""
+
+        def secure(kept: Item | None) -> bool:
+            safe = not kept or self._history.secure(kept, State.WAITING if toast else State.LEFT)
+            if answer:
+                answer()  # all that follows happens while the app goes on
+            return safe
+
+        self._history.available()
+        if verdict := self._admit(notification, sender, secure, toast=toast):
+            self._history.add(verdict)
 
     def deliver(
         self, source: str, notifications: Sequence[Notification], cursor: str, *, toast: bool
     ) -> bool:
-        service = self._service
-        if not service.history.available():
+        """A page that was polled. If it is not stored with its cursor, it is fetched again."""
+        if not self._history.available():
             return False
-        items = [self._understand(notification) for notification in notifications]
-        verdicts = [service.engine.receive(item, toast=toast) for item in items]
-        stored = service.history.attempt(lambda store: store.add(verdicts, (source, cursor)))
-        for item in items if not stored else ():
-            service.engine.pending.remove(item.id)  # it will be fetched again
-        service.history.jobs.wake()
-        service.presenter.rearm()
+        if source.startswith(POLLED_SOURCE):
+            toast &= self._settings.current.general.banners_silenced
+        admitted = (self._admit(each, None, lambda _: True, toast=toast) for each in notifications)
+        verdicts = list(filter(None, admitted))
+        if not (stored := self._history.add_page(verdicts, source, cursor)):
+            for item in filter(None, (each.stored for each in verdicts)):
+                self._engine.discard(item.id)
         return stored
 
-    def _take(
-        self,
-        notification: Notification,
-        sender: Sender | None,
-        answer: Callable[[], object] | None,
-        *,
-        toast: bool,
-    ) -> None:
-        service = self._service
-        service.history.available()
-        item = self._understand(notification)
-        replaces = service.senders.item_of(sender)
-        if replaces and self._revise(replaces, item):
-            return
-        kept = service.engine.storable(item)
-        safe = not kept or service.history.secure(kept, State.WAITING if toast else State.LEFT)
-        if answer:
-            answer()  # all that follows happens while the app goes on
-        verdict = service.engine.receive(item, replaces=replaces, toast=toast)
-        if sender:
-            service.senders.attach(item, sender, verdict)
-            if verdict.state not in PENDING:
-                asyncio.get_running_loop().call_soon(
-                    service.senders.gone, [item.id], Closed.EXPIRED
-                )
-        if not safe:
-            self._pass_unstored(item, verdict)
-        elif kept:
-            service.history.add(verdict)
+    def cursor(self, source: str) -> str | None:
+        return self._history.ask(lambda store: store.cursor(source))
 
-    def _pass_unstored(self, item: Item, verdict: Verdict) -> None:
-        """What a crash would lose is not held back."""
-        if self._service.engine.pending.remove(item.id):
-            self._pass_through(item, None)
-        if verdict.state in PENDING:
-            verdict = Verdict(verdict.stored, State.SHOWN, Cause(Reason.NO_HISTORY))
-        self._service.history.owe(verdict)
+    def _admit(
+        self, notification: Notification, sender: Sender | None, secure: Secure, *, toast: bool
+    ) -> Verdict | None:
+        """The one way in. Returns what is to be stored. After an error, it is shown as it came."""
+        try:
+            if TOAST_HINT not in notification.hints:
+                return self._place(self._understand(notification), sender, secure, toast=toast)
+            self._pass_through(self._as_it_came(notification), sender)  # from `trayagg demo`
+            return None
+        except Exception:
+            self._fault()
+            item = self._as_it_came(notification)
+            if toast:
+                self._pass_through(item, sender)
+            return Verdict(self._salvage(item), State.SHOWN, Cause(Reason.FAULT))
 
     def _understand(self, notification: Notification) -> Item:
-        service, now = self._service, time.time()
+        now = time.time()
         if not 0 <= now - self._settings_checked < _SETTINGS_AGE:
             self._settings_checked = now
-            service.live_settings.refresh()
-        notification, meaning = service.reader.read(notification)
+            self._settings.refresh()
+        notification, meaning = self._reader.read(notification)
         if meaning.private:
             meaning = without_quote(meaning)
-        item = Item(service.history.next_id(), now, notification, meaning)
+        item = Item(self._history.next_id(), now, notification, meaning)
         if not (meaning.code or has_pictures(notification)):
             return item
-        if service.engine.rules.route(item).action is RuleAction.DROP:
+        if self._engine.route(item).action is RuleAction.DROP:
             return item
-        service.codes.add(item)
-        folder = (
-            service.paths.images if service.engine.storable(item) else service.paths.passing_images
-        )
+        self._codes.add(item)
+        folder = self._paths.images if self._engine.storable(item) else self._paths.passing_images
         return replace(item, notification=keep_pictures(notification, folder))
 
+    def _place(
+        self, item: Item, sender: Sender | None, secure: Secure, *, toast: bool
+    ) -> Verdict | None:
+        replaces = self._senders.item_of(sender)
+        if replaces and self._revise(replaces, item):
+            return None
+        safe = secure(self._engine.storable(item))
+        verdict = self._engine.receive(item, replaces=replaces, toast=toast)
+        if sender:
+            self._senders.attach(item, sender, verdict)
+            if verdict.state not in PENDING:
+                asyncio.get_running_loop().call_soon(self._senders.gone, [item.id], Closed.EXPIRED)
+        if safe or verdict.state not in PENDING:
+            return verdict
+        if self._engine.discard(item.id):  # what a crash would lose is not held back
+            self._engine.pass_through(item)
+        return Verdict(verdict.stored, State.SHOWN, Cause(Reason.NO_HISTORY))
+
     def _revise(self, old_id: int, new: Item) -> bool:
-        service = self._service
-        current = service.engine.find(old_id)
-        old = current or service.history.ask(lambda store: store.item(old_id))
-        if not old or not is_edit(old, new, current=bool(current)):
-            return False
-        if current and service.engine.rules.route(current) is not service.engine.rules.route(new):
-            return False  # another rule speaks of its new words
-        item = replace(new, id=old.id, at=old.at)
-        if stored := service.engine.revise(item, new.at):
-            service.history.write(lambda store: store.revise(stored))
-        return True
+        old = self._engine.find(old_id) or self._history.ask(lambda store: store.item(old_id))
+        edited = old and self._engine.revise(old, new)
+        if edited and (stored := self._engine.storable(edited)):
+            self._history.write(lambda store: store.revise(stored))
+        return edited is not None
 
-    def _unread(self, notification: Notification) -> Item:
-        """As it came, without anything that could fail again."""
+    def _as_it_came(self, notification: Notification) -> Item:
+        """Without anything that could fail again."""
         name = notification.app_name or "Unknown app"
-        meaning = Meaning(name.lower(), name)
         plain = replace(notification, pixels=None)
-        return Item(self._service.history.next_id(), time.time(), plain, meaning)
+        return Item(self._history.next_id(), time.time(), plain, Meaning(name.lower(), name))
 
-    def _salvage(self, unread: Item) -> Item | None:
+    def _salvage(self, plain: Item) -> Item | None:
         """What may be stored after an error. The privacy settings hold if they can be applied."""
-        service = self._service
-        kept: Item | None = unread
+        kept: Item | None = plain
         with suppress(Exception):
-            notification, meaning = service.reader.read(unread.notification)
-            kept = service.engine.storable(
-                replace(unread, notification=notification, meaning=meaning)
-            )
+            notification, meaning = self._reader.read(plain.notification)
+            kept = self._engine.storable(replace(plain, notification=notification, meaning=meaning))
         return kept and without_numbers(kept)
 
     def _pass_through(self, item: Item, sender: Sender | None) -> None:
         if sender:
-            self._service.senders.attach(item, sender, Verdict(None, State.SHOWN))
-        self._service.engine.visible.pass_through(item)
+            self._senders.attach(item, sender, Verdict(None, State.SHOWN))
+        self._engine.pass_through(item)

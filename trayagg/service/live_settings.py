@@ -14,7 +14,7 @@ class LiveSettings:
     def __init__(self, path: Path, troubles: Troubles, changed: Callable[[], None]) -> None:
         self._path, self._troubles, self._changed = path, troubles, changed
         self._seen = self._stamp()
-        self.settings = load_settings(path)
+        self.current = load_settings(path)
 
     def refresh(self) -> None:
         """Cheap enough for every command and heartbeat, so that no watcher is needed."""
@@ -22,7 +22,7 @@ class LiveSettings:
             return
         self._seen = stamp
         try:
-            self.settings = load_settings(self._path)
+            self.current = load_settings(self._path)
         except ConfigError as error:
             text = f"{error}. The last good settings stay in force."
             self._troubles.report("settings", text, tell_changes=True)
@@ -37,13 +37,13 @@ class LiveSettings:
     def add_rule(self, rule: Rule) -> None:
         """In front, so that it decides."""
         self.refresh()
-        others = (each for each in self.settings.rules if each != rule)
-        self.save(dataclasses.replace(self.settings, rules=(rule, *others)))
+        others = (each for each in self.current.rules if each != rule)
+        self.save(dataclasses.replace(self.current, rules=(rule, *others)))
 
     def remove_rule(self, rule: Rule) -> None:
         self.refresh()
-        others = tuple(each for each in self.settings.rules if each != rule)
-        self.save(dataclasses.replace(self.settings, rules=others))
+        others = tuple(each for each in self.current.rules if each != rule)
+        self.save(dataclasses.replace(self.current, rules=others))
 
     def _stamp(self) -> tuple[object, ...]:
         """Differs when the file does, or the time zone in which it is meant."""

@@ -6,15 +6,14 @@ import logging
 import os
 import signal
 import sys
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 
-from trayagg.desktops.base import Desktop
 from trayagg.desktops.platforms import native_desktop
 from trayagg.ipc.lock import locked
 from trayagg.ipc.protocol import HEARTBEAT
 from trayagg.service.app import Service
-from trayagg.service.control.handlers import Handlers
 from trayagg.service.control.server import listen
 from trayagg.service.logs import log_loop_error, start_logging
 from trayagg.system.paths import Paths, make_private
@@ -38,12 +37,9 @@ def run(paths: Paths, *, tray_expected: bool) -> bool:
 
 
 @asynccontextmanager
-async def serving(
-    paths: Paths, desktop: Callable[[Service], Desktop], *, tray_expected: bool = False
-) -> AsyncIterator[Service]:
-    service = Service(paths, desktop, tray_expected=tray_expected)
+async def serving(service: Service, paths: Paths) -> AsyncIterator[Service]:
     service.history.available()  # a newer history is refused before the desktop is touched
-    server = await listen(paths.socket, Handlers(service), service.subscribers)
+    server = await listen(paths.socket, service.handle, service.subscribers)
     heart = asyncio.create_task(_beat(service))
     try:
         await service.start()
@@ -68,13 +64,12 @@ async def _serve(paths: Paths, *, tray_expected: bool) -> None:
         signal.signal(signal.SIGTSTP, lambda *_: log.warning("Ctrl-Z is off; Ctrl-C quits."))
         signal.signal(signal.SIGTTOU, signal.SIG_IGN)
 
-    def desktop(service: Service) -> Desktop:
-        for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-            if number := getattr(signal, name, None):
-                signal.signal(number, lambda *_: loop.call_soon_threadsafe(service.end))
-        return native_desktop(service, paths.runtime_folder)
-
-    async with serving(paths, desktop, tray_expected=tray_expected) as service:
+    desktop = partial(native_desktop, runtime_folder=paths.runtime_folder)
+    service = Service(paths, desktop, tray_expected=tray_expected)
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if number := getattr(signal, name, None):
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(service.ended.set))
+    async with serving(service, paths):
         gc.freeze()  # what is loaded by now stays, so collections need not visit it
         await service.ended.wait()
 

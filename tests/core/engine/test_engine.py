@@ -9,6 +9,7 @@ from hypothesis import settings as tuning
 from hypothesis import strategies as st
 
 from tests.support.timeline import Timeline, item, local, settings
+from trayagg.core.engine.engine import Engine
 from trayagg.core.model.effects import PENDING, State
 from trayagg.core.model.notification import Kind
 from trayagg.core.model.toast import Closed, Hold, Traits
@@ -145,13 +146,13 @@ def test_a_snooze_without_a_thread_takes_only_its_own_title():
 def test_a_progress_toast_that_keeps_changing_is_not_called_old():
     line, progress = Timeline(stay=True), {"kind": Kind.FEEDBACK, "thread": None}
     line.send(0, "1%", **progress)
-    line.engine.revise(item(1, 0, "99%", **progress), 600)
+    line.engine.revise(line.engine.find(1), item(2, 600, "99%", **progress))
     assert line.run(600).toasts[-1].body == "99%"
 
 
 def test_reading_part_of_a_toast_that_has_left_the_screen_does_not_bring_it_back():
     line = Timeline(stay=True)
-    line.engine.visible.traits = Traits(visible_for=4)
+    line.engine.set_traits(Traits(visible_for=4))
     ids = [line.send(0), line.send(0, thread="#other")]
     for each in ids:
         line.run(100).engine.read([each], 100)
@@ -188,6 +189,18 @@ steps = st.one_of(
 )
 
 
+def test_whoever_keeps_the_timer_hears_of_every_event():
+    questions = {"summary", "route", "storable", "is_pending", "find", "toast", "new_toast_id"}
+    methods = {name: it for name, it in vars(Engine).items() if callable(it) and name[0] != "_"}
+    untold = {name for name, method in methods.items() if not hasattr(method, "__wrapped__")}
+    assert untold == questions | {"watch", "advance", "set_traits"}
+    engine, deadlines = Engine(settings(), 0), []
+    engine.watch(lambda: deadlines.append(engine.deadline))
+    engine.receive(item(1, 0))
+    engine.discard(1)
+    assert deadlines == [60, math.inf]
+
+
 class Life:
     """Plays steps, and keeps count of how often each notification may be shown."""
 
@@ -219,7 +232,8 @@ class Life:
         engine.pause(now + seconds, now)
 
     def configure(self, engine, now, text):
-        engine.configure(settings(text), now)
+        self.line.settings = settings(text)
+        engine.configure(self.line.settings, now)
 
     def read(self, engine, now, back):
         ids = [each.id for each in self.sent[-back:][:1]]
@@ -237,15 +251,15 @@ class Life:
 
     def dismiss(self, engine, _, back):
         for seen in self.line.toasts[-back:]:
-            engine.visible.closed(seen.toast.id, Closed.DISMISSED)
+            engine.toast_closed(seen.toast.id, Closed.DISMISSED)
 
     def flush(self, engine, now):
-        engine.pending.flush(now)
+        engine.flush(now)
 
     def restart(self, engine, now):
         states = {number: state for number, (state, _) in self.line.outcomes.items()}
         self.released.update(states)
-        self.line.engine = type(engine)(engine.settings, now)
+        self.line.engine = type(engine)(self.line.settings, now)
         ends = {State.WAITING: None, State.SNOOZED: now + 300}
         pending = [(each, ends[states[each.id]]) for each in self.sent if states[each.id] in ends]
         self.line.engine.restore(pending, now)
@@ -260,7 +274,7 @@ def test_whatever_happens_each_leaves_once_and_its_sender_is_let_go(steps):
     for step in [*steps, *ending, ("wait", DAY)]:
         life.play(*step)
         pending = {number for number, (state, _) in line.outcomes.items() if state in PENDING}
-        assert pending == {each.id for each in life.sent if line.engine.pending.get(each.id)}
+        assert pending == {each.id for each in life.sent if line.engine.is_pending(each.id)}
         assert pending.isdisjoint(line.gone.keys() - life.snoozes.keys())
     assert (pending, line.engine.deadline) == (set(), math.inf)
     life.play("dismiss", len(line.toasts))

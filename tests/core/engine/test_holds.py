@@ -63,7 +63,7 @@ def test_a_new_time_zone_is_followed(zone):
     line = Timeline(NIGHT, now)
     line.send(now)
     zone("EST5")
-    line.engine.configure(line.engine.settings, now)
+    line.engine.configure(line.settings, now)
     assert line.run(now).batches == [[1]]
 
 
@@ -151,7 +151,7 @@ def test_flush_shows_what_a_pause_holds():
     line = Timeline()
     line.engine.pause(math.inf, 0)
     line.send(1)
-    line.engine.pending.flush(2)
+    line.engine.flush(2)
     assert line.run(2).batches == [[1]]
 
 
@@ -159,7 +159,7 @@ def test_a_flood_under_a_hold_is_bounded_and_the_rest_is_still_stored():
     line = Timeline()
     line.engine.pause(math.inf, 0)
     verdicts = [line.engine.receive(item(n, 0)) for n in range(1, MOST_WAITING + 3)]
-    assert len(line.engine.pending) == MOST_WAITING
+    assert line.engine.summary().waiting == MOST_WAITING
     assert verdicts[-1].stored
     assert verdicts[-1].cause == Cause(Reason.TOO_MANY_WAITING)
 

@@ -37,14 +37,14 @@ def test_more_messages_change_the_toast_on_screen_without_a_sound():
 def test_a_message_for_a_toast_that_has_just_closed_waits_as_usual():
     line = on_screen()
     line.send(61, "Ben: two")
-    line.engine.visible.closed(line.toasts[0].toast.id, Closed.EXPIRED)
+    line.engine.toast_closed(line.toasts[0].toast.id, Closed.EXPIRED)
     assert line.run(1000).times == [60, 121]
 
 
 @pytest.mark.parametrize(("visible_for", "at"), [(math.inf, 361), (4, 65)])
 def test_a_toast_that_has_hung_too_long_is_closed_and_shown_afresh(visible_for, at):
     line = on_screen()
-    line.engine.visible.traits = Traits(visible_for=visible_for)
+    line.engine.set_traits(Traits(visible_for=visible_for))
     line.send(at, "Ben: two")
     old, new = line.run(1000).toasts
     assert (line.hidden, new.at, new.interrupts) == ([old.toast.id], at + 60, True)
@@ -131,7 +131,7 @@ def test_telling_an_edit_from_a_new_message(details, body, edit):
 def test_an_edit_changes_what_is_waiting():
     line = Timeline()
     line.send(0, "tpyo")
-    line.engine.revise(item(1, 0, "typo"), 1)
+    line.engine.revise(line.engine.find(1), item(2, 1, "typo", replace_means_edit=True))
     assert [seen.body for seen in line.run(1000).toasts] == ["typo"]
 
 
@@ -151,7 +151,7 @@ def test_quitting_shows_the_clusters_as_one_toast():
     line = Timeline()
     line.send(0, app="A")
     line.send(0, app="B")
-    line.engine.pending.send_clusters(1)
+    line.engine.send_clusters(1)
     assert line.run(1).batches == [[1, 2]]
 
 

@@ -1,3 +1,5 @@
+import itertools
+
 import pytest
 
 from tests.support.timeline import Timeline, item, local, settings
@@ -10,7 +12,7 @@ MESSAGE = item(1, 0, "Ána Ruiz: The Straße is closed", app="Slack", actor_id="
 
 
 def matches(rule, what=MESSAGE):
-    return bool(Matcher([(rule, True)]).first(what))
+    return bool(Matcher([rule]).matching(what))
 
 
 @pytest.mark.parametrize(
@@ -61,6 +63,25 @@ def test_the_first_rule_that_matches_decides():
         2: (State.SILENT, Cause(Reason.RULE, 2)),
     }
     assert line.stored[2]
+
+
+def test_the_action_the_history_and_the_timing_each_come_from_the_first_rule_that_sets_them():
+    sets = ["window = 5", 'action = "cluster"', "history = false", "window = 9"]
+    rest = ['action = "drop"', "history = true"]
+    for order in itertools.permutations(sets):
+        line = Timeline(
+            "".join(f"[[rule]]\n{each}\n" for each in [*order, *rest]) + "[timing]\nactivity = 0"
+        )
+        line.send(0)
+        window = 5 if order.index("window = 5") < order.index("window = 9") else 9
+        assert (line.run(100).times, line.stored[1]) == ([window], None)
+
+
+def test_a_rule_that_sets_nothing_is_an_exception_to_those_after_it():
+    line = Timeline('[[rule]]\nthread = "#general"\n[[rule]]\napp = "chat"\naction = "drop"')
+    line.send(0)
+    line.send(0, thread="#other")
+    assert line.run(100).batches == [[1]]
 
 
 def test_drop_neither_shows_nor_stores():

@@ -1,46 +1,107 @@
-"""Decides what is shown when.
+"""Decides what is shown when. The rest of trayagg uses this folder only through `Engine`.
 
 It is told of events and the time. `advance` returns the effects, and `deadline` says when to
 call it next. Each notification that is let in leaves exactly once, in a toast or with a reason.
+
+A notification arrives in one of these states:
+
+    LEFT        the desktop shows it itself
+    SILENT      a rule says `silent` or `drop`, or its queue is full
+    DUPLICATE   the same message has just come another way
+    SNOOZED     its conversation is snoozed
+    WAITING     otherwise
+
+WAITING and SNOOZED are pending: the notification is in exactly one of five places. `_place`
+chooses among the first four, on arrival and again after a change of settings or a restart.
+
+    place       for                                  until
+    clusters    `cluster`                            its timer ends, or a toast takes it along
+    rush        `now`, unless it can show at once    a second has passed
+    held        whatever falls due under a hold      the last hold ends
+    digest      `digest`                             the next of the digest's times
+    snoozed     what the user has put off            the snooze ends
+
+Only these move it on:
+
+    from        by                                   to
+    pending     its toast                            SHOWN alone, or COMBINED with others
+    pending     `read`                               READ
+    pending     a newer state of the same thing      REPLACED
+    WAITING     `configure`, if a rule now says so   SILENT
+    any         `snooze`                             SNOOZED
+    SNOOZED     the snooze's end, under a hold       WAITING
 """
 
+import functools
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Concatenate, ParamSpec, TypeVar, assert_never
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from trayagg.core.engine.clusters import Clusters
 from trayagg.core.engine.holds import Holds
 from trayagg.core.engine.pending import Pending
-from trayagg.core.engine.repeats import Mirrors, Slots
+from trayagg.core.engine.queues import DueQueue
+from trayagg.core.engine.repeats import Mirrors, Slots, is_edit
 from trayagg.core.engine.visible_toasts import VisibleToasts
 from trayagg.core.model.effects import Cause, Effect, Gone, Moved, Reason, State, Verdict
 from trayagg.core.model.notification import URGENT, WRITTEN, Item, Kind
-from trayagg.core.model.toast import Closed, Hold
+from trayagg.core.model.toast import Closed, Hold, Traits, VisibleToast
 from trayagg.core.policy.limits import MOST_WAITING, RUSH_SECONDS, Pace, shortened
 from trayagg.core.policy.privacy import storable
 from trayagg.core.policy.rules import Route, Rulebook
 from trayagg.core.settings import schedule
 from trayagg.core.settings.tables import RuleAction, Settings
 
+P = ParamSpec("P")
+T = TypeVar("T")
 Placed = tuple[State, Cause]
-_UNSHOWN = RuleAction.SILENT, RuleAction.DROP
 _NO_ROOM = State.SILENT, Cause(Reason.TOO_MANY_WAITING)
+
+
+class Summary(Struct, frozen=True):
+    waiting: int
+    snoozed: int
+    holds: list[Hold]
+    paused_until: float  # 0 without a pause; infinite until resumed
+
+
+def _event(
+    method: Callable[Concatenate["Engine", P], T],
+) -> Callable[Concatenate["Engine", P], T]:
+    """May move the deadline, so whoever keeps the timer is told."""
+
+    @functools.wraps(method)
+    def telling(self: "Engine", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        try:
+            return method(self, *args, **kwargs)
+        finally:
+            self._changed()
+
+    return telling
 
 
 class Engine:
     def __init__(self, settings: Settings, now: float) -> None:
         self._effects: list[Effect] = []
-        self.holds = Holds()
-        self.visible = VisibleToasts(self._effects, self.holds.active)
-        self.pending = Pending(self.visible, self.holds, self._effects)
+        self._changed: Callable[[], object] = lambda: None
+        self._holds = Holds()
+        self._visible = VisibleToasts(self._effects, self._holds.active)
+        self._pending = Pending(self._visible, self._holds, self._effects)
         self._mirrors, self._slots, self._pace = Mirrors(), Slots(), Pace()
         self._now = now
         self.configure(settings, now)
 
+    # The timer
+
+    def watch(self, changed: Callable[[], object]) -> None:
+        """`changed` is called after each event."""
+        self._changed = changed
+
     @property
     def deadline(self) -> float:
-        return -math.inf if self._effects else self.pending.deadline
+        return -math.inf if self._effects else self._pending.deadline
 
     def advance(self, now: float) -> list[Effect]:
         self._catch_up(now)
@@ -48,216 +109,260 @@ class Engine:
         self._effects.clear()
         return effects
 
-    def configure(self, settings: Settings, now: float) -> None:
-        """Take new settings, or a new time zone. What is waiting is judged afresh."""
-        self.settings, self.rules = settings, Rulebook(settings)
-        self.holds.follow(settings.quiet_hours, now)
-        pending = self.pending
-        held = pending.held.remove_all()
-        waiting = pending.rush.remove_all() + pending.clusters.remove_all()
-        self._place_again(waiting + pending.digest.remove_all(), now)
-        self._place_again(held, now, held=True)
-        pending.follow_holds(now)
+    # Questions
 
-    def restore(self, pending: Iterable[tuple[Item, float | None]], now: float) -> None:
-        """Take back what an earlier run left, each with the end of its snooze if it has one."""
-        overdue: list[Item] = []
-        waiting: list[Item] = []
-        snoozed: dict[float, list[Item]] = {}
-        for stored, until in pending:
-            item = shortened(stored).without_actions()
-            self._slots.take(item)
-            if (until or self._due(item, self.rules.route(item))) <= now:
-                overdue.append(item)
-            else:
-                (snoozed.setdefault(until, []) if until else waiting).append(item)
-        for end, items in snoozed.items():
-            self.pending.snoozed.put_off(items, end)
-        self._place_again(waiting, now)
-        for item in waiting:  # the inbox does not know that an arrival joined a snooze
-            if self.pending.clusters.get(item.id) and (until := self.pending.snoozed.end_for(item)):
-                self.snooze([item], until, now)
-        if overdue and not self.holds.active:
-            overdue += self.pending.clusters.remove_all()
-        self.pending.send(overdue, now)
+    @property
+    def traits(self) -> Traits:
+        return self._visible.traits
 
-    def receive(self, item: Item, *, replaces: int | None = None, toast: bool = True) -> Verdict:
-        """`replaces` is the item whose place its sender means it to take."""
-        self._catch_up(item.at)
-        route = self.rules.route(item)
-        until = twin = None
-        if not toast:
-            state, cause = State.LEFT, Cause()
-        elif route.action in _UNSHOWN:
-            state, cause = State.SILENT, route.cause
-        elif first := self._mirrors.twin_of(item):
-            grouped = replace(item.meaning, thread=first.meaning.thread, kind=first.meaning.kind)
-            item, twin = replace(item, meaning=grouped), first.id
-            state, cause = State.DUPLICATE, Cause()
-        elif route.action is RuleAction.CLUSTER and (until := self.pending.snoozed.end_for(item)):
-            state, cause = self._join_snooze(shortened(item), until)
-        else:
-            state, cause = self._place(shortened(item), route, replaces)
-        return Verdict(storable(item, route, self.settings.privacy), state, cause, until, twin)
+    def summary(self) -> Summary:
+        holds = [hold for hold in Hold if hold in self._holds.active]
+        pending = self._pending
+        return Summary(len(pending), len(pending.snoozed), holds, self._holds.paused_until)
+
+    def route(self, item: Item) -> Route:
+        return self._rules.route(item)
 
     def storable(self, item: Item) -> Item | None:
         """The version of it that may go to disk."""
-        return storable(item, self.rules.route(item), self.settings.privacy)
+        return storable(item, self.route(item), self._settings.privacy)
+
+    def is_pending(self, item_id: int) -> bool:
+        return self._pending.get(item_id) is not None
 
     def find(self, item_id: int) -> Item | None:
-        """An item that is waiting or on screen."""
-        return self.pending.get(item_id) or self.visible.item(item_id)
+        """An item that is pending or on screen."""
+        return self._pending.get(item_id) or self._visible.item(item_id)
 
-    def revise(self, item: Item, now: float) -> Item | None:
-        """An edit, which keeps its id. Returns the version that may be stored."""
-        self.pending.revise(shortened(item))
-        self.visible.revise(shortened(item), now)
-        return self.storable(item)
+    def toast(self, toast_id: int) -> VisibleToast | None:
+        return self._visible.get(toast_id)
 
+    def new_toast_id(self) -> int:
+        """For a toast that the engine does not draw."""
+        return self._visible.new_id()
+
+    # What senders do
+
+    @_event
+    def receive(self, item: Item, *, replaces: int | None = None, toast: bool = True) -> Verdict:
+        """`replaces` is the item whose place its sender means it to take."""
+        self._catch_up(item.at)
+        route, short = self.route(item), shortened(item)
+        until = twin = None
+        if not toast:
+            placed = State.LEFT, Cause()
+        elif route.shows and (first := self._mirrors.twin_of(item)):
+            grouped = replace(item.meaning, thread=first.meaning.thread, kind=first.meaning.kind)
+            item, twin = replace(item, meaning=grouped), first.id
+            placed = State.DUPLICATE, Cause()
+        elif route.action is RuleAction.CLUSTER and (until := self._pending.snoozed.end_for(item)):
+            placed = self._enqueue(self._pending.snoozed, short, until, Cause())
+        elif route.shows and self._take_over(short, route, replaces):
+            placed = State.WAITING, route.cause
+        else:
+            placed = self._place(short, route, item.at, arriving=True)
+        return Verdict(storable(item, route, self._settings.privacy), *placed, until, twin)
+
+    @_event
+    def revise(self, old: Item, new: Item) -> Item | None:
+        """Take a replacement as an edit, under the old id. None if it is a new notification."""
+        current = self.find(old.id) is not None
+        if not is_edit(old, new, current=current):
+            return None
+        if current and self.route(old) != self.route(new):
+            return None  # another rule speaks of its new words
+        item = replace(new, id=old.id, at=old.at)
+        self._pending.revise(shortened(item))
+        self._visible.revise(shortened(item), new.at)
+        return item
+
+    @_event
     def withdraw(self, item_id: int, now: float) -> None:
         """Its app closed it without saying that it was read, so it still counts."""
-        if item := self.pending.get(item_id):
-            self.pending.revise(item.without_actions())
-        elif (item := self.visible.item(item_id)) and item.meaning.kind not in WRITTEN:
-            self.visible.withdraw({item_id}, now)
+        if item := self._pending.get(item_id):
+            self._pending.revise(item.without_actions())
+        elif (item := self._visible.item(item_id)) and item.meaning.kind not in WRITTEN:
+            self._visible.withdraw({item_id}, now)
 
+    # What the user and the desktop do
+
+    @_event
     def read(self, ids: Iterable[int], now: float) -> None:
         """The user has seen these, so they need no toast. Their senders are the caller's."""
         seen = set(ids)
-        if spared := [each for each in seen if self.pending.remove(each)]:
+        if spared := [each for each in seen if self._pending.remove(each)]:
             self._effects.append(Moved(spared, State.READ))
-        self.visible.withdraw(seen, now)
+        self._visible.withdraw(seen, now)
 
+    @_event
     def snooze(self, items: list[Item], until: float, now: float) -> None:
         ids = [item.id for item in items]
         # What is in memory has the text that the history may lack.
         whole = [self.find(item.id) or shortened(item) for item in items]
-        for each in ids:
-            self.pending.remove(each)
-        self.visible.withdraw(set(ids), now)
-        self.pending.snoozed.put_off(whole, until)
+        self._visible.withdraw(set(ids), now)
+        for item in whole:
+            self._pending.remove(item.id)
+            self._pending.snoozed.add(item, until)
         self._effects.append(Moved(ids, State.SNOOZED, Cause(), until))
 
+    @_event
     def hold(self, reason: Hold, active: bool, now: float) -> None:
-        self.holds.set(reason, active)
-        self.holds.update(now)  # an unlock may be the first event after a suspend
+        self._holds.set(reason, active)
         if active and reason is Hold.SHARING:
-            self.visible.conceal(now)
-        self.pending.follow_holds(now)
+            self._visible.conceal(now)
+        self._pending.follow_holds(now)
 
+    @_event
     def pause(self, until: float, now: float) -> None:
         """An end that has passed resumes."""
-        self.holds.paused_until = until
-        self.holds.update(now)
-        self.pending.follow_holds(now)
+        self._holds.paused_until = until
+        self._pending.follow_holds(now)
 
-    def _catch_up(self, now: float) -> None:
-        if now < self._now - 1:
-            self._turn_back(now)
-        self._now = now
-        if self.pending.deadline <= now:
-            self.pending.advance(now)
+    @_event
+    def flush(self, now: float) -> None:
+        """Show all that is waiting, whatever holds it."""
+        self._pending.flush(now)
 
-    def _turn_back(self, now: float) -> None:
-        """The clock was set back, and every wait keeps its length."""
-        shift = now - self._now
-        self.pending.join(self._now)
-        self.pending.snoozed.shift(shift)
-        self.holds.paused_until += shift if self.holds.paused_until else 0
-        clustered = self.pending.clusters.remove_all()
-        self.pending.clusters = Clusters()  # the last toasts' times are of the old clock
-        self.configure(self.settings, now)
-        self._place_again([replace(item, at=item.at + shift) for item in clustered], now)
+    @_event
+    def toast_closed(self, toast_id: int, reason: Closed) -> VisibleToast | None:
+        return self._visible.closed(toast_id, reason)
 
-    def _place(self, item: Item, route: Route, replaces: int | None) -> Placed:
-        at_once = route.action is RuleAction.NOW
-        flows = at_once or (route.action is RuleAction.CLUSTER and not self.holds.active)
-        if (item.meaning.slot or replaces) and self._supersede(item, replaces, flows=flows):
-            return State.WAITING, route.cause
-        if not flows:
-            return self._shelve(item, route)
-        if at_once:
-            return self._show_at_once(item, route)
-        now, clusters = item.at, self.pending.clusters
-        if len(clusters) >= MOST_WAITING:
-            self.pending.send_clusters(now)
-        on_screen = self.visible.showing(item, now, route.timing.max_wait)
-        if clusters.breaks_silence(item, route) and not on_screen and not self.visible.crowded(now):
-            self.visible.show(clusters.send_first(item, route), now)
-        else:
-            clusters.add(item, route)
-            if on_screen:
-                self.pending.join_soon(item, route.timing.max_wait)
+    @_event
+    def take_down(self, toast: VisibleToast) -> None:
+        """The user has dealt with it."""
+        self._visible.take_down(toast, Closed.DISMISSED)
+
+    # What the service does
+
+    def set_traits(self, traits: Traits) -> None:
+        self._visible.traits = traits
+
+    @_event
+    def configure(self, settings: Settings, now: float) -> None:
+        """Take new settings, or a new time zone. What is waiting is placed afresh."""
+        self._settings, self._rules = settings, Rulebook(settings)
+        self._holds.quiet_hours = settings.quiet_hours
+        self._place_all(self._pending.remove_waiting(), now)
+        self._pending.follow_holds(now)
+
+    @_event
+    def restore(self, pending: Iterable[tuple[Item, float | None]], now: float) -> None:
+        """Take back what an earlier run left, each with the end of its snooze if it has one."""
+        overdue: list[Item] = []
+        waiting: list[Item] = []
+        clusters, snoozed = self._pending.clusters, self._pending.snoozed
+        for stored, until in sorted(pending, key=lambda each: each[0].id):
+            item = shortened(stored).without_actions()
+            self._slots.take(item)
+            if (until or self._due(item, self.route(item))) <= now:
+                overdue.append(item)
+            elif until:
+                snoozed.add(item, until)
+            else:
+                waiting.append(item)
+        self._place_all(waiting, now)
+        for item in waiting:  # the inbox does not know that an arrival joined a snooze
+            if clusters.get(item.id) and (until := snoozed.end_for(item)):
+                self.snooze([item], until, now)
+        if overdue and not self._holds.active:
+            overdue += clusters.remove_all()
+        self._pending.send(overdue, now)
+
+    @_event
+    def send_clusters(self, now: float) -> None:
+        """Cut every timer short, for one toast. What is snoozed, held or for the digest stays."""
+        self._pending.send_clusters(now)
+
+    @_event
+    def pass_through(self, item: Item) -> None:
+        """Show one at once, with no record to make of it."""
+        self._visible.pass_through(item)
+
+    @_event
+    def discard(self, item_id: int) -> bool:
+        """Forget a pending item that could not be stored. False if it was not pending."""
+        return self._pending.remove(item_id) is not None
+
+    # Placement
+
+    def _place(self, item: Item, route: Route, now: float, *, arriving: bool) -> Placed:
+        """Only an arrival may go straight to the screen."""
+        pending = self._pending
+        match route.action:
+            case RuleAction.SILENT | RuleAction.DROP:
+                return State.SILENT, route.cause
+            case RuleAction.DIGEST:
+                cause = Cause(Reason.DIGEST, route.cause.rule)
+                return self._enqueue(pending.digest, item, self._due(item, route), cause)
+            case RuleAction.NOW if not arriving:
+                pending.hurry(item, now)
+            case RuleAction.NOW if not self._pace.allows(item):
+                pending.hurry(item, now + RUSH_SECONDS)
+                return State.WAITING, Cause(Reason.TOO_MANY_AT_ONCE)
+            case RuleAction.NOW:
+                self._visible.show_at_once(item, route.timing.max_wait)
+            case RuleAction.CLUSTER if self._holds.active:
+                return self._enqueue(pending.held, item, math.inf, self._holds.cause)
+            case RuleAction.CLUSTER if arriving:
+                pending.start_timer(item, route)
+            case RuleAction.CLUSTER:
+                pending.clusters.add(item, route, not_before=now)
+            case unknown:
+                assert_never(unknown)
         return State.WAITING, route.cause
 
-    def _show_at_once(self, item: Item, route: Route) -> Placed:
-        if not self._pace.allows(item):
-            self.pending.hurry(item, item.at + RUSH_SECONDS)
-            return State.WAITING, Cause(Reason.TOO_MANY_AT_ONCE)
-        shown = self.visible.showing(item, item.at, route.timing.max_wait)
-        if shown and shown.one_topic:  # in a toast about much else, it would go unnoticed
-            self.visible.extend(shown.id, [item], item.at)
-        else:
-            self.visible.show([item], item.at)
-        return State.WAITING, route.cause
-
-    def _supersede(self, item: Item, replaces: int | None, *, flows: bool) -> bool:
-        """Retire the state that this one outdates. True if it took over that one's toast."""
-        older = self._slots.take(item)
-        if (step := self.pending.get(replaces or 0)) and step.meaning.kind is Kind.STATUS:
-            older = step.id
-        if older and self.pending.remove(older):
-            self._effects += Moved([older], State.REPLACED), Gone([older], Closed.UNDEFINED)
-        shown = self.visible.alone(replaces or older or 0)
-        if not shown or (shown.newest.meaning.kind in WRITTEN and item.meaning.kind not in URGENT):
-            return False
-        if flows:
-            self.visible.swap(shown, item, item.at)
-        else:
-            self.visible.take_down(shown, Closed.UNDEFINED)
-        return flows
-
-    def _join_snooze(self, item: Item, until: float) -> Placed:
-        if len(self.pending.snoozed) >= MOST_WAITING:
-            return _NO_ROOM
-        self.pending.snoozed.put_off([item], until)
-        return State.SNOOZED, Cause()
-
-    def _shelve(self, item: Item, route: Route) -> Placed:
-        if route.action is RuleAction.DIGEST:
-            queue, due = self.pending.digest, self._due(item, route)
-            cause = Cause(Reason.DIGEST, route.cause.rule)
-        else:
-            queue, due, cause = self.pending.held, math.inf, self.holds.cause
-        if len(queue) >= MOST_WAITING:
-            return _NO_ROOM
-        queue.add(item, due)
-        return State.WAITING, cause
-
-    def _place_again(self, items: list[Item], now: float, *, held: bool = False) -> None:
+    def _place_all(self, items: list[Item], now: float) -> None:
         moved: dict[Placed, list[int]] = {}
         for each in sorted(items, key=lambda item: item.id):
             item = each if each.at <= now else replace(each, at=now)  # the clock was set back
-            route = self.rules.route(item)
-            placed = State.WAITING, route.cause
-            if route.action in _UNSHOWN:
-                placed = State.SILENT, route.cause
-            elif route.action is RuleAction.NOW:
-                self.pending.hurry(item, now)
-            elif route.action is RuleAction.CLUSTER and held:
-                self.pending.held.add(item, math.inf)
-                continue  # it keeps the reason for which it was held
-            elif route.action is RuleAction.CLUSTER and not self.holds.active:
-                self.pending.clusters.add(item, route, not_before=now)
-            else:
-                placed = self._shelve(item, route)
+            placed = self._place(item, self.route(item), now, arriving=False)
             moved.setdefault(placed, []).append(item.id)
         for (state, cause), ids in moved.items():
             self._effects.append(Moved(ids, state, cause))
             if state is State.SILENT:
                 self._effects.append(Gone(ids, Closed.EXPIRED))
 
+    def _enqueue(self, queue: DueQueue, item: Item, due: float, cause: Cause) -> Placed:
+        if len(queue) >= MOST_WAITING:
+            return _NO_ROOM
+        queue.add(item, due)
+        return State.SNOOZED if queue is self._pending.snoozed else State.WAITING, cause
+
+    def _take_over(self, item: Item, route: Route, replaces: int | None) -> bool:
+        """Retire the state that this one outdates. True if it took over that one's toast."""
+        if not (item.meaning.slot or replaces):
+            return False
+        older = self._slots.take(item)
+        if (step := self._pending.get(replaces or 0)) and step.meaning.kind is Kind.STATUS:
+            older = step.id
+        if older and self._pending.remove(older):
+            self._effects += Moved([older], State.REPLACED), Gone([older], Closed.UNDEFINED)
+        shown = self._visible.alone(replaces or older or 0)
+        if not shown or (shown.newest.meaning.kind in WRITTEN and item.meaning.kind not in URGENT):
+            return False
+        clustered = route.action is RuleAction.CLUSTER and not self._holds.active
+        if may_show := route.action is RuleAction.NOW or clustered:
+            self._visible.swap(shown, item, item.at)
+        else:
+            self._visible.take_down(shown, Closed.UNDEFINED)
+        return may_show
+
     def _due(self, item: Item, route: Route) -> float:
         if route.action is RuleAction.DIGEST:
-            return schedule.next_time(self.settings.digest.times, item.at)
+            return schedule.next_time(self._settings.digest.times, item.at)
         return item.at + route.timing.window if route.action is RuleAction.CLUSTER else math.inf
+
+    def _catch_up(self, now: float) -> None:
+        if now < self._now - 1:
+            self._turn_back(now)
+        self._now = now
+        if self._pending.deadline <= now:
+            self._pending.advance(now)
+
+    def _turn_back(self, now: float) -> None:
+        """The clock was set back, and every wait keeps its length."""
+        shift = now - self._now
+        self._holds.paused_until += shift if self._holds.paused_until else 0
+        clustered = self._pending.turn_back(self._now, shift)
+        self.configure(self._settings, now)
+        self._place_all([replace(item, at=item.at + shift) for item in clustered], now)

@@ -13,7 +13,7 @@ class Holds:
     def __init__(self) -> None:
         self.active: set[Hold] = set()
         self.paused_until = 0.0  # infinite until resumed
-        self._ranges: Sequence[QuietRange] = ()
+        self.quiet_hours: Sequence[QuietRange] = ()
         self._settled_until = math.inf
 
     @property
@@ -31,13 +31,9 @@ class Holds:
         else:
             self.active.discard(reason)
 
-    def follow(self, ranges: Sequence[QuietRange], now: float) -> None:
-        self._ranges = ranges
-        self.update(now)
-
     def update(self, now: float) -> None:
         if self.paused_until <= now:
             self.paused_until = 0.0
         self.set(Hold.PAUSE, bool(self.paused_until))
-        self.set(Hold.QUIET_HOURS, schedule.is_quiet(self._ranges, now))
-        self._settled_until = schedule.settled_until(self._ranges, now)
+        self.set(Hold.QUIET_HOURS, schedule.is_quiet(self.quiet_hours, now))
+        self._settled_until = schedule.settled_until(self.quiet_hours, now)

@@ -6,8 +6,10 @@ from trayagg.core.engine.clusters import Clusters
 from trayagg.core.engine.holds import Holds
 from trayagg.core.engine.queues import DueQueue, Snoozes
 from trayagg.core.engine.visible_toasts import VisibleToasts
-from trayagg.core.model.effects import Effect, Moved, State
+from trayagg.core.model.effects import Effect, Moved, Quiet, State
 from trayagg.core.model.notification import Item
+from trayagg.core.policy.limits import MOST_WAITING
+from trayagg.core.policy.rules import Route
 
 _OVERSLEPT = 5.0  # a deadline missed by more than this means a suspend or a clock change
 _JOIN_AFTER = 0.2  # so that a burst changes its toast in one step
@@ -24,6 +26,7 @@ class Pending:
         self._visible, self._holds, self._effects = visible, holds, effects
         self._joining: list[tuple[Item, float]] = []
         self._join_at = math.inf
+        self._quiet = False
 
     def __len__(self) -> int:
         """What is snoozed is not waiting."""
@@ -45,10 +48,24 @@ class Pending:
         place = self._place_of(item_id)
         return None if place is None else place.remove(item_id)
 
-    def join_soon(self, item: Item, longest: float) -> None:
-        """Move a clustered item to its thread's toast, if that is still on screen in a moment."""
-        self._joining.append((item, longest))
-        self._join_at = min(self._join_at, item.at + _JOIN_AFTER)
+    def remove_waiting(self) -> list[Item]:
+        places = self.clusters, self.rush, self.held, self.digest
+        return [item for place in places for item in place.remove_all()]
+
+    def start_timer(self, item: Item, route: Route) -> None:
+        """Cluster an arrival, unless it breaks a silence or its thread's toast is on screen."""
+        now, clusters, longest = item.at, self.clusters, route.timing.max_wait
+        if len(clusters) >= MOST_WAITING:
+            self.send_clusters(now)
+        first = clusters.breaks_silence(item, route)
+        if self._visible.showing(item, now, longest):
+            clusters.add(item, route)
+            self._joining.append((item, longest))
+            self._join_at = min(self._join_at, now + _JOIN_AFTER)
+        elif first and not self._visible.crowded(now):
+            self._visible.show(clusters.send_first(item, route), now)
+        else:
+            clusters.add(item, route)
 
     def hurry(self, item: Item, by: float) -> None:
         """Show it by then, in one toast with the others that are in a hurry."""
@@ -58,10 +75,9 @@ class Pending:
         if self.rush.deadline <= now:
             self._show_rush(now)
         if self._holds.deadline <= now:
-            self._holds.update(now)
             self.follow_holds(now)
         if self._join_at <= now:
-            self.join(now)
+            self._join(now)
         if self._timers_deadline < now - _OVERSLEPT:
             self._send_overdue(now)
         while self.clusters.deadline <= now:
@@ -73,22 +89,24 @@ class Pending:
             self.send(self.snoozed.remove_due(now), now)
 
     def follow_holds(self, now: float) -> None:
+        self._holds.update(now)  # an unlock may be the first event after a suspend
+        if self._quiet != bool(self._holds.active):
+            self._quiet = not self._quiet
+            self._effects.append(Quiet(self._quiet))
         if self._holds.active:
             self.send(self.clusters.remove_all(), now)
         elif self.held:
             self._send_overdue(now)
 
     def flush(self, now: float) -> None:
-        """Show all that is waiting, whatever holds it."""
         self._show_rush(now)
-        self.join(now)
+        self._join(now)
         if shelved := self.held.remove_all() + self.digest.remove_all():
             self._visible.show(shelved, now, digest=True)
         while items := self.clusters.send_next(now):
             self._show_cluster(items, math.inf, now)
 
     def send_clusters(self, now: float) -> None:
-        """Cut every timer short, for one toast. What is snoozed, held or for the digest stays."""
         self._show_rush(now)
         self.send(self.clusters.remove_all(), now)
 
@@ -102,7 +120,16 @@ class Pending:
         elif items:
             self._visible.show(items, now, digest=digest)
 
-    def join(self, now: float) -> None:
+    def turn_back(self, old_now: float, shift: float) -> list[Item]:
+        """Returns what was clustered, to be placed under the new clock."""
+        self._join(old_now)
+        self.snoozed.shift(shift)
+        clustered = self.clusters.remove_all()
+        self.clusters = Clusters()  # the last toasts' times are of the old clock
+        return clustered
+
+    def _join(self, now: float) -> None:
+        """Move clustered items to their threads' toasts, where those are still on screen."""
         news: dict[int, list[Item]] = {}
         for item, longest in self._joining:
             shown = self._visible.showing(item, now, longest)

@@ -25,7 +25,7 @@ class DueQueue:
         self.deadline = min(self.deadline, due)
 
     def revise(self, item: Item) -> None:
-        self.add(item, self._due[item.id])
+        self._piles[self._due[item.id]][item.id] = item
 
     def remove(self, item_id: int) -> Item | None:
         if (due := self._due.pop(item_id, None)) is None:
@@ -61,11 +61,9 @@ class Snoozes(DueQueue):
         super().__init__()
         self._newest: dict[Conversation, int] = {}
 
-    def put_off(self, items: list[Item], until: float) -> None:
-        for item in items:
-            self.remove(item.id)
-            self.add(item, until)
-            self._newest[conversation(item)] = item.id
+    def add(self, item: Item, due: float) -> None:
+        super().add(item, due)
+        self._newest[conversation(item)] = item.id
 
     def end_for(self, item: Item) -> float | None:
         """The end of the snooze that a new arrival falls under."""

@@ -2,34 +2,20 @@
 
 from array import array
 from collections import deque
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from itertools import count
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from trayagg.core.model import grouping
 from trayagg.core.model.effects import Effect, Gone, Hide, Show, State
 from trayagg.core.model.notification import NORMAL, URGENT, Item
-from trayagg.core.model.toast import Closed, Hold, Traits
+from trayagg.core.model.toast import Closed, Hold, Traits, VisibleToast
 from trayagg.core.toasts.compose import compose, discreet, opens_history
 
 MOST_TOASTS = 100  # some desktops never say that one has closed
 _MOST_TO_REWORD, _MOST_LIVE_TOPICS = 600, 200
 _CROWD, _CROWD_SECONDS = 4, 3.0
-
-
-class VisibleToast(Struct):
-    """One toast on screen."""
-
-    id: int
-    since: float
-    ids: Collection[int]
-    newest: Item
-    items: list[Item]  # empty when they are too many to keep
-    one_topic: bool
-    opens_history: bool
-    digest: bool
 
 
 class VisibleToasts:
@@ -78,8 +64,14 @@ class VisibleToasts:
         self._draw(self.new_id(), items, items, now, now, digest=digest, interrupts=True)
         self._trim()
 
+    def show_at_once(self, item: Item, longest: float) -> None:
+        shown = self.showing(item, item.at, longest)
+        if shown and shown.one_topic:  # in a toast about much else, it would go unnoticed
+            self.extend(shown.id, [item], item.at)
+        else:
+            self.show([item], item.at)
+
     def pass_through(self, item: Item) -> None:
-        """Show one at once, with no record to make of it."""
         self._draw(self.new_id(), [item], [], item.at, item.at, digest=False, interrupts=True)
         self._trim()
 
@@ -177,15 +169,15 @@ class VisibleToasts:
         if not kept:
             self._let_go_of_older(items)
         shown = self._shown[toast_id] = VisibleToast(
-            toast_id,
-            since,
+            id=toast_id,
+            since=since,
             # A flood's many small objects would each keep a page of memory from being freed.
-            {item.id for item in items} if kept else array("q", (item.id for item in items)),
-            newest,
-            kept,
-            grouping.one_topic(items),
-            opens_history(items),
-            digest,
+            ids={item.id for item in items} if kept else array("q", (item.id for item in items)),
+            newest=newest,
+            items=kept,
+            one_topic=grouping.one_topic(items),
+            opens_history=opens_history(items),
+            digest=digest,
         )
         self._by_item.update((item.id, shown) for item in kept)
         for item in kept or [newest]:

@@ -87,4 +87,10 @@ class Gone(Struct, frozen=True):
     reason: Closed
 
 
-Effect = Show | Hide | Moved | Gone
+class Quiet(Struct, frozen=True):
+    """The first hold has begun, or the last has ended."""
+
+    quiet: bool
+
+
+Effect = Show | Hide | Moved | Gone | Quiet

@@ -1,11 +1,12 @@
 """What is shown to the user, and what can become of it."""
 
 import math
+from collections.abc import Collection
 from enum import IntEnum, StrEnum
 
 from msgspec import Struct
 
-from trayagg.core.model.notification import Notification
+from trayagg.core.model.notification import Item, Notification
 
 
 class Toast(Struct, frozen=True):
@@ -16,6 +17,19 @@ class Toast(Struct, frozen=True):
     entry: str = ""  # that app's desktop entry; empty when it speaks for several, or for trayagg
     urgent: bool = False
     silent: bool = False
+
+
+class VisibleToast(Struct):
+    """One toast on screen."""
+
+    id: int
+    since: float
+    ids: Collection[int]
+    newest: Item
+    items: list[Item]  # empty when they are too many to keep
+    one_topic: bool
+    opens_history: bool
+    digest: bool
 
 
 class Traits(Struct, frozen=True):

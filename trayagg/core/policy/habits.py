@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from trayagg.core.engine.visible_toasts import VisibleToast
 from trayagg.core.model.notification import URGENT
+from trayagg.core.model.toast import VisibleToast
 from trayagg.core.settings.tables import Rule, RuleAction
 
 THREAD_DISMISSALS, APP_DISMISSALS = 8, 15

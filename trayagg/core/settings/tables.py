@@ -67,15 +67,16 @@ class Overrides:
                 "max_wait", f"expected at least the window, {spell_duration(self.window)}"
             )
 
+    @property
+    def has_timing(self) -> bool:
+        return any(getattr(self, each.name) is not None for each in fields(Timing))
+
     def over(self, inherited: Timing) -> Timing:
-        """`inherited` itself if nothing is overridden."""
         given = {
             each.name: value
             for each in fields(Timing)
             if (value := getattr(self, each.name)) is not None
         }
-        if not given:
-            return inherited
         timing = replace(inherited, **given)
         # Of the two, the one that was not given yields.
         if self.max_wait is None:
@@ -121,7 +122,7 @@ class Rule(Overrides):
     text: str | None = setting(TEXT, "Matches any part of the title or the body.", None)
     action: RuleAction | None = setting(
         choice(RuleAction),
-        "Show it now, cluster it (the default), hold it for the digest, only store it, or drop it.",
+        "Show it now, cluster it, hold it for the digest, only store it, or drop it.",
         None,
     )
     history: bool | None = setting(
@@ -130,6 +131,12 @@ class Rule(Overrides):
         None,
     )
     note: str | None = setting(TEXT, "Why the rule is there.", None)
+
+    @property
+    def own_action(self) -> RuleAction | None:
+        """A rule that sets nothing at all is an exception to those after it, and clusters."""
+        sets_more = self.has_timing or self.history is not None
+        return self.action or (None if sets_more else RuleAction.CLUSTER)
 
 
 BUILT_IN_RULES = (
@@ -181,7 +188,10 @@ class Settings:
     )
     digest: Digest = setting(table(Digest), "The daily digests.", Digest())
     rules: tuple[Rule, ...] = setting(
-        several(table(Rule)), "The first rule that matches decides.", (), key="rule"
+        several(table(Rule)),
+        "The action, the history and the timing each come from the first match that sets them.",
+        (),
+        key="rule",
     )
     accounts: tuple[Account, ...] = setting(
         several(table(Account)), "Services that trayagg asks for notifications.", (), key="account"

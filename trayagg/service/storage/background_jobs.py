@@ -4,33 +4,32 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
 
 from trayagg.history import filing
 from trayagg.history.store import Store
-
-if TYPE_CHECKING:
-    from trayagg.service.storage.writer import HistoryWriter
+from trayagg.service.storage.writer import HistoryWriter
 
 _CALM, _FLOOD_STEP = 0.03, 0.5  # seconds of silence before filing; between batches without it
 _AT_QUIT = 3.0  # seconds for the jobs that are left
 
 Job = Callable[[Store], Iterator[object]]
+Steps = tuple[Store, Iterator[object]]
 
 
 class BackgroundJobs:
     """Filing comes first, so each step of a job finds every notification in its group."""
 
-    def __init__(self, history: "HistoryWriter", changed: Callable[[], None]) -> None:
+    def __init__(self, history: HistoryWriter, changed: Callable[[], None]) -> None:
         self._history, self._changed = history, changed
-        self._jobs: deque[Iterator[object]] = deque()
+        self._jobs: deque[Steps] = deque()
         self._worker: asyncio.Task[None] | None = None
+        history.watch(self._wake)
 
     def add(self, job: Job) -> None:
         """Do a job in the background."""
-        if steps := self._history.ask(job):
+        if steps := self._begin(job):
             self._jobs.append(steps)
-            self.wake()
+            self._wake()
 
     def write_when_filed(self, change: Callable[[Store], object]) -> None:
         """Now, unless a flood has left so much to file that apps would have to wait for it."""
@@ -49,17 +48,14 @@ class BackgroundJobs:
     async def run(self, job: Job) -> None:
         """Do a job to its end. Raises TrayaggError if the history is not available."""
         await self.settle()
-        steps = self._history.ask(job) if self._history.available() else None
+        steps = self._begin(job) if self._history.available() else None
         while steps and self._step(steps):
             await asyncio.sleep(0)
         self._history.require()
 
-    def wake(self) -> None:
+    def _wake(self) -> None:
         if self._worker is None:
             self._worker = asyncio.create_task(self._work())
-
-    def abandon(self) -> None:
-        self._jobs.clear()
 
     def finish(self) -> None:
         """Deleted text should not stay on the disk until the next start."""
@@ -95,8 +91,7 @@ class BackgroundJobs:
         """False once there is nothing left to do."""
         if self._file():
             return True
-        # A step that fails has abandoned every job.
-        if self._jobs and not self._step(self._jobs[0]) and self._jobs:
+        if self._jobs and not self._step(self._jobs[0]):
             self._jobs.popleft()
         return bool(self._jobs)
 
@@ -105,6 +100,15 @@ class BackgroundJobs:
             self._changed()
         return filed
 
-    def _step(self, steps: Iterator[object]) -> bool:
+    def _begin(self, job: Job) -> Steps | None:
+        return self._history.ask(lambda store: (store, job(store)))
+
+    def _step(self, steps: Steps) -> bool:
+        """False at its end. A job also ends with the connection on which it began."""
+        began_on, rest = steps
         self._changed()
-        return bool(self._history.ask(lambda _: next(steps, StopIteration) is not StopIteration))
+        return bool(
+            self._history.ask(
+                lambda store: store is began_on and next(rest, StopIteration) is not StopIteration
+            )
+        )

@@ -8,15 +8,15 @@ from pathlib import Path
 from trayagg.core.settings.times import DAY, HOUR, MINUTE
 from trayagg.history import erasing, filing
 from trayagg.history.store import Store
-from trayagg.service.storage.writer import HistoryWriter
+from trayagg.service.storage.background_jobs import BackgroundJobs
 from trayagg.system.paths import Paths
 
 _MOST_PASSING_IMAGES = 500
 
 
 class Retention:
-    def __init__(self, paths: Paths, history: HistoryWriter) -> None:
-        self._paths, self._history = paths, history
+    def __init__(self, paths: Paths, jobs: BackgroundJobs) -> None:
+        self._paths, self._jobs = paths, jobs
         self._tidied = self._expired = -math.inf
         self._interval = HOUR
 
@@ -25,14 +25,14 @@ class Retention:
         # Each deletion rewrites the whole search index, so old groups go in one daily batch.
         if keep_read and not 0 <= now - self._expired < min(DAY, max(keep_read, MINUTE)):
             self._expired, self._tidied = now, -math.inf
-            self._history.jobs.add(lambda store: erasing.erase_read_before(store, now - keep_read))
+            self._jobs.add(lambda store: erasing.erase_read_before(store, now - keep_read))
         if not 0 <= now - self._tidied < self._interval:
             self._tidied = now
             self.tidy()
 
     def tidy(self) -> None:
         """Finish the deletions that were begun, and remove the pictures that nothing shows."""
-        self._history.jobs.add(self._scrub)
+        self._jobs.add(self._scrub)
         self._remove_passing_images()
 
     def settings_changed(self) -> None:

@@ -17,7 +17,6 @@ from trayagg.core.model.notification import Item
 from trayagg.history import database
 from trayagg.history.inbox import Inbox, left_in
 from trayagg.history.store import Store
-from trayagg.service.storage.background_jobs import BackgroundJobs
 from trayagg.service.troubles import Troubles
 from trayagg.system.paths import Paths, make_private
 
@@ -47,7 +46,12 @@ class HistoryWriter:
         self._tried_at = -_RETRY
         self.last_id = _UNKNOWN_IDS
         self._owed: deque[Callable[[Store], object]] = deque(maxlen=MOST_OWED)
-        self.jobs = BackgroundJobs(self, changed)
+        self._secured: int | None = None
+        self._to_file: Callable[[], None] = lambda: None
+
+    def watch(self, to_file: Callable[[], None]) -> None:
+        """`to_file` is called when there may be notifications that are in no group yet."""
+        self._to_file = to_file
 
     def next_id(self) -> int:
         self.last_id += 1
@@ -78,27 +82,29 @@ class HistoryWriter:
         except OSError as error:
             self._fail(error)
             return False
+        self._secured = item.id
         return True
 
     def add(self, verdict: Verdict) -> None:
-        self._arrived.append(verdict)
-        self.jobs.wake()
-
-    def owe(self, verdict: Verdict) -> None:
-        """Store it once the history is back, under an id that is free then."""
-        if item := verdict.stored:
+        """One that was not secured is stored when it can be, under an id that is free then."""
+        if not (item := verdict.stored):
+            return
+        if item.id == self._secured:
+            self._arrived.append(verdict)
+        else:
             self.write(
                 lambda store: store.add([replace(verdict, stored=replace(item, id=self.next_id()))])
             )
+        self._to_file()
+
+    def add_page(self, verdicts: list[Verdict], source: str, cursor: str) -> bool:
+        self._to_file()
+        return self._attempt(lambda store: store.add(verdicts, (source, cursor)))
 
     def write(self, change: Callable[[Store], object]) -> None:
         """Now, or once the history is back."""
-        if not self.attempt(change):
+        if not self._attempt(change):
             self._owed.append(change)
-
-    def attempt(self, change: Callable[[Store], object]) -> bool:
-        self._changed()
-        return self.ask(lambda store: [change(store)]) is not None
 
     def ask(self, question: Callable[[Store], T]) -> T | None:
         """None if the history is not available."""
@@ -115,9 +121,12 @@ class HistoryWriter:
         if self._store is None:
             self._open()  # a last chance for what is owed
         self.ask(lambda store: None)  # empties the inbox
-        self.jobs.finish()
         self._shut()
         self._tried_at = math.inf
+
+    def _attempt(self, change: Callable[[Store], object]) -> bool:
+        self._changed()
+        return self.ask(lambda store: [change(store)]) is not None
 
     def _empty_inbox(self, store: Store) -> None:
         if self._inbox and self._inbox.in_use:
@@ -145,10 +154,9 @@ class HistoryWriter:
             self._fail(error)
         else:
             self._troubles.report("history", None)
-            self.jobs.wake()
+            self._to_file()
 
     def _shut(self) -> None:
-        self.jobs.abandon()
         if self._store:
             self._store.close()
         if self._inbox:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from trayagg.core.settings import schema
 from trayagg.core.settings.tables import Rule, RuleAction
 
-ACTIONS = {
-    None: "Combine",
+ACTION_NAMES = {
+    RuleAction.CLUSTER: "Combine",
     RuleAction.NOW: "Show at once",
     RuleAction.DIGEST: "Hold for the digest",
     RuleAction.SILENT: "History only",

@@ -9,7 +9,7 @@ from trayagg.core.settings.times import spell_duration
 from trayagg.history.reader import History
 from trayagg.history.rows import App
 from trayagg.ui.client.preferences import Preferences
-from trayagg.ui.settings.app_rules import ACTIONS, rule_of_app, with_app_rule
+from trayagg.ui.settings.app_rules import ACTION_NAMES, rule_of_app, with_app_rule
 from trayagg.ui.settings.page import SettingsPage
 from trayagg.ui.style.pictures import listed_face
 from trayagg.ui.widgets.controls import Empty, OneLine, Portrait, label, tell
@@ -19,13 +19,15 @@ from trayagg.ui.widgets.while_shown import WhileShown
 from trayagg.ui.widgets.window import Window
 
 _MOST_ROWS = 40
+# To combine is the usual thing, and needs no rule.
+_ACTIONS = {None if key is RuleAction.CLUSTER else key: name for key, name in ACTION_NAMES.items()}
 
 
 class AppRow(QWidget):
     def __init__(self, app: App, preferences: Preferences) -> None:
         super().__init__()
         self._preferences, self._names = preferences, (app.id, app.name)
-        self.action, self.wait = Choice(ACTIONS, 180), Text()
+        self.action, self.wait = Choice(_ACTIONS, 180), Text()
         self.action.setAccessibleName(f"What to do with {app.name}")
         self.wait.setAccessibleName(f"How long {app.name} waits for more")
         self.action.edited.connect(lambda: self._set(action=self.action.value()))

@@ -14,7 +14,7 @@ from trayagg.core.settings.tables import Rule, RuleAction
 from trayagg.core.toasts import summaries
 from trayagg.history.reader import History
 from trayagg.ui.client.link import Link
-from trayagg.ui.settings.app_rules import ACTIONS
+from trayagg.ui.settings.app_rules import ACTION_NAMES
 from trayagg.ui.settings.timing import TITLES
 from trayagg.ui.style.pictures import app_face
 from trayagg.ui.widgets.controls import OneLine, Portrait, button, caption, label
@@ -54,8 +54,6 @@ class RuleEditor(Dialog):
         )
         self.fit(780, 660)
         self.form.show(rule)
-        if rule.action is RuleAction.CLUSTER:
-            self.form.fields["action"].editor.set_value(None)
         for field in self.form.fields.values():
             editor = field.editor
             (editor.textChanged if isinstance(editor, Text) else editor.edited).connect(self._try)
@@ -76,7 +74,7 @@ class RuleEditor(Dialog):
     def _effects(self) -> QWidget:
         history = {None: "As usual", False: "Never store it", True: "Store private text too"}
         return _group(
-            self.form.add("action", "Action", Choice(ACTIONS)),
+            self.form.add("action", "Action", Choice({None: "As usual"} | ACTION_NAMES)),
             self.form.add("history", "History", Choice(history)),
             self.form.add("note", "Note", Text("Why it is there", LONG)),
         )
@@ -110,12 +108,12 @@ class RuleEditor(Dialog):
 
     def _try(self) -> None:
         values = self.form.values()
-        self._timing.setVisible("action" not in values)
+        self._timing.setVisible(values.get("action", RuleAction.CLUSTER) == RuleAction.CLUSTER)
         try:
-            matcher = Matcher([(schema.load(Rule, values), True)])
+            matcher = Matcher([schema.load(Rule, values)])
         except SettingError:
             return  # it is half typed; Save explains it
-        found = [item for item in self._items if matcher.first(item)]
+        found = [item for item in self._items if matcher.matching(item)]
         told = f"Matches {len(found):,} of the latest {len(self._items):,}"
         self.found.setText(told if self._items else "No notifications yet to try it on")
         topics = grouping.split(found, grouping.topic)[:_MOST_LISTED]

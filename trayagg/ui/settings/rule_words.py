@@ -3,7 +3,7 @@
 from trayagg.core.model.text import isolate
 from trayagg.core.settings import schema
 from trayagg.core.settings.tables import Rule
-from trayagg.ui.settings.app_rules import ACTIONS
+from trayagg.ui.settings.app_rules import ACTION_NAMES
 from trayagg.ui.settings.timing import TITLES
 
 _CONDITIONS = {
@@ -33,4 +33,5 @@ def effects(rule: Rule) -> str:
         if key in values
     ]
     history = {True: ["always stored"], False: ["not stored"], None: []}[rule.history]
-    return ", ".join([ACTIONS.get(rule.action, ACTIONS[None]), *timing, *history])
+    action = [ACTION_NAMES[rule.own_action]] if rule.own_action else []
+    return ", ".join([*action, *timing, *history]).capitalize()

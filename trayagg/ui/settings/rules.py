@@ -8,8 +8,8 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QShortcut
 from PySide6.QtWidgets import QListWidget, QStyledItemDelegate, QStyleOptionViewItem
 
-from trayagg.core.policy.rules import Matcher
-from trayagg.core.settings.tables import BUILT_IN_RULES, Rule
+from trayagg.core.policy.rules import Rulebook
+from trayagg.core.settings.tables import BUILT_IN_RULES, Rule, Settings
 from trayagg.history.reader import History
 from trayagg.ui.client.preferences import Preferences
 from trayagg.ui.settings.page import SettingsPage
@@ -48,7 +48,7 @@ class RulesPage(SettingsPage):
         self._scope.setWordWrap(False)
         self.lay_out(
             "Rules",
-            "The first rule that matches decides. Mutes and learned rules are here too.",
+            "Where rules differ, the first decides. Mutes and learned rules are here too.",
             frame(column(self.list, margins=5), "card"),
             row(self.edit, 4, self.up, self.down, self.remove, STRETCH, self._scope, gap=4),
             beside=button("Add a rule", partial(self.add, Rule()), "primary", "add"),
@@ -62,7 +62,7 @@ class RulesPage(SettingsPage):
             self.list.clear()
             self.list.addItems([f"{conditions(rule)}: {effects(rule)}" for rule in rules])
             self.list.setCurrentRow(min(max(row_before, 0), len(rules) - 1))
-        self._lookup.ask(partial(_count, rules), self._counted)
+        self._lookup.ask(partial(_count, self.settings.rules), self._counted)
 
     def add(self, draft: Rule) -> None:
         RuleEditor(self, self.link, draft, partial(self._put, None)).open()
@@ -117,8 +117,8 @@ class RulesPage(SettingsPage):
 
 
 def _count(rules: tuple[Rule, ...], history: History) -> tuple[Counter[int], int]:
-    matcher, items = Matcher((rule, at) for at, rule in enumerate(rules)), recent_items(history)
-    return Counter(at for item in items if (at := matcher.first(item)) is not None), len(items)
+    rulebook, items = Rulebook(Settings(rules=rules)), recent_items(history)
+    return Counter(at for item in items for at in rulebook.route(item).rules), len(items)
 
 
 class _RulePainter(QStyledItemDelegate):

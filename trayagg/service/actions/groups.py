@@ -1,0 +1,134 @@
+"""Reading, snoozing and deleting groups, in the history and in the engine alike."""
+
+import time
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+from trayagg.core.engine.engine import Engine
+from trayagg.core.model.errors import TrayaggError
+from trayagg.core.model.notification import URGENT
+from trayagg.core.model.toast import Closed
+from trayagg.core.policy.limits import MOST_WAITING
+from trayagg.desktops.base import Sender
+from trayagg.history import erasing
+from trayagg.history.store import Store
+from trayagg.service.live_senders import MOST_LINGERING, LiveSenders
+from trayagg.service.storage.background_jobs import BackgroundJobs
+from trayagg.service.storage.retention import Retention
+from trayagg.service.storage.writer import HistoryWriter
+
+_GROUPS_PER_STEP = 200
+_MOST_IN_MEMORY = MOST_WAITING + MOST_LINGERING
+
+
+@dataclass
+class GroupChanges:
+    _engine: Engine
+    _history: HistoryWriter
+    _jobs: BackgroundJobs
+    _senders: LiveSenders
+    _retention: Retention
+
+    async def read(self, groups: list[int]) -> None:
+        """The user has seen all that is in these groups. A snooze stands all the same."""
+        await self._in_steps(groups, self._dismiss)
+
+    async def read_all(self, app: str | None) -> None:
+        up_to = self._history.last_id
+
+        def steps(store: Store) -> Iterator[None]:
+            while groups := store.unread_groups(_GROUPS_PER_STEP, up_to, app):
+                self._dismiss(store, groups)
+                yield
+
+        await self._jobs.run(steps)
+
+    async def view(self, groups: list[int]) -> None:
+        """Like `read`, but the newest one's buttons go on working: the user has them in view."""
+
+        def view(store: Store, some: list[int]) -> None:
+            for group in filter(None, map(store.group, some)):
+                if group.newest.meaning.kind in URGENT and self._senders.get(group.newest.id):
+                    store.mark_read([group.id], time.time())  # a call goes on ringing
+                else:
+                    ids = self._read(store, [group.id], snoozed=False)
+                    self._senders.gone(ids[:1], Closed.EXPIRED)
+                    self._senders.gone(ids[1:], Closed.DISMISSED)
+
+        await self._in_steps(groups, view)
+
+    async def unread(self, groups: list[int]) -> None:
+        await self._in_steps(groups, lambda store, some: store.mark_read(some, None))
+
+    async def snooze(self, groups: list[int], seconds: float) -> None:
+        def snooze(store: Store, some: list[int]) -> None:
+            senders, now = self._senders, time.time()
+            store.mark_read(some, None)
+            ids = [each for group in some for each in store.originals(group, MOST_WAITING)]
+            senders.hold(ids)
+            items = [it if senders.get(it.id) else it.without_actions() for it in store.items(ids)]
+            self._engine.snooze(items, now + seconds, now)
+
+        await self._in_steps(groups, snooze)
+
+    async def delete(self, groups: list[int]) -> None:
+        def delete(store: Store, some: list[int]) -> None:
+            self._dismiss(store, some, snoozed=True)
+            erasing.forget_threads(store, some)
+            erasing.erase(store, some)
+
+        await self._in_steps(groups, delete)
+        self._retention.tidy()
+
+    async def delete_app(self, app: str) -> None:
+        def steps(store: Store) -> Iterator[None]:
+            for ids in erasing.erase_app(store, app):
+                self._engine.read(ids, time.time())
+                self._senders.gone(ids, Closed.DISMISSED)
+                yield
+
+        await self._jobs.run(steps)
+        self._retention.tidy()
+
+    def withdrawn(self, sender: Sender) -> None:
+        """Its app closed a notification, which for some apps means that it was read."""
+        if not (found := self._senders.withdrawn(sender)):
+            return
+        item_id, read = found
+        if read:
+            self._engine.read(read, time.time())
+            self._senders.gone(read, Closed.DISMISSED)
+            self.seen(read)
+        else:
+            self._engine.withdraw(item_id, time.time())
+
+    def seen(self, ids: Collection[int]) -> None:
+        """Mark their groups read, except those with something that the user has yet to see."""
+        now = time.time()
+        self._jobs.write_when_filed(lambda store: store.mark_read(store.groups_seen_with(ids), now))
+
+    def _dismiss(self, store: Store, groups: list[int], *, snoozed: bool = False) -> None:
+        self._senders.gone(self._read(store, groups, snoozed=snoozed), Closed.DISMISSED)
+
+    def _read(self, store: Store, groups: list[int], *, snoozed: bool) -> list[int]:
+        """Returns the ids of their notifications, each group's newest first."""
+        now = time.time()
+        store.mark_read(groups, now)
+        members = (store.members(group, _MOST_IN_MEMORY, snoozed=snoozed) for group in groups)
+        ids = list(chain.from_iterable(members))
+        self._engine.read(ids, now)
+        return ids
+
+    async def _in_steps(
+        self, groups: list[int], change: Callable[[Store, list[int]], object]
+    ) -> None:
+        def steps(store: Store) -> Iterator[object]:
+            if missing := set(groups).difference(store.existing_groups(groups)):
+                raise TrayaggError(
+                    f"there is no group {min(missing)}; `trayagg history` has the ids"
+                )
+            for start in range(0, len(groups), _GROUPS_PER_STEP):
+                yield change(store, groups[start : start + _GROUPS_PER_STEP])
+
+        await self._jobs.run(steps)

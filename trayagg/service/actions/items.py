@@ -1,0 +1,40 @@
+"""Opening and answering one notification, from its toast or from the history."""
+
+from dataclasses import dataclass
+
+from trayagg.core.model.errors import TrayaggError
+from trayagg.core.model.notification import Item
+from trayagg.core.model.toast import Closed
+from trayagg.service.actions.opener import open_source
+from trayagg.service.live_senders import LiveSenders
+from trayagg.service.storage.writer import HistoryWriter
+
+
+@dataclass
+class ItemActions:
+    _history: HistoryWriter
+    _senders: LiveSenders
+
+    def stored(self, item_id: int) -> Item:
+        if item := self._history.ask(lambda store: store.item(item_id)):
+            return item
+        raise TrayaggError(f"there is no notification {item_id}")
+
+    def is_live(self, item_id: int) -> bool:
+        return self._senders.get(item_id) is not None
+
+    def fire(self, item: Item, key: str, token: str | None) -> bool:
+        """Fire the sender's action. A click that it cannot take opens its link or its app."""
+        sender = self._senders.get(item.id)
+        if sender and key in dict(item.notification.actions) and sender.invoke(key, token):
+            return True
+        return open_source(item.meaning, token)
+
+    def open_stored(self, item_id: int, key: str, token: str | None) -> None:
+        if not self.fire(item := self.stored(item_id), key, token):
+            raise TrayaggError(f"{item.meaning.app_name} left no way to open this")
+        self._senders.gone([item_id], Closed.DISMISSED)
+
+    def reply(self, item_id: int, text: str) -> bool:
+        sender = self._senders.get(item_id)
+        return bool(sender and sender.reply(text))

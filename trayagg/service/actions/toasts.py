@@ -1,0 +1,88 @@
+"""Clicks, replies and dismissals on toasts."""
+
+import time
+from dataclasses import dataclass
+
+from trayagg.core.engine.engine import Engine
+from trayagg.core.language import _
+from trayagg.core.model.notification import DEFAULT_ACTION, URGENT
+from trayagg.core.model.toast import Closed, VisibleToast
+from trayagg.core.policy.codes import typed
+from trayagg.core.policy.rules import muting_rule
+from trayagg.core.toasts.compose import MUTE, SNOOZE, copies_code
+from trayagg.ipc.protocol import CopyText, OpenPage, PageName
+from trayagg.service.actions.groups import GroupChanges
+from trayagg.service.actions.items import ItemActions
+from trayagg.service.actions.learning import Learner
+from trayagg.service.control.subscribers import Subscribers
+from trayagg.service.display.own_toasts import Button, OwnToasts
+from trayagg.service.live_settings import LiveSettings
+from trayagg.service.storage.writer import HistoryWriter
+
+
+@dataclass
+class ToastActions:
+    _engine: Engine
+    _history: HistoryWriter
+    _groups: GroupChanges
+    _items: ItemActions
+    _settings: LiveSettings
+    _subscribers: Subscribers
+    _own: OwnToasts
+    _learner: Learner
+
+    def acted(self, toast_id: int, key: str, token: str | None) -> None:
+        if not (toast := self._engine.toast(toast_id)):
+            self._own.acted(toast_id, key)
+        elif key == SNOOZE:
+            self._snooze(toast)
+        elif key == MUTE:
+            self._finish(toast)
+            self._mute(toast)
+        else:
+            self._open(toast, key, token)
+
+    def replied(self, toast_id: int, text: str) -> None:
+        if toast := self._engine.toast(toast_id):
+            if not self._items.reply(toast.newest.id, text):
+                summary = _("{app} can no longer take your reply")
+                self._own.show(summary.format(app=toast.newest.meaning.app_name), text)
+            self._learner.observe(toast, opened=True)
+            self._finish(toast)
+
+    def closed(self, toast_id: int, reason: Closed) -> None:
+        # Only the user's own dismissal ends a notification's actions.
+        dismissed = reason is Closed.DISMISSED
+        toast = self._engine.toast_closed(toast_id, reason if dismissed else Closed.EXPIRED)
+        if toast and dismissed:
+            self._groups.seen(toast.ids)
+            self._learner.observe(toast, opened=False)
+
+    def _open(self, toast: VisibleToast, key: str, token: str | None) -> None:
+        newest = toast.newest
+        if copies_code(newest, key):
+            self._subscribers.summon_tray(CopyText(typed(newest.meaning.code or "")))
+        elif toast.opens_history:
+            self._subscribers.summon_tray(OpenPage(PageName.HISTORY, token))
+        else:
+            self._items.fire(newest, key, token)
+        self._learner.observe(toast, opened=True)
+        # A call that is only muted goes on ringing.
+        stays = newest.notification.hints.get("resident") and newest.meaning.kind in URGENT
+        if key == DEFAULT_ACTION or not stays:
+            self._finish(toast)
+
+    def _finish(self, toast: VisibleToast) -> None:
+        self._engine.take_down(toast)
+        self._groups.seen(toast.ids)
+
+    def _snooze(self, toast: VisibleToast) -> None:
+        now = time.time()
+        items = toast.items or self._history.ask(lambda store: store.items(toast.ids)) or []
+        self._engine.snooze(items, now + self._settings.current.general.snooze, now)
+
+    def _mute(self, toast: VisibleToast) -> None:
+        rule = muting_rule(toast.newest, whole_app=not toast.one_topic)
+        self._settings.add_rule(rule)
+        undo = Button("undo", _("Undo"), lambda: self._settings.remove_rule(rule))
+        self._own.show(rule.note or "", _("It still goes to the history."), undo)
