@@ -74,12 +74,12 @@ class Service:
         items = ItemActions(history, senders)
         toasts = ToastActions(engine, history, groups, items, settings, subscribers, own, learner)
         host = self.host = ServiceHost(
-            engine=engine,
-            intake=intake,
-            groups=groups,
-            toasts=toasts,
-            troubles=troubles,
-            recovery=recovery,
+            engine,
+            intake,
+            groups,
+            toasts,
+            troubles,
+            recovery,
             fallback=Fallback(subscribers, toasts.closed, tray_expected=tray_expected),
             desktop_changed=self._desktop_changed,
             desktop_ended=self.quit,

@@ -44,9 +44,9 @@ class Intake:
         self,
         notification: Notification,
         sender: Sender | None = None,
-        answer: Callable[[], object] | None = None,
         *,
         toast: bool = True,
+        answer: Callable[[], object] | None = None,
     ) -> None:
         """One whose sender waits."""
 
@@ -61,7 +61,7 @@ class Intake:
             self._history.add(verdict)
 
     def deliver(
-        self, source: str, notifications: Sequence[Notification], cursor: str, *, toast: bool
+        self, source: str, notifications: Sequence[Notification], cursor: str, *, toast: bool = True
     ) -> bool:
         """A page that was polled. If it is not stored with its cursor, it is fetched again."""
         if not self._history.available():

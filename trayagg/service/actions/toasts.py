@@ -31,7 +31,7 @@ class ToastActions:
     _own: OwnToasts
     _learner: Learner
 
-    def acted(self, toast_id: int, key: str, token: str | None) -> None:
+    def acted(self, toast_id: int, key: str, token: str | None = None) -> None:
         if not (toast := self._engine.toast(toast_id)):
             self._own.acted(toast_id, key)
         elif key == SNOOZE:
