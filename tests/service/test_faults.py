@@ -12,7 +12,7 @@ from trayagg.core.model.notification import Notification
 from trayagg.desktops.base import Mode
 from trayagg.ipc import client
 from trayagg.ipc.protocol import GetStatus
-from trayagg.service.logs import WithoutValues
+from trayagg.service.main import WithoutValues
 
 CHAT = Notification("Chat", "", "#general", "Ana: the door code is 4821")
 

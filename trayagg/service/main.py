@@ -6,16 +6,17 @@ import logging
 import os
 import signal
 import sys
+import traceback
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import partial
+from typing import Any
 
 from trayagg.desktops.platforms import native_desktop
 from trayagg.ipc.lock import locked
 from trayagg.ipc.protocol import HEARTBEAT
 from trayagg.service.app import Service
 from trayagg.service.control.server import listen
-from trayagg.service.logs import log_loop_error, start_logging
 from trayagg.system.paths import Paths, make_private
 
 log = logging.getLogger(__name__)
@@ -81,3 +82,21 @@ async def _beat(service: Service) -> None:
             service.beat()
         except Exception:
             log.exception("The heartbeat failed")
+
+
+class WithoutValues(logging.Formatter):
+    """An exception's own message may quote a notification, so only its type and place stay."""
+
+    def formatException(self, ei: Any) -> str:
+        return "".join(traceback.format_tb(ei[2])) + type(ei[1]).__name__
+
+
+def start_logging() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(WithoutValues("%(asctime)s trayagg: %(message)s"))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler])
+
+
+def log_loop_error(_loop: object, context: dict[str, Any]) -> None:
+    """asyncio's own message would show the arguments of the callback."""
+    logging.getLogger(__name__).error("An error was not handled", exc_info=context.get("exception"))

@@ -1,13 +1,19 @@
 """Opening and answering one notification, from its toast or from the history."""
 
+import shutil
+import sys
 from dataclasses import dataclass
 
+import click
+
 from trayagg.core.model.errors import TrayaggError
-from trayagg.core.model.notification import Item
+from trayagg.core.model.notification import Item, Meaning
+from trayagg.core.model.text import safe_link
 from trayagg.core.model.toast import Closed
-from trayagg.service.actions.opener import open_source
 from trayagg.service.live_senders import LiveSenders
 from trayagg.service.storage.writer import HistoryWriter
+from trayagg.system.desktop_entries import find_entry
+from trayagg.system.processes import detach
 
 
 @dataclass
@@ -38,3 +44,20 @@ class ItemActions:
     def reply(self, item_id: int, text: str) -> bool:
         sender = self._senders.get(item_id)
         return bool(sender and sender.reply(text))
+
+
+def open_source(meaning: Meaning, token: str | None) -> bool:
+    """False if there is nothing to open it with."""
+    link = safe_link(meaning.link or "")
+    if link and sys.platform in ("win32", "darwin"):
+        return click.launch(link) == 0
+    commands = [["xdg-open", link], ["gio", "open", link]] if link else []
+    if entry := find_entry(meaning.entry):
+        commands += [["gio", "launch", str(entry.path)], ["gtk-launch", entry.path.name]]
+    if not (command := next((each for each in commands if shutil.which(each[0])), None)):
+        return False
+    from trayagg.desktops.linux.relay import own_environment
+
+    tokens = dict.fromkeys(("XDG_ACTIVATION_TOKEN", "DESKTOP_STARTUP_ID"), token) if token else {}
+    detach(command, environment=own_environment() | tokens)
+    return True
