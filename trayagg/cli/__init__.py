@@ -28,16 +28,17 @@ _MODULES = {
 _COMMANDS = {name: module for module, names in _MODULES.items() for name in names.split()}
 
 
+def _load(name: str) -> click.Command:
+    command: click.Command = getattr(importlib.import_module(f"{__name__}.{_COMMANDS[name]}"), name)
+    return command
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
-            return None
-        module = importlib.import_module(f"{__name__}.{_COMMANDS[cmd_name]}")
-        command: click.Command = getattr(module, cmd_name)
-        return command
+        return _load(cmd_name) if cmd_name in _COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -67,6 +68,4 @@ def main(context: click.Context) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # others' emoji, in a terminal without them
     if context.invoked_subcommand is None:
-        from trayagg.cli.running import run
-
-        context.invoke(run)
+        context.invoke(_load("run"))

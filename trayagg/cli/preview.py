@@ -9,7 +9,7 @@ import click
 import msgspec
 
 from trayagg.cli.browsing import open_history
-from trayagg.cli.output import json_option, print_json
+from trayagg.cli.output import json_option, report
 from trayagg.core.replay import tally
 from trayagg.core.settings import schema
 from trayagg.core.settings.tables import PRESETS, Overrides, TimingSettings
@@ -53,8 +53,6 @@ def preview(config: Path | None, as_json: bool, **timing: object) -> None:
     for name, each in timings.items():
         settings = dataclasses.replace(other, timing=each)
         after = before if settings == current else tally(week, settings)
-        if as_json:
-            compared = {"preset": each.preset, "current_toasts": before.toasts}
-            print_json(msgspec.structs.asdict(after) | compared)
-        else:
-            click.echo(f"{name + ':':<9}" * bool(name) + compare(after, before))
+        compared = {"preset": each.preset, "current_toasts": before.toasts}
+        heading = f"{name + ':':<9}" if name else ""
+        report(as_json, msgspec.structs.asdict(after) | compared, heading + compare(after, before))

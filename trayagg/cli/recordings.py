@@ -9,7 +9,7 @@ from typing import Any, TextIO
 import click
 import msgspec
 
-from trayagg.cli.output import json_option, print_json, printable
+from trayagg.cli.output import json_option, print_json, printable, report
 from trayagg.core import replay as playback
 from trayagg.core.classify.reader import Reader
 from trayagg.core.model.errors import TrayaggError
@@ -65,11 +65,11 @@ def explain(file: TextIO, as_json: bool) -> None:
         meaning = reader.read(recorded(line))[1]
         found = {name: getattr(meaning, name) for name in ("app", "thread", "actor", "kind")}
         urgent = meaning.kind in URGENT
-        if as_json:
-            print_json(found | {"now": urgent, "why": meaning.why})
-        else:
-            facts = ", ".join(f"{name} {value}" for name, value in found.items() if value)
-            click.echo(printable(f"{number}: {facts}{', urgent' * urgent} ({meaning.why})"))
+        facts = [f"{name} {value}" for name, value in found.items() if value]
+        if urgent:
+            facts.append("urgent")
+        text = printable(f"{number}: {', '.join(facts)} ({meaning.why})")
+        report(as_json, found | {"now": urgent, "why": meaning.why}, text)
 
 
 def _reader() -> Reader:

@@ -124,8 +124,10 @@ class Program(QObject):
                 self.show(page, token)
             case CopyText(text):
                 self._copy(text)
+            case Signalled() if self._standby:
+                self._close(self._exit)
             case Signalled():
-                self._close(self._exit) if self._standby else self._quit()
+                self._quit()
             case Quitting():
                 self._end()
             case _:

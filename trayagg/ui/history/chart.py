@@ -83,7 +83,7 @@ class DayChart(QWidget):
             for left, count, color in zip(
                 (middle - bar, middle), counts, (pale(), colors.accent), strict=True
             ):
-                height = max(plot.height() * count / top, 2 * bool(count))
+                height = max(plot.height() * count / top, 2 if count else 0)
                 box = QRectF(left, plot.bottom() - height, bar, height)
                 paint_box(painter, box, color, min(bar / 4, 3))
             if (len(self.days) - 1 - number) % every == 0:
@@ -108,5 +108,5 @@ class Meter(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             for share, color in zip(self._shares, (pale(), theme.colors().accent), strict=True):
-                width = max(self.width() * min(share, 1), 4 * bool(share))
+                width = max(self.width() * min(share, 1), 4 if share else 0)
                 paint_box(painter, QRectF(0, 0, width, self.height()), color, self.height() / 2)

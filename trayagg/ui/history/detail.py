@@ -103,7 +103,7 @@ class Detail(QWidget):
         self._open.setText(literal(f"Open in {cut(app, 18)}"))
         self.title.setText(group.summary)
         people = f"{group.people:,} people" if group.people > 1 else ""
-        state = state_of(group, time.time()), "Muted" * self._actions.is_muted(group)
+        state = state_of(group, time.time()), "Muted" if self._actions.is_muted(group) else ""
         facts = app, *state, counted(group.count, "notification"), people
         self.facts.setText(" · ".join(filter(None, facts)))
 
@@ -120,7 +120,7 @@ class Detail(QWidget):
     def _fetch(self) -> None:
         if not (group := self._group):
             return
-        limit, search = self._limit, self._groups.query.search * self._filtered
+        limit, search = self._limit, self._groups.query.search if self._filtered else ""
 
         def question(history: History) -> list[Record]:
             if search.strip():

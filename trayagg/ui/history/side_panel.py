@@ -69,13 +69,14 @@ class SidePanel(QWidget):
 
     def _set_places(self, answer: _Counts) -> None:
         counts, apps, offers, newest = answer
-        places = [Place(v, v.capitalize(), v, counts[v], v is View.UNREAD) for v in View]
+        places = [Place(v, v.capitalize(), v, counts[v], strong=v is View.UNREAD) for v in View]
         places.append(Place(INSIGHTS, "Insights", "insights", offers))
         busiest = sorted((app for app in apps if app.groups), key=lambda app: -app.groups)
         listed = sorted(busiest[:_MOST_APPS], key=lambda app: app.name.casefold())
-        places += [Place("", "Apps")] * bool(listed) + [
-            Place(APP + app.id, app.name, listed_face(app), app.unread, True) for app in listed
-        ]
+        if listed:
+            places.append(Place("", "Apps"))
+        for app in listed:
+            places.append(Place(APP + app.id, app.name, listed_face(app), app.unread, strong=True))
         self.places.set_places(places)
         self.newest = newest
         if self.isActiveWindow():
@@ -88,7 +89,7 @@ class SidePanel(QWidget):
         if not status:
             self.state.setText("Stopped" if self._link.down else "Starting…")
         else:
-            waiting = f"{counted(status.waiting, 'notification')} waiting" * bool(status.waiting)
+            waiting = f"{counted(status.waiting, 'notification')} waiting" if status.waiting else ""
             parts = filter(None, (words.holding(status, time.time()), waiting))
             self.state.setText("\n".join(parts) or "Nothing is waiting")
 
@@ -105,4 +106,4 @@ class SidePanel(QWidget):
     def confirm_deleting(self, app: str, name: str) -> None:
         delete = partial(self._link.ask, DeleteApp(app), timeout=600)
         question = f"Delete everything from {cut(name, 60)}?"
-        confirm(self, question, "This cannot be undone.", "Delete", delete)
+        confirm(self, question, "This cannot be undone.", verb="Delete", act=delete)

@@ -88,10 +88,10 @@ class Transcript(QTextBrowser):
             return  # news can wait until the user has copied what they selected
         self._content, position = (records, more, search), bar.value()
         grew = same and records[-1].item.id != earlier[-1].item.id
-        self._from_end *= same
+        self._from_end = self._from_end if same else 0
         self._write()
         if (grew and self._from_end) or (len(records) == 1 and not same):
-            bar.setValue(position * same)
+            bar.setValue(position if same else 0)
             self._scrolled()
 
     def changeEvent(self, event: QEvent) -> None:
@@ -170,9 +170,8 @@ class Transcript(QTextBrowser):
         marked = QTextCharFormat()
         marked.setBackground(theme.colors().mark)
         spans = [(each.span(), _link(each[0])) for each in _LINK.finditer(text)][:_MOST_MARKS]
-        spans += [(span, marked) for span in (matches(text, search) if search else ())][
-            :_MOST_MARKS
-        ]
+        if search:
+            spans += [(span, marked) for span in matches(text, search)][:_MOST_MARKS]
         for span, added in spans:
             part = QTextCursor(cursor)
             first, last = (start + len(text[:at].encode("utf-16-le")) // 2 for at in span)

@@ -56,7 +56,7 @@ class Popup(QFrame):
         self._app.setText(content.app_name)
         tell(self.summary, _breakable(cut(content.summary, _SUMMARY_LENGTH)))
         lines = _breakable(cut(content.body, _BODY_LENGTH)).split("\n")
-        tell(self.body, "\n".join(lines[:_LINES]) + ELLIPSIS * (len(lines) > _LINES))
+        tell(self.body, "\n".join(lines[:_LINES]) + (ELLIPSIS if len(lines) > _LINES else ""))
         value = content.hints.get("value")
         self.progress.setVisible(isinstance(value, int))
         self.progress.setValue(min(max(value, 0), 100) if isinstance(value, int) else 0)

@@ -92,7 +92,7 @@ class AccountsPage(SettingsPage):
             self.preferences.change(forget_secret, account=others)
 
         detail = "Its secret is removed from the keyring. Its notifications stay in the history."
-        confirm(self, f"Remove {account.name}?", detail, "Remove", remove)
+        confirm(self, f"Remove {account.name}?", detail, verb="Remove", act=remove)
 
     def _ask_health(self) -> None:
         self.link.ask(GetHealth(), self._show_health, ignore)

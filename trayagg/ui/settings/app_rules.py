@@ -32,6 +32,6 @@ def with_app_rule(rules: Sequence[Rule], names: Sequence[str], **values: object)
     if "action" in values:
         merged.pop("note", None)  # it gave the reason for the earlier action
     given = {key: value for key, value in merged.items() if value is not None}
-    new = [schema.load(Rule, given)] * bool(given.keys() - {"app", "note"})
+    new = [schema.load(Rule, given)] if given.keys() - {"app", "note"} else []
     at = rules.index(old) if old else len(rules)
     return [*rules[:at], *new, *rules[at + 1 :]]

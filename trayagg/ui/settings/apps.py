@@ -44,7 +44,7 @@ class AppRow(QWidget):
         self.action.set_value(None if combines else rule.action)
         self.wait.setEnabled(combines)
         usual = f"Wait {spell_duration(settings.timing.resolved.window)}"
-        self.wait.setPlaceholderText(usual * combines)
+        self.wait.setPlaceholderText(usual if combines else "")
         if not self.problem.text():
             self.wait.set_value(None if rule.window is None else spell_duration(rule.window))
 
@@ -100,5 +100,6 @@ class AppsPage(SettingsPage):
             self.rows = {app.id: AppRow(app, self.preferences) for app in listed}
             refill(self._list, *([card(*self.rows.values())] if listed else []))
             self.refresh()
-        rest = f"Find the {len(found) - len(listed):,} quieter ones by name." * (found != listed)
+        left_out = len(found) - len(listed)
+        rest = f"Find the {left_out:,} quieter ones by name." if left_out else ""
         tell(self._rest, "No app has that name." if self._apps and not found else rest)

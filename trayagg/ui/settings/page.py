@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from trayagg.core.settings.tables import Settings
 from trayagg.ui.client.preferences import Preferences
 from trayagg.ui.widgets.controls import label
-from trayagg.ui.widgets.layout import STRETCH, Part, column, frame, row, scrolled
+from trayagg.ui.widgets.layout import Part, column, frame, row, scrolled
 from trayagg.ui.widgets.while_shown import WhileShown
 from trayagg.ui.widgets.window import Window
 
@@ -35,5 +35,7 @@ class SettingsPage(QWidget):
         """With `fill`, a part that can grow takes the rest of the page."""
         heading = row(label(title, "", 1.6, bold=True), *filter(None, [beside]))
         top = column(heading, label(about, "muted"), gap=4)
-        content = column(top, 2, *parts, *[STRETCH] * (not fill), gap=12, margins=(28, 20, 28, 24))
+        content = column(top, 2, *parts, gap=12, margins=(28, 20, 28, 24))
+        if not fill:
+            content.addStretch(1)
         self.setLayout(column(scrolled(frame(content))))

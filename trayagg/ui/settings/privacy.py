@@ -49,6 +49,6 @@ class PrivacyPage(SettingsPage):
         if key == "keep_read" and 0 < parse_duration(value) < kept:
             self.refresh()
             detail = "Older groups that you have read are deleted now. This cannot be undone."
-            confirm(self, "Keep the history for less time?", detail, "Delete them", change)
+            confirm(self, "Keep the history for less time?", detail, verb="Delete them", act=change)
         else:
             change()

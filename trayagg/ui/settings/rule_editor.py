@@ -62,7 +62,7 @@ class RuleEditor(Dialog):
 
     def _conditions(self) -> QWidget:
         kinds = {None: "Any that is not urgent"} | {
-            str(kind): kind.capitalize() + " (urgent)" * (kind in URGENT) for kind in Kind
+            str(kind): kind.capitalize() + (" (urgent)" if kind in URGENT else "") for kind in Kind
         }
         urgencies = {None: "Any"} | {each: each.capitalize() for each in URGENCIES}
         return _group(

@@ -72,7 +72,7 @@ class RulesPage(SettingsPage):
 
     def _counted(self, answer: tuple[Counter[int], int]) -> None:
         self.decided, total = answer
-        self._scope.setText(f"Of the latest {total:,} notifications" * bool(total))
+        self._scope.setText(f"Of the latest {total:,} notifications" if total else "")
         self.list.viewport().update()
 
     def _enable(self, number: int) -> None:
@@ -145,5 +145,6 @@ class _RulePainter(QStyledItemDelegate):
             box.setRight(box.right() - width_of(told, small) - 12)
         box.setHeight(box.height() // 2)
         paint_line(painter, box, conditions(rule), theme.font(bold=True), colors.text)
-        about = " · ".join(filter(None, (effects(rule), "Built in" * built_in, rule.note)))
+        origin = "Built in" if built_in else ""
+        about = " · ".join(filter(None, (effects(rule), origin, rule.note)))
         paint_line(painter, box.translated(0, box.height() + 1), about, small, colors.muted)

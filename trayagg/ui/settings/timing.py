@@ -150,8 +150,8 @@ class TimingPage(SettingsPage):
         }
         if found := self._tried.get(settings):
             self.preview.setText(_told(found))
-            capped = found.notifications == _MOST_TRIED
-            self._scope.setText(f"With these settings, {'the end of ' * capped}your last week")
+            part = "the end of " if found.notifications == _MOST_TRIED else ""
+            self._scope.setText(f"With these settings, {part}your last week")
         for name, each in presets.items():
             if found := self._tried.get(each):
                 outcome = _told(found).replace("; t", "\nT") if found.notifications else ""

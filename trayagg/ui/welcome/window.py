@@ -73,10 +73,11 @@ class Welcome(Window):
 
     def _show(self) -> None:
         timing, status = self._preferences.settings.timing, self.link.status
+        no_tray = "" if QSystemTrayIcon.isSystemTrayAvailable() else _NO_TRAY
         self.explanation.setText(
             f"Notifications now wait about {span(timing.resolved.window)}, so that a"
             " burst becomes one toast. An app's own sound may come before its toast. Calls, codes"
-            " and alarms never wait." + _NO_TRAY * (not QSystemTrayIcon.isSystemTrayAvailable())
+            f" and alarms never wait.{no_tray}"
         )
         self.quick.editor.set_value(timing.preset == "quick")
         self.at_once.editor.set_value(self._apps)

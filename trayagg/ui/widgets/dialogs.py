@@ -27,7 +27,7 @@ class Dialog(QDialog):
 
 
 def confirm(
-    parent: QWidget, question: str, detail: str, verb: str, act: Callable[[], object]
+    parent: QWidget, question: str, detail: str, *, verb: str, act: Callable[[], object]
 ) -> Dialog:
     """For what cannot be undone. Enter cancels."""
     dialog = Dialog(parent, "trayagg")

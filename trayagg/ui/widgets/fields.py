@@ -124,11 +124,11 @@ class SettingRow(QWidget):
         editor.setAccessibleName(title)
         self._help = help
         editor.setAccessibleDescription(help)
-        text = column(
-            label(title), *[label(help, "muted", 0.9)] * (bool(help) and not compact), gap=2
-        )
+        text = column(label(title), gap=2)
         if compact:
             editor.setToolTip(help)
+        elif help:
+            text.addWidget(label(help, "muted", 0.9))
         edge = 5 if compact else 10
         self.setLayout(
             column(row(text, editor, gap=20), self.problem, gap=5, margins=(16, edge, 14, edge))

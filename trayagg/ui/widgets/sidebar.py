@@ -69,8 +69,9 @@ class Sidebar(QListWidget):
 
 
 def _describe(item: QListWidgetItem, place: Place) -> None:
-    count = f", {place.number}{' unread' * place.strong}" if place.number else ""
-    item.setText(place.name + count)  # for screen readers, and to find it by typing
+    number = f"{place.number} unread" if place.strong else place.number
+    # For screen readers, and to find it by typing.
+    item.setText(f"{place.name}, {number}" if place.number else place.name)
     usable = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
     item.setFlags(usable if place.icon else Qt.ItemFlag.NoItemFlags)
 
