@@ -10,7 +10,7 @@ from typing import Any
 import click
 from msgspec.structs import asdict
 
-from trayagg.cli.output import json_option, print_json, printable
+from trayagg.cli.output import json_option, print_json, printable, report
 from trayagg.core.model.errors import Check, TrayaggError
 from trayagg.core.settings import schema
 from trayagg.core.settings.account import TYPES, Account
@@ -79,7 +79,7 @@ def add(type: str, name: str, no_test: bool, as_json: bool, **options: Any) -> N
     _replace(paths, old, new)
     with contextlib.suppress(NotRunning, NoAnswer, OtherVersion):
         ask(paths, RefreshAccount(new.name))
-    _report(new, "Changed" if old else "Added", as_json)
+    report(as_json, _row(new), f"{'Changed' if old else 'Added'} {new.name}.")
 
 
 @account.command("list")
@@ -119,11 +119,9 @@ def test(name: str | None, as_json: bool) -> None:
     failed = []
     for each in accounts:
         check = _try(each)
-        failed += [] if check.ok else [each.name]
-        if as_json:
-            print_json(check)
-        else:
-            click.echo(printable(f"{check.name}: {check.text} {check.remedy}"))
+        report(as_json, check, printable(f"{check.name}: {check.text} {check.remedy}"))
+        if not check.ok:
+            failed.append(each.name)
     if failed:
         raise TrayaggError(f"not working: {', '.join(failed)}")
 
@@ -138,7 +136,7 @@ def remove(name: str, as_json: bool) -> None:
     _replace(paths, old, None)
     with contextlib.suppress(NotRunning, NoAnswer, OtherVersion):
         ask(paths, Ping())
-    _report(old, "Removed", as_json)
+    report(as_json, _row(old), f"Removed {old.name}.")
 
 
 @account.command(hidden=True)
@@ -218,10 +216,3 @@ def _replace(paths: Paths, old: Account | None, new: Account | None) -> None:
 
 def _row(each: Account) -> dict[str, Any]:
     return {"name": each.name, "type": each.type, "server": each.server}
-
-
-def _report(each: Account, done: str, as_json: bool) -> None:
-    if as_json:
-        print_json(_row(each))
-    else:
-        click.echo(f"{done} {each.name}.")

@@ -12,26 +12,9 @@ from trayagg.core.language import english
 from trayagg.core.model import notification as names
 from trayagg.core.model.errors import TrayaggError
 from trayagg.core.settings.times import DAY, parse_duration
-from trayagg.ipc import client
+from trayagg.ipc import client, protocol
 from trayagg.ipc.client import NotRunning
-from trayagg.ipc.protocol import (
-    Command,
-    CurrentStatus,
-    Flush,
-    GetStatus,
-    MarkAllRead,
-    MarkRead,
-    PageName,
-    Pause,
-    Quit,
-    Quitting,
-    ResumeDesktop,
-    Role,
-    Send,
-    ShowPage,
-    SnoozeGroups,
-    Status,
-)
+from trayagg.ipc.protocol import Command, PageName, Role, Status
 from trayagg.system.paths import Paths
 
 _LONGEST = 366 * DAY
@@ -61,7 +44,7 @@ def _tell(command: Command[None], as_json: bool) -> None:
 def status(watch: bool, as_json: bool) -> None:
     """Say what is waiting and unread. Fails if trayagg is not running."""
     paths = Paths.of_user()
-    current = client.ask(paths, GetStatus(), timeout=30)
+    current = client.ask(paths, protocol.GetStatus(), timeout=30)
     if watch:
         _watch(paths, as_json)
     elif as_json:
@@ -77,9 +60,9 @@ def _watch(paths: Paths, as_json: bool) -> None:
     while True:
         with contextlib.suppress(NotRunning):
             for event in client.follow(paths, Role.STATUS_BAR):
-                if isinstance(event, Quitting):
+                if isinstance(event, protocol.Quitting):
                     return
-                if isinstance(event, CurrentStatus) and event.status != shown:
+                if isinstance(event, protocol.CurrentStatus) and event.status != shown:
                     shown = event.status
                     click.echo(_for_bar(shown) if as_json else shown.words)
         if not paths.pid.exists():
@@ -102,7 +85,7 @@ def _for_bar(current: Status) -> bytes:
 @json_option
 def flush(as_json: bool) -> None:
     """Show what is waiting now."""
-    _tell(Flush(), as_json)
+    _tell(protocol.Flush(), as_json)
 
 
 @click.command()
@@ -110,15 +93,15 @@ def flush(as_json: bool) -> None:
 @json_option
 def pause(duration: float | None, as_json: bool) -> None:
     """Hold toasts for DURATION, such as 30m, or until resumed. What is urgent still shows."""
-    _tell(Pause(duration), as_json)
+    _tell(protocol.Pause(duration), as_json)
 
 
 @click.command()
 @json_option
 def resume(as_json: bool) -> None:
     """End a pause, and show what it held as one digest."""
-    client.ask(Paths.of_user(), ResumeDesktop())
-    _tell(Pause(0), as_json)
+    client.ask(Paths.of_user(), protocol.ResumeDesktop())
+    _tell(protocol.Pause(0), as_json)
 
 
 @click.command()
@@ -129,7 +112,7 @@ def read(ids: tuple[int, ...], everything: bool, as_json: bool) -> None:
     """Mark groups read, by the ids that `history` shows."""
     if bool(ids) == everything:
         raise click.UsageError("give either a group's ID or --all")
-    _tell(MarkAllRead() if everything else MarkRead(list(ids)), as_json)
+    _tell(protocol.MarkAllRead() if everything else protocol.MarkRead(list(ids)), as_json)
 
 
 @click.command()
@@ -138,7 +121,7 @@ def read(ids: tuple[int, ...], everything: bool, as_json: bool) -> None:
 @json_option
 def snooze(id: int, duration: float, as_json: bool) -> None:
     """Put a group off. Its toast comes back once, after DURATION."""
-    _tell(SnoozeGroups([id], duration), as_json)
+    _tell(protocol.SnoozeGroups([id], duration), as_json)
 
 
 @click.command()
@@ -163,7 +146,7 @@ def send(
     hints["urgency"] = names.URGENCIES.index(urgency or "normal")
     texts = {"app_name": app, "app_icon": icon, "summary": summary, "body": escape(body)}
     notification = {key: clean(text) for key, text in texts.items()} | {"hints": hints}
-    _tell(Send(notification), as_json)
+    _tell(protocol.Send(notification), as_json)
 
 
 @click.command()
@@ -186,7 +169,7 @@ def _open(page: PageName, as_json: bool) -> None:
     paths = Paths.of_user()
     try:
         token = os.environ.get("XDG_ACTIVATION_TOKEN")
-        opened = client.ask(paths, ShowPage(page, token))
+        opened = client.ask(paths, protocol.ShowPage(page, token))
     except NotRunning:
         if opened := has_display():
             from trayagg.system.config import load_settings
@@ -205,7 +188,7 @@ def quit(as_json: bool) -> None:
     """Show what is waiting and stop, replicas too. Returns once the desktop is as it was."""
     from trayagg.ipc.lock import locked
 
-    _tell(Quit(), as_json)
+    _tell(protocol.Quit(), as_json)
     with locked(Paths.of_user().lock, patience=30) as ended:
         if not ended:
             raise TrayaggError("trayagg was told to quit, but is still running")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from trayagg.cli.output import json_option, print_json
+from trayagg.cli.output import json_option, report
 from trayagg.core.model.notification import Notification
 from trayagg.core.settings.tables import Settings, TimingSettings
 from trayagg.core.toasts import sample
@@ -39,10 +39,8 @@ def demo(as_json: bool) -> None:
         with contextlib.closing(History.open(paths.history)) as history:
             days = history.days("")
     notifications, toasts = sum(d.notifications for d in days), sum(d.toasts for d in days)
-    if as_json:
-        print_json({"notifications": notifications, "toasts": toasts})
-    else:
-        click.echo(f"{notifications} notifications, {toasts} toasts")
+    counts = {"notifications": notifications, "toasts": toasts}
+    report(as_json, counts, f"{notifications} notifications, {toasts} toasts")
 
 
 async def _play(paths: Paths) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import click
 
-from trayagg.cli.output import json_option, print_json, printable
+from trayagg.cli.output import json_option, printable, report
 from trayagg.core.model.errors import Check
 from trayagg.core.settings.tables import Settings
 from trayagg.core.toasts.summaries import counted
@@ -30,12 +30,8 @@ def doctor(as_json: bool) -> None:
     healthy = True
     for check in _checks(Paths.of_user()):
         healthy &= check.ok
-        if as_json:
-            print_json(check)
-        else:
-            click.echo(f"{'ok' if check.ok else '!!'}  {check.name}: {printable(check.text)}")
-            if check.remedy:
-                click.echo(f"    {printable(check.remedy)}")
+        text = f"{'ok' if check.ok else '!!'}  {check.name}: {printable(check.text)}"
+        report(as_json, check, f"{text}\n    {printable(check.remedy)}" if check.remedy else text)
     sys.exit(0 if healthy else 1)
 
 
@@ -57,19 +53,16 @@ def _service(paths: Paths) -> Iterator[Check]:
     try:
         status = client.ask(paths, GetStatus(), timeout=5)
     except client.NotRunning:
-        yield Check(
-            "service", True, f"Not running. Its log is {paths.log}.", "`trayagg` starts it."
-        )
-        return
+        text = f"Not running. Its log is {paths.log}."
+        yield Check("service", True, text, "`trayagg` starts it.")
     except client.NoAnswer as error:
         yield Check("service", False, str(error), "`trayagg` replaces it.")
-        return
     except client.OtherVersion as error:
         yield Check("service", False, str(error))
-        return
-    text = f"Running in mode {status.mode}. {status.desktop} Its log is {paths.log}."
-    yield Check("service", True, text)
-    yield from (Check(topic, False, text) for topic, text in status.troubles.items())
+    else:
+        text = f"Running in mode {status.mode}. {status.desktop} Its log is {paths.log}."
+        yield Check("service", True, text)
+        yield from (Check(topic, False, text) for topic, text in status.troubles.items())
 
 
 def _history(paths: Paths) -> Check:

@@ -3,7 +3,6 @@
 import contextlib
 import sqlite3
 import sys
-from collections.abc import Iterator
 
 import click
 
@@ -11,7 +10,7 @@ from trayagg.cli.output import json_option
 from trayagg.core.model.errors import TrayaggError
 from trayagg.ipc import client
 from trayagg.ipc.client import NoAnswer, NotRunning
-from trayagg.ipc.protocol import Event, PageName, Ping, Role, ShowPage
+from trayagg.ipc.protocol import PageName, Role, ShowPage
 from trayagg.system.paths import Paths
 from trayagg.system.processes import has_display
 
@@ -32,7 +31,7 @@ def run(
             _stand_by(paths)
         elif not _serve(paths, tray_expected=tray_expected):
             _greet_first(paths, None if tray_expected else page or PageName.HISTORY)
-    elif standby or not _is_running(paths):
+    elif standby or not client.is_running(paths, timeout=2):
         _run_tray(paths, page, standby=standby)
     else:
         _greet_first(paths, page or PageName.HISTORY)
@@ -68,19 +67,12 @@ def _stand_by(paths: Paths) -> None:
 def _run_tray(paths: Paths, page: PageName | None, *, standby: bool) -> None:
     from trayagg.ipc.supervisor import Supervisor
     from trayagg.system import launcher
+    from trayagg.ui.app import run_tray
 
     if not standby:
         _refuse_bad_files(paths)
         launcher.ensure()
-    supervisor = Supervisor(paths, Role.TRAY)
-
-    def events(start: bool) -> Iterator[Event]:
-        if start:
-            supervisor.start_service()
-        yield from supervisor.events()
-
-    from trayagg.ui.app import run_tray
-
+    events = Supervisor(paths, Role.TRAY).events
     sys.exit(run_tray(paths, events, page=page, standby=standby))
 
 
@@ -101,14 +93,6 @@ def _refuse_bad_files(paths: Paths) -> None:
 
             asyncio.run(announce("trayagg could not start", str(error)))
         raise
-
-
-def _is_running(paths: Paths) -> bool:
-    try:
-        client.ask(paths, Ping(), timeout=2)
-    except (NotRunning, NoAnswer):
-        return False
-    return True
 
 
 def _greet_first(paths: Paths, page: PageName | None) -> None:

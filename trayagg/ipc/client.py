@@ -8,7 +8,7 @@ from typing import Any, get_args
 import msgspec
 
 from trayagg.core.model.errors import TrayaggError
-from trayagg.ipc.protocol import Command, Event, Follow, R, Response, Role
+from trayagg.ipc.protocol import Command, Event, Follow, Ping, R, Response, Role
 from trayagg.system.paths import Paths
 
 # Windows' asyncio has no Unix sockets. There, the socket's file holds a loopback port and a key.
@@ -44,6 +44,14 @@ def ask(paths: Paths, command: Command[R], timeout: float = 60) -> R:
     (result_type,) = get_args(command.__orig_bases__[0])  # type: ignore[attr-defined]
     result: R = read_as(result_type, response.result)
     return result
+
+
+def is_running(paths: Paths, timeout: float) -> bool:
+    try:
+        ask(paths, Ping(), timeout)
+    except (NotRunning, NoAnswer):
+        return False
+    return True
 
 
 def follow(paths: Paths, role: Role, timeout: float | None = None) -> Iterator[Event]:

@@ -12,7 +12,7 @@ from trayagg.core.model.errors import TrayaggError
 from trayagg.ipc import client
 from trayagg.ipc.client import NoAnswer, NotRunning
 from trayagg.ipc.lock import locked
-from trayagg.ipc.protocol import HEARTBEAT, Event, Ping, Quitting, Role
+from trayagg.ipc.protocol import HEARTBEAT, Event, Quitting, Role
 from trayagg.system.paths import Paths, make_private
 from trayagg.system.processes import detach, trayagg_command
 
@@ -31,14 +31,12 @@ class Supervisor:
         self._starts = paths.runtime_folder / "starts"
         make_private(paths.runtime_folder)
 
-    def start_service(self) -> None:
-        """At the user's own wish, which forgives earlier crashes."""
-        self._starts.unlink(missing_ok=True)
-        self._paths.pid.touch(mode=0o600)
-        self._revive()
-
-    def events(self) -> Iterator[Event]:
+    def events(self, start_service: bool = False) -> Iterator[Event]:
         """Ends when trayagg quits. Raises TrayaggError if the service keeps crashing."""
+        if start_service:  # the user's own wish, which forgives earlier crashes
+            self._starts.unlink(missing_ok=True)
+            self._paths.pid.touch(mode=0o600)
+            self._revive()
         met = False
         while True:
             try:
@@ -73,19 +71,12 @@ class Supervisor:
         for _ in range(_PINGS):
             deadline = time.monotonic() + _PING_PATIENCE
             while time.monotonic() < deadline:
-                if self._ping():
+                if client.is_running(self._paths, _PING_PATIENCE):
                     return True
                 if not self._is_alive():
                     return False
                 time.sleep(0.02)  # it is starting, or quitting
         return False
-
-    def _ping(self) -> bool:
-        try:
-            client.ask(self._paths, Ping(), timeout=_PING_PATIENCE)
-        except (NoAnswer, NotRunning):
-            return False
-        return True
 
     def _is_alive(self) -> bool:
         with locked(self._paths.lock) as free:
@@ -117,7 +108,9 @@ class Supervisor:
             # Toasts that have no display are printed, which only a standby's terminal can show.
             service = detach(command, stdout=subprocess.DEVNULL if tray else None, stderr=log)
         deadline = time.monotonic() + _START_PATIENCE
-        while service.returncode is None and time.monotonic() < deadline and not self._ping():
+        while service.returncode is None and time.monotonic() < deadline:
+            if client.is_running(self._paths, _PING_PATIENCE):
+                return
             time.sleep(0.02)
 
     def _open_log(self) -> IO[bytes]:

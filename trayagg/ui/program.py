@@ -11,21 +11,8 @@ from PySide6.QtCore import QLoggingCategory, QObject, QSocketNotifier, QTimer, S
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from trayagg.ipc.protocol import (
-    AccountsChanged,
-    CopyText,
-    CurrentStatus,
-    DrawToast,
-    Greet,
-    HideToast,
-    HistoryChanged,
-    OpenPage,
-    PageName,
-    Ping,
-    Quit,
-    Quitting,
-    SettingsChanged,
-)
+from trayagg.ipc import protocol
+from trayagg.ipc.protocol import PageName
 from trayagg.system.paths import Paths
 from trayagg.ui.client.background import ignore
 from trayagg.ui.client.events import EventQueue, ServiceDown, Signalled, TrayEvent
@@ -70,7 +57,7 @@ class Program(QObject):
         self.tray = Tray(link)
         self.tray.copy_wanted.connect(self._copy)
         link.show_wanted.connect(self.show)
-        link.group_wanted.connect(lambda group: self.windows.show_group(group))
+        link.group_wanted.connect(lambda group: self.windows.history.show_group(group))
         link.start_wanted.connect(self._start_again)
         link.quit_wanted.connect(self._quit)
         link.status_changed.connect(self._status_changed)
@@ -105,30 +92,30 @@ class Program(QObject):
 
     def _hear(self, event: TrayEvent) -> None:
         match event:
-            case CurrentStatus(status):
+            case protocol.CurrentStatus(status):
                 self.link.set_status(status)
             case ServiceDown(reason):
                 self.link.set_status(None, reason)
-            case HistoryChanged():
+            case protocol.HistoryChanged():
                 self.link.history_changed.emit()
-            case SettingsChanged():
+            case protocol.SettingsChanged():
                 self.link.settings_changed.emit()
-            case AccountsChanged():
+            case protocol.AccountsChanged():
                 self.link.accounts_changed.emit()
-            case DrawToast(toast):
+            case protocol.DrawToast(toast):
                 self._last_toast = time.monotonic()
                 self.toasts.show_toast(toast)
-            case HideToast(toast_id):
+            case protocol.HideToast(toast_id):
                 self.toasts.hide_toast(toast_id)
-            case OpenPage(page, token):
+            case protocol.OpenPage(page, token):
                 self.show(page, token)
-            case CopyText(text):
+            case protocol.CopyText(text):
                 self._copy(text)
             case Signalled() if self._standby:
                 self._close(self._exit)
             case Signalled():
                 self._quit()
-            case Quitting():
+            case protocol.Quitting():
                 self._end()
             case _:
                 assert_never(event)
@@ -147,7 +134,9 @@ class Program(QObject):
         elif self.link.status and not self._greeted:
             self._greeted = True
             self.link.ask(
-                Greet(), lambda first: self.show(PageName.WELCOME) if first else None, ignore
+                protocol.Greet(),
+                lambda first: self.show(PageName.WELCOME) if first else None,
+                ignore,
             )
 
     def _start_again(self) -> None:
@@ -163,7 +152,7 @@ class Program(QObject):
         if self.link.down:
             self._end()
         elif self.link.status:
-            self._close(lambda: self.link.ask(Quit(), failed=ignore))
+            self._close(lambda: self.link.ask(protocol.Quit(), failed=ignore))
 
     def _end(self) -> None:
         self.tray.icon.hide()
@@ -174,7 +163,7 @@ class Program(QObject):
         """Close the windows, and go on once what they had left to send has been sent."""
         if "windows" in vars(self):
             self.windows.close()
-        self.link.ask(Ping(), lambda _: then(), lambda _: then(), timeout=1)
+        self.link.ask(protocol.Ping(), lambda _: then(), lambda _: then(), timeout=1)
 
     def _exit(self) -> None:
         self.link.memory.save()

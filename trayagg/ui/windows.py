@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from trayagg.core.settings.tables import Rule
 from trayagg.ipc.protocol import PageName
 from trayagg.ui.client.link import Link
 from trayagg.ui.client.preferences import Preferences
@@ -30,7 +29,7 @@ class Windows(QObject):
         from trayagg.ui.history.window import HistoryWindow
 
         window = HistoryWindow(self._link, self.preferences)
-        window.rule_wanted.connect(self._draft_rule)
+        window.rule_wanted.connect(lambda rule: self.settings.draft_rule(rule))
         self._closing.connect(window.finish)
         gc.freeze()  # all that is loaded by now stays, and visiting it would stall a scroll
         return window
@@ -59,11 +58,5 @@ class Windows(QObject):
         else:
             self.settings.show_page(page)
 
-    def show_group(self, group_id: int) -> None:
-        self.history.show_group(group_id)
-
     def close(self) -> None:
         self._closing.emit()
-
-    def _draft_rule(self, rule: Rule) -> None:
-        self.settings.draft_rule(rule)

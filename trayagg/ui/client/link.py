@@ -6,25 +6,20 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from trayagg.core.policy.codes import Code
-from trayagg.ipc import client
-from trayagg.ipc.protocol import (
-    Command,
-    DeleteApp,
-    GetCodes,
-    MarkAllRead,
-    PageName,
-    R,
-    ResumeDesktop,
-    SetSecret,
-    Status,
-    TryAccount,
-)
+from trayagg.ipc import client, protocol
+from trayagg.ipc.protocol import Command, PageName, R, Status
 from trayagg.system.paths import Paths
 from trayagg.ui.client.background import Failed, JobThread, Lookup, ignore
 from trayagg.ui.client.memory import Memory
 
 # These may take many seconds, in which a click on a toast must still get through.
-_SLOW = (TryAccount, SetSecret, MarkAllRead, DeleteApp, ResumeDesktop)
+_SLOW = (
+    protocol.TryAccount,
+    protocol.SetSecret,
+    protocol.MarkAllRead,
+    protocol.DeleteApp,
+    protocol.ResumeDesktop,
+)
 
 
 class Link(QObject):
@@ -64,7 +59,7 @@ class Link(QObject):
     def ask_codes(self, then: Callable[[list[Code]], object]) -> None:
         """The one-time codes that can still be copied, newest first."""
         if self.status and self.status.codes:
-            self.ask(GetCodes(), then, ignore)
+            self.ask(protocol.GetCodes(), then, ignore)
         else:
             then([])
 

@@ -6,8 +6,9 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from trayagg.core.settings import schema
+from trayagg.core.settings.account import Account
 from trayagg.core.settings.tables import Rule, Settings
-from trayagg.ipc.protocol import Configure, GetSettings
+from trayagg.ipc.protocol import Configure, GetSettings, SetSecret
 from trayagg.ui.client.background import ignore
 from trayagg.ui.client.link import Link
 
@@ -53,6 +54,18 @@ class Preferences(QObject):
 
     def set_rules(self, rules: Iterable[Rule]) -> None:
         self.change(rule=[schema.dump(rule) for rule in rules])
+
+    def set_accounts(
+        self, accounts: Iterable[Account], gone: Account | None, *, must_forget: bool = False
+    ) -> None:
+        """The secret of `gone` is then removed. With `must_forget`, a failure of that is told."""
+
+        def forget_secret() -> None:
+            if gone and not gone.secret_command:
+                forget = SetSecret(schema.dump(gone), None)
+                self._link.ask(forget, failed=None if must_forget else ignore)
+
+        self.change(forget_secret, account=[schema.dump(each) for each in accounts])
 
     def remove_rule(self, rule: Rule) -> None:
         self.set_rules(each for each in self.settings.rules if each != rule)

@@ -19,7 +19,6 @@ from trayagg.core.settings.times import HOUR, MINUTE
 from trayagg.core.toasts.summaries import counted
 from trayagg.history.rows import Group
 from trayagg.ipc.protocol import Act, DeleteGroups, MarkRead, MarkUnread, Mute, SnoozeGroups
-from trayagg.ui.client.preferences import Preferences
 from trayagg.ui.history.groups import GroupList
 from trayagg.ui.style import words
 from trayagg.ui.style.painting import glyph
@@ -34,10 +33,10 @@ class GroupActions(QObject):
     copy_wanted = Signal()
     rule_wanted = Signal(object)
 
-    def __init__(self, window: Window, groups: GroupList, preferences: Preferences) -> None:
+    def __init__(self, window: Window, groups: GroupList) -> None:
         super().__init__(window)
         self._window, self._link, self._groups = window, window.link, groups
-        self._preferences = preferences
+        self._preferences = window.preferences
         self._to_delete: list[int] = []
         self._undo_timer = QTimer(self, singleShot=True, interval=UNDO_MS + 500)
         self._undo_timer.timeout.connect(self.finish_deleting)

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QWidget
 from trayagg.core.model.text import cut
 from trayagg.core.policy.codes import Code
 from trayagg.ipc.protocol import GetStatus, PageName, Pause, ResumeDesktop, Status
-from trayagg.ui.client.preferences import Preferences
 from trayagg.ui.style import words
 from trayagg.ui.widgets import clipboard
 from trayagg.ui.widgets.controls import Glyph, button, label
@@ -29,15 +28,17 @@ class Banner(NamedTuple):
 
 
 class Banners(QWidget):
-    def __init__(self, window: Window, preferences: Preferences) -> None:
+    def __init__(self, window: Window) -> None:
         super().__init__()
-        self._window, self._link, self._preferences = window, window.link, preferences
+        self._window, self._link, self._preferences = window, window.link, window.preferences
         self.texts: list[str] = []
         self._column = column(gap=6, margins=(10, 10, 10, 4))
         self.setLayout(self._column)
         self.hide()
         refresh = partial(self._link.ask_codes, self._found_codes)
-        WhileShown(window, refresh, self._link.status_changed, preferences.changed, every=200)
+        WhileShown(
+            window, refresh, self._link.status_changed, window.preferences.changed, every=200
+        )
 
     def _found_codes(self, codes: list[Code]) -> None:
         banners = self._banners(codes[:_MOST_CODES])

@@ -54,8 +54,8 @@ class Detail(QWidget):
     def _build(self) -> None:
         actions = self._actions
         self._open = button("Open", actions.open.trigger, icon="open")
-        self._snooze = _menu_tool("snoozed", "Snooze (S)", actions.snoozes)
-        self._mute = _menu_tool("mute", "Mute (M)", actions.mutes)
+        self._snooze = tool("snoozed", "Snooze (S)", actions.snoozes)
+        self._mute = tool("mute", "Mute (M)", actions.mutes)
         others = map(_action_tool, (actions.rule, actions.copy, actions.delete))
         tools = (_action_tool(actions.read), self._snooze, self._mute, *others)
         self._toolbar = frame(row(self._open, STRETCH, *tools, gap=4, margins=(18, 10, 12, 0)))
@@ -211,10 +211,4 @@ class Detail(QWidget):
 def _action_tool(action: QAction) -> QToolButton:
     made = tool("check", "")  # its action gives it the icon and the name
     made.setDefaultAction(action)
-    return made
-
-
-def _menu_tool(icon: str, name: str, menu: QMenu) -> QToolButton:
-    made = tool(icon, name)
-    made.setMenu(menu)
     return made

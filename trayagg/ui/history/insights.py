@@ -11,7 +11,6 @@ from trayagg.core.settings.tables import Rule, RuleAction
 from trayagg.history.reader import History
 from trayagg.history.rows import App, Day, totals
 from trayagg.ipc.protocol import AnswerOffer
-from trayagg.ui.client.preferences import Preferences
 from trayagg.ui.history.chart import DayChart, Meter, Total, amounts
 from trayagg.ui.style.pictures import listed_face
 from trayagg.ui.widgets.controls import Glyph, OneLine, Portrait, button, caption, label
@@ -26,9 +25,9 @@ _Answer = tuple[list[Day], list[App], list[Habit]]
 
 
 class Insights(QWidget):
-    def __init__(self, window: Window, preferences: Preferences) -> None:
+    def __init__(self, window: Window) -> None:
         super().__init__()
-        self._window, self._link, self._preferences = window, window.link, preferences
+        self._link, self._preferences = window.link, window.preferences
         self._lookup = window.link.lookup(self)
         self._listed: dict[QBoxLayout, object] = {}
         self.span = QComboBox()
@@ -57,7 +56,7 @@ class Insights(QWidget):
         self.setLayout(column(scrolled(frame(content))))
         refresh = partial(self._lookup.when_free, self._fetch)
         WhileShown(self, refresh, self._link.history_changed, every=1000)
-        WhileShown(self, self._list_quieted, preferences.changed)
+        WhileShown(self, self._list_quieted, window.preferences.changed)
 
     def _fetch(self) -> None:
         today, span = datetime.date.today(), _SPANS[self.span.currentIndex()]
@@ -131,15 +130,12 @@ def _tile(figure: QLabel, name: str) -> QWidget:
 def _key(notifications: float, toasts: float, name: str) -> tuple[QWidget, QWidget]:
     swatch = Meter(notifications, toasts)
     swatch.setFixedWidth(14)
-    text = label(name, "muted", 0.9)
-    text.setWordWrap(False)
-    return swatch, text
+    return swatch, label(name, "muted", 0.9, wrap=False)
 
 
 def _app_row(app: App, total: Total, most: int) -> QWidget:
     _, notifications, toasts = total
-    told = label(amounts(total), "muted", 0.9)
-    told.setWordWrap(False)
+    told = label(amounts(total), "muted", 0.9, wrap=False)
     text = column(row(OneLine(app.name), told), Meter(notifications / most, toasts / most), gap=5)
     return frame(row(Portrait(28, listed_face(app)), text, gap=12, margins=(16, 10, 16, 10)))
 

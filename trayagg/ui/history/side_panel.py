@@ -46,8 +46,7 @@ class SidePanel(QWidget):
         add_entry(self.menu, "Settings\tCtrl+,", settings)
         self.menu.addSeparator()
         add_entry(self.menu, "Quit trayagg\tCtrl+Q", link.quit_wanted.emit)
-        more = tool("menu", "Menu (F10)")
-        more.setMenu(self.menu)
+        more = tool("menu", "Menu (F10)", self.menu)
         self.open_menu = more.click
         controls = row(self.pause, STRETCH, tool("settings", "Settings", settings), more, gap=2)
         footer = column(self.state, controls, margins=(12, 9, 8, 10))

@@ -39,14 +39,14 @@ class HistoryWindow(Window):
     rule_wanted = Signal(object)
 
     def __init__(self, link: Link, preferences: Preferences) -> None:
-        super().__init__(link, "trayagg", QSize(1080, 700))
-        self._preferences, self._lookup = preferences, link.lookup(self)
+        super().__init__(link, preferences, "trayagg", QSize(1080, 700))
+        self._lookup = link.lookup(self)
         self.side = SidePanel(link)
         self.search = SearchField()
         self.groups, self.empty = GroupList(link), Empty()
-        self.commands = GroupActions(self, self.groups, preferences)
+        self.commands = GroupActions(self, self.groups)
         self.detail = Detail(self, self.groups, self.commands)
-        self.banners, self.export = Banners(self, preferences), Export(self)
+        self.banners, self.export = Banners(self), Export(self)
         self._build()
         self._connect()
 
@@ -54,7 +54,7 @@ class HistoryWindow(Window):
     def insights(self) -> "Insights":
         from trayagg.ui.history.insights import Insights
 
-        self._pages.addWidget(page := Insights(self, self._preferences))
+        self._pages.addWidget(page := Insights(self))
         return page
 
     def show_page(self, page: PageName) -> None:
@@ -121,7 +121,7 @@ class HistoryWindow(Window):
         groups.lookup.failed.connect(self._list_failed)
         groups.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         groups.customContextMenuRequested.connect(self._show_group_menu)
-        self._preferences.changed.connect(self.detail.describe)
+        self.preferences.changed.connect(self.detail.describe)
         self.commands.rule_wanted.connect(self.rule_wanted)
         self.side.export_wanted.connect(self._export)
         for keys in ("Ctrl+F", "/"):

@@ -11,9 +11,8 @@ from trayagg.core.settings.account import ACCOUNT_TYPES, Account
 from trayagg.core.settings.schema import SettingError
 from trayagg.core.settings.times import spell_duration
 from trayagg.ipc.protocol import SetSecret, TryAccount
-from trayagg.ui.client.background import ignore
 from trayagg.ui.client.link import Link
-from trayagg.ui.client.preferences import Preferences
+from trayagg.ui.settings.page import SettingsPage
 from trayagg.ui.style import words
 from trayagg.ui.widgets.controls import button, caption, label
 from trayagg.ui.widgets.dialogs import Dialog
@@ -24,14 +23,14 @@ _WIDE = 250
 
 
 class AccountEditor(Dialog):
-    def __init__(self, parent: QWidget, link: Link, preferences: Preferences, old: Account | None):
-        super().__init__(parent, "Account")
-        self._link, self._preferences, self._old = link, preferences, old
+    def __init__(self, page: SettingsPage, old: Account | None):
+        super().__init__(page, "Account")
+        self._link, self._preferences, self._old = page.link, page.preferences, old
         self.type = Choice({key: each.label for key, each in ACCOUNT_TYPES.items()}, _WIDE)
         self.type.set_value(old.type if old else "imap")
         self.type.setEnabled(not old)
         self.type.edited.connect(self._build_form)
-        self._fields, self.trial = column(), AccountTest(link)
+        self._fields, self.trial = column(), AccountTest(page.link)
         self.trial.setContentsMargins(20, 8, 20, 10)
         content = column(
             card(SettingRow("Service", "", self.type)), self._fields, STRETCH, margins=20
@@ -39,7 +38,7 @@ class AccountEditor(Dialog):
         self.test = button("Test", self._test)
         self.lay_out(
             column(scrolled(frame(content)), self.trial, gap=0),
-            button("Save", self._save, "primary"),
+            button("Save", lambda: self.form.attempt(self._save), "primary"),
             self.test,
         )
         self.fit(640, 680)
@@ -71,12 +70,6 @@ class AccountEditor(Dialog):
             form.show(old)
             form.fields["secret_command"].editor.set_value(_command_line(old))
 
-    def _checked(self) -> Account | None:
-        """None, and the problem beside its field, if it cannot be used."""
-        found: list[Account] = []
-        self.form.attempt(lambda: found.append(self._account()))
-        return found[0] if found else None
-
     def _account(self) -> Account:
         kind, old = self.type.value(), self._old
         values: dict[str, Any] = {
@@ -98,12 +91,10 @@ class AccountEditor(Dialog):
         return account
 
     def _test(self) -> None:
-        if account := self._checked():
-            self.trial.run(account, self.secret.text() or None)
+        self.form.attempt(lambda: self.trial.run(self._account(), self.secret.text() or None))
 
     def _save(self) -> None:
-        if not (account := self._checked()):
-            return
+        account = self._account()
         if secret := self.secret.text():
             self.main.setEnabled(False)
             self.trial.say("Storing the secret in the keyring…", "muted")
@@ -120,19 +111,13 @@ class AccountEditor(Dialog):
         self.trial.fail(text)
 
     def _finish(self, account: Account) -> None:
-        link, old, accounts = self._link, self._old, list(self._preferences.settings.accounts)
+        old, accounts = self._old, list(self._preferences.settings.accounts)
         if old in accounts:
             accounts[accounts.index(old)] = account
         else:
             accounts.append(account)
-
-        def forget_old_secret() -> None:
-            if old and not old.secret_command and old.server != account.server:
-                link.ask(SetSecret(schema.dump(old), None), failed=ignore)
-
-        self._preferences.change(
-            forget_old_secret, account=[schema.dump(each) for each in accounts]
-        )
+        moved = old and old.server != account.server
+        self._preferences.set_accounts(accounts, gone=old if moved else None)
         self.accept()
 
 

@@ -6,12 +6,10 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from trayagg.core.model.health import AccountState, Health
-from trayagg.core.settings import schema
 from trayagg.core.settings.account import Account
 from trayagg.core.toasts import summaries
-from trayagg.ipc.protocol import GetHealth, SetSecret
+from trayagg.ipc.protocol import GetHealth
 from trayagg.ui.client.background import ignore
-from trayagg.ui.client.preferences import Preferences
 from trayagg.ui.settings.account_editor import AccountEditor, AccountTest
 from trayagg.ui.settings.page import SettingsPage
 from trayagg.ui.style.pictures import Face
@@ -19,7 +17,6 @@ from trayagg.ui.widgets.controls import Empty, OneLine, Portrait, button, label,
 from trayagg.ui.widgets.dialogs import confirm
 from trayagg.ui.widgets.layout import card, column, refill, row, with_role
 from trayagg.ui.widgets.while_shown import WhileShown
-from trayagg.ui.widgets.window import Window
 
 _STATES = {
     AccountState.STARTING: ("Connecting…", "muted"),
@@ -59,8 +56,7 @@ class AccountRow(QWidget):
 
 
 class AccountsPage(SettingsPage):
-    def __init__(self, window: Window, preferences: Preferences) -> None:
-        super().__init__(window, preferences)
+    def build(self) -> None:
         self.rows: dict[Account, AccountRow] = {}
         self._list = column()
         advice = "Add mail, a feed, GitHub, Mastodon or ntfy, and trayagg asks them itself."
@@ -79,17 +75,12 @@ class AccountsPage(SettingsPage):
             self._ask_health()
 
     def edit(self, account: Account | None) -> None:
-        AccountEditor(self, self.link, self.preferences, account).open()
+        AccountEditor(self, account).open()
 
     def remove(self, account: Account) -> None:
-        def forget_secret() -> None:
-            if not account.secret_command:
-                failed = None if account.needs_secret else ignore
-                self.link.ask(SetSecret(schema.dump(account), None), failed=failed)
-
         def remove() -> None:
-            others = [schema.dump(each) for each in self.settings.accounts if each != account]
-            self.preferences.change(forget_secret, account=others)
+            others = [each for each in self.settings.accounts if each != account]
+            self.preferences.set_accounts(others, account, must_forget=account.needs_secret)
 
         detail = "Its secret is removed from the keyring. Its notifications stay in the history."
         confirm(self, f"Remove {account.name}?", detail, verb="Remove", act=remove)

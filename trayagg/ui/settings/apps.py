@@ -16,7 +16,6 @@ from trayagg.ui.widgets.controls import Empty, OneLine, Portrait, label, tell
 from trayagg.ui.widgets.fields import Choice, Text, explain, problem_label
 from trayagg.ui.widgets.layout import card, column, refill, row
 from trayagg.ui.widgets.while_shown import WhileShown
-from trayagg.ui.widgets.window import Window
 
 _MOST_ROWS = 40
 # To combine is the usual thing, and needs no rule.
@@ -60,9 +59,7 @@ class AppRow(QWidget):
 
 
 class AppsPage(SettingsPage):
-    def __init__(self, window: Window, preferences: Preferences) -> None:
-        super().__init__(window, preferences)
-        self._lookup = self.link.lookup(self)
+    def build(self) -> None:
         self._apps: list[App] = []
         self.rows: dict[str, AppRow] = {}
         self.search = QLineEdit(placeholderText="Find an app", clearButtonEnabled=True)
@@ -83,7 +80,7 @@ class AppsPage(SettingsPage):
             each.refresh()
 
     def _fetch(self) -> None:
-        self._lookup.ask(History.apps, self._found)
+        self.lookup.ask(History.apps, self._found)
 
     def _found(self, apps: list[App]) -> None:
         self._apps = apps

@@ -15,7 +15,6 @@ from trayagg.ui.widgets.controls import Glyph, button, caption, label
 from trayagg.ui.widgets.fields import Choice, SettingRow, SettingsForm, Switch, Text
 from trayagg.ui.widgets.layout import card, column, row, with_role
 from trayagg.ui.widgets.while_shown import WhileShown
-from trayagg.ui.widgets.window import Window
 
 _LEARNING = {"offer": "Offer the digest", "auto": "Move them unasked", "off": "Do nothing"}
 # These read no autostart entries. Each is known by a variable that it sets.
@@ -27,16 +26,16 @@ _BY_CONFIG = {
 
 
 class GeneralPage(SettingsPage):
-    def __init__(self, window: Window, preferences: Preferences) -> None:
-        super().__init__(window, preferences)
-        self.autostart, self.desktop = Autostart(self.link), DesktopCard(self.link, preferences)
+    def build(self) -> None:
+        self.autostart = Autostart(self.link)
+        self.desktop = DesktopCard(self.link, self.preferences)
         self.form = SettingsForm(General)
         help = "What trayagg learns is listed under Insights, where you can undo it."
         self.form.add(
             "learned_quiet", "Toasts that I keep dismissing", Choice(_LEARNING, 190), help
         )
         self.form.add("snooze", "Snooze for", Text())
-        self.form.on_edit(lambda key, value: preferences.adjust("general", **{key: value}))
+        self.form.on_edit(lambda key, value: self.preferences.adjust("general", **{key: value}))
         self.lay_out(
             "General",
             "Changes apply at once.",

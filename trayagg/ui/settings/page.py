@@ -3,7 +3,6 @@
 from PySide6.QtWidgets import QWidget
 
 from trayagg.core.settings.tables import Settings
-from trayagg.ui.client.preferences import Preferences
 from trayagg.ui.widgets.controls import label
 from trayagg.ui.widgets.layout import Part, column, frame, row, scrolled
 from trayagg.ui.widgets.while_shown import WhileShown
@@ -11,14 +10,20 @@ from trayagg.ui.widgets.window import Window
 
 
 class SettingsPage(QWidget):
-    def __init__(self, window: Window, preferences: Preferences) -> None:
+    def __init__(self, window: Window) -> None:
         super().__init__()
-        self.link, self.message_bar, self.preferences = window.link, window.message_bar, preferences
-        WhileShown(self, self.refresh, preferences.changed)
+        self.link, self.preferences = window.link, window.preferences
+        self.message_bar, self.lookup = window.message_bar, window.link.lookup(self)
+        WhileShown(self, self.refresh, self.preferences.changed)
+        self.build()
 
     @property
     def settings(self) -> Settings:
         return self.preferences.settings
+
+    def build(self) -> None:
+        """Make the page's parts, and hand them to `lay_out`."""
+        raise NotImplementedError
 
     def refresh(self) -> None:
         """Show the settings as they are now."""

@@ -5,12 +5,10 @@ from functools import partial
 
 from trayagg.core.settings.tables import Privacy
 from trayagg.core.settings.times import parse_duration
-from trayagg.ui.client.preferences import Preferences
 from trayagg.ui.settings.page import SettingsPage
 from trayagg.ui.widgets.controls import label
 from trayagg.ui.widgets.dialogs import confirm
 from trayagg.ui.widgets.fields import Choice, SettingsForm, Switch
-from trayagg.ui.widgets.window import Window
 
 _KEEP = {
     "1d": "A day",
@@ -23,8 +21,7 @@ _KEEP = {
 
 
 class PrivacyPage(SettingsPage):
-    def __init__(self, window: Window, preferences: Preferences) -> None:
-        super().__init__(window, preferences)
+    def build(self) -> None:
         self.form = SettingsForm(Privacy)
         self.form.add(
             "keep_read", "Keep what I have read", Choice(_KEEP, 150), "Unread groups always stay."

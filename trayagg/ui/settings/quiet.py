@@ -14,14 +14,12 @@ from trayagg.core.settings.schedule import is_quiet
 from trayagg.core.settings.schema import SettingError
 from trayagg.core.settings.tables import Digest, QuietRange, Settings
 from trayagg.core.settings.times import DAY, DAYS, HOUR, MINUTE, spell_time
-from trayagg.ui.client.preferences import Preferences
 from trayagg.ui.settings.page import SettingsPage
 from trayagg.ui.style import theme
 from trayagg.ui.style.painting import paint_box, paint_line, width_of
 from trayagg.ui.widgets.controls import button, caption, label, tool
 from trayagg.ui.widgets.fields import LONG, SettingsForm, Several, Text, explain, problem_label
 from trayagg.ui.widgets.layout import STRETCH, column, frame, row, with_role
-from trayagg.ui.widgets.window import Window
 
 _USUAL = schema.load(QuietRange, {"from": "22:00", "to": "07:00"})
 _MONDAY = datetime.datetime(2024, 1, 8)  # no clock changed in that week
@@ -44,8 +42,7 @@ class RangeRow(QWidget):
             day.setAccessibleName(f"Starts on {name.capitalize()}")
             day.setFixedWidth(self.fontMetrics().horizontalAdvance("We") + 14)
         self.remove = tool("delete", "Remove these quiet hours", partial(self.changed.emit, None))
-        self.problem, to = problem_label(), label("to", "muted")
-        to.setWordWrap(False)
+        self.problem, to = problem_label(), label("to", "muted", wrap=False)
         line = row(
             self.times["from"], to, self.times["to"], 12, *self.days, STRETCH, self.remove, gap=4
         )
@@ -80,15 +77,14 @@ class RangeRow(QWidget):
 
 
 class QuietPage(SettingsPage):
-    def __init__(self, window: Window, preferences: Preferences) -> None:
-        super().__init__(window, preferences)
+    def build(self) -> None:
         self.week, self._list = Week(), column()
         self.rows: list[RangeRow] = []
         self.add = button("Add quiet hours", self._add, icon="add")
         self.form = SettingsForm(Digest)
         help = "When what you have moved to the digest is shown. They are the dots above."
         self.form.add("times", "Times of day", Several(width=LONG), help)
-        self.form.on_edit(lambda _, times: preferences.adjust("digest", times=times))
+        self.form.on_edit(lambda _, times: self.preferences.adjust("digest", times=times))
         self.lay_out(
             "Quiet hours",
             "Toasts wait, and come as one digest at the end. Calls, codes and alarms still show.",

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QListWidget, QStyledItemDelegate, QStyleOptionView
 from trayagg.core.policy.rules import Rulebook
 from trayagg.core.settings.tables import BUILT_IN_RULES, Rule, Settings
 from trayagg.history.reader import History
-from trayagg.ui.client.preferences import Preferences
 from trayagg.ui.settings.page import SettingsPage
 from trayagg.ui.settings.rule_editor import RuleEditor, recent_items
 from trayagg.ui.settings.rule_words import conditions, effects
@@ -19,13 +18,10 @@ from trayagg.ui.style import theme
 from trayagg.ui.style.painting import Index, paint_ground, paint_line, width_of
 from trayagg.ui.widgets.controls import button, label, tool
 from trayagg.ui.widgets.layout import STRETCH, column, frame, row
-from trayagg.ui.widgets.window import Window
 
 
 class RulesPage(SettingsPage):
-    def __init__(self, window: Window, preferences: Preferences) -> None:
-        super().__init__(window, preferences)
-        self._lookup = self.link.lookup(self)
+    def build(self) -> None:
         self.rules: tuple[Rule, ...] = ()
         self.decided: Counter[int] | None = None
         self.list = QListWidget()
@@ -44,8 +40,7 @@ class RulesPage(SettingsPage):
         for key, target in keys.items():
             shortcut = QShortcut(key, self.list, context=Qt.ShortcutContext.WidgetShortcut)
             shortcut.activated.connect(target.click)
-        self._scope = label("", "muted", 0.9)
-        self._scope.setWordWrap(False)
+        self._scope = label("", "muted", 0.9, wrap=False)
         self.lay_out(
             "Rules",
             "Where rules differ, the first decides. Mutes and learned rules are here too.",
@@ -62,7 +57,7 @@ class RulesPage(SettingsPage):
             self.list.clear()
             self.list.addItems([f"{conditions(rule)}: {effects(rule)}" for rule in rules])
             self.list.setCurrentRow(min(max(row_before, 0), len(rules) - 1))
-        self._lookup.ask(partial(_count, self.settings.rules), self._counted)
+        self.lookup.ask(partial(_count, self.settings.rules), self._counted)
 
     def add(self, draft: Rule) -> None:
         RuleEditor(self, self.link, draft, partial(self._put, None)).open()

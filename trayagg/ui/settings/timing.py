@@ -16,14 +16,12 @@ from trayagg.core.settings.schema import SettingError
 from trayagg.core.settings.tables import PRESETS, Settings, TimingSettings
 from trayagg.history.preview import compare, last_week
 from trayagg.history.reader import History
-from trayagg.ui.client.preferences import Preferences
 from trayagg.ui.settings.page import SettingsPage
 from trayagg.ui.style import theme
 from trayagg.ui.style.painting import paint_box, paint_ring
 from trayagg.ui.widgets.controls import Glyph, caption, label
 from trayagg.ui.widgets.fields import SettingsForm, Switch, Text
 from trayagg.ui.widgets.layout import STRETCH, column, frame, row
-from trayagg.ui.widgets.window import Window
 
 TITLES = {
     "window": "Wait for more",
@@ -76,9 +74,7 @@ class Preset(QRadioButton):
 
 
 class TimingPage(SettingsPage):
-    def __init__(self, window: Window, preferences: Preferences) -> None:
-        super().__init__(window, preferences)
-        self._lookup = self.link.lookup(self)
+    def build(self) -> None:
         self._tried: dict[Settings, Tally] = {}
         self._latest = self.settings
         self.presets = {name: Preset(name) for name in PRESETS}
@@ -92,7 +88,7 @@ class TimingPage(SettingsPage):
                 editor.textEdited.connect(partial(self._typing, key))
         self.form.on_edit(self._set)
         self.preview = label("Trying it on your last week…")
-        self._lookup.failed.connect(self.preview.setText)
+        self.lookup.failed.connect(self.preview.setText)
         self._scope = label("With these settings, your last week", "muted", 0.9)
         tried = row(
             Glyph("insights", 22, "link"),
@@ -115,7 +111,7 @@ class TimingPage(SettingsPage):
         self._try(self.settings)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._lookup.cancel()
+        self.lookup.cancel()
         self._tried = {}  # the week will have moved on
 
     def _choose(self, name: str) -> None:
@@ -158,8 +154,8 @@ class TimingPage(SettingsPage):
                 self.presets[name].outcome.setText(outcome)
         untried = [each for each in (settings, *presets.values()) if each not in self._tried]
         self._latest = settings
-        if untried and not self._lookup.busy:
-            self._lookup.ask(partial(_replay, untried[0]), partial(self._replayed, untried[0]))
+        if untried and not self.lookup.busy:
+            self.lookup.ask(partial(_replay, untried[0]), partial(self._replayed, untried[0]))
 
     def _replayed(self, settings: Settings, outcome: Tally) -> None:
         self._tried[settings] = outcome

@@ -34,8 +34,7 @@ _PAGES: dict[Place, type[SettingsPage]] = {
 
 class SettingsWindow(Window):
     def __init__(self, link: Link, preferences: Preferences) -> None:
-        super().__init__(link, "trayagg settings", QSize(900, 700))
-        self._preferences = preferences
+        super().__init__(link, preferences, "trayagg settings", QSize(900, 700))
         self.pages: dict[str, SettingsPage] = {}
         self.places, self._stack = Sidebar("Pages"), QStackedWidget()
         self.places.set_places(list(_PAGES))
@@ -67,9 +66,9 @@ class SettingsWindow(Window):
     def _turn_to(self, key: str) -> None:
         if key not in self.pages:
             kind = next(kind for place, kind in _PAGES.items() if place.key == key)
-            self.pages[key] = kind(self, self._preferences)
+            self.pages[key] = kind(self)
             self._stack.addWidget(self.pages[key])
         self._stack.setCurrentWidget(self.pages[key])
 
     def _enable(self) -> None:
-        self._stack.setEnabled(self._preferences.known)
+        self._stack.setEnabled(self.preferences.known)

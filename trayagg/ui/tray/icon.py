@@ -14,15 +14,8 @@ from trayagg.core.model.toast import Closed, Toast
 from trayagg.core.policy.codes import Code
 from trayagg.history.reader import History
 from trayagg.history.rows import Group, Query, View
-from trayagg.ipc.protocol import (
-    Flush,
-    MarkAllRead,
-    PageName,
-    Pause,
-    ResumeDesktop,
-    ToastActed,
-    ToastClosed,
-)
+from trayagg.ipc import protocol
+from trayagg.ipc.protocol import PageName
 from trayagg.ui.client.background import ignore
 from trayagg.ui.client.link import Link
 from trayagg.ui.style import words
@@ -175,16 +168,16 @@ class Tray(QObject):
             text = self._label(group.summary if app == group.summary else f"{app}: {group.summary}")
             add_entry(menu, text, partial(link.group_wanted.emit, group.id))
         if self._groups and status:
-            add_entry(menu, "Mark all read", partial(link.ask, MarkAllRead()))
+            add_entry(menu, "Mark all read", partial(link.ask, protocol.MarkAllRead()))
         menu.addSeparator()
         if status:
-            flush = partial(link.ask, Flush()) if status.waiting else None
+            flush = partial(link.ask, protocol.Flush()) if status.waiting else None
             add_entry(menu, "Show waiting now", flush)
             if status.paused:
-                add_entry(menu, "Resume", partial(link.ask, Pause(0)))
+                add_entry(menu, "Resume", partial(link.ask, protocol.Pause(0)))
             menu.addMenu(self._pauses)
             if status.mode == "watch":
-                add_entry(menu, "Resume combining", partial(link.ask, ResumeDesktop()))
+                add_entry(menu, "Resume combining", partial(link.ask, protocol.ResumeDesktop()))
             menu.addSeparator()
         add_entry(menu, "History", history)
         add_entry(menu, "Settings", partial(link.show_page, PageName.SETTINGS))
@@ -209,7 +202,7 @@ class TrayMessages(QObject):
 
     def show_toast(self, toast: Toast) -> None:
         if self._latest is not None and self._latest != toast.id:
-            self._link.ask(ToastClosed(self._latest, Closed.EXPIRED), failed=ignore)
+            self._link.ask(protocol.ToastClosed(self._latest, Closed.EXPIRED), failed=ignore)
         self._latest, content = toast.id, toast.content
         # The system names trayagg as the sender, so the title has to name the app.
         named = content.app_name == "trayagg" or content.summary.startswith(content.app_name)
@@ -224,5 +217,5 @@ class TrayMessages(QObject):
         if self._latest is None:
             self._link.show_page(PageName.HISTORY)
         else:
-            self._link.ask(ToastActed(self._latest, DEFAULT_ACTION))
+            self._link.ask(protocol.ToastActed(self._latest, DEFAULT_ACTION))
             self._latest = None

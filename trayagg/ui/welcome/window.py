@@ -24,9 +24,9 @@ _NO_TRAY = " This desktop shows no tray icon, so open trayagg from its launcher.
 
 class Welcome(Window):
     def __init__(self, link: Link, preferences: Preferences) -> None:
-        super().__init__(link, "Welcome to trayagg", QSize(_WIDTH, 600))
+        super().__init__(link, preferences, "Welcome to trayagg", QSize(_WIDTH, 600))
         self.setFixedSize(_WIDTH, self.height())  # which tiling window managers let float
-        self._preferences, self._fitted = preferences, 0
+        self._fitted = 0
         self.explanation, self.burst = label(), Burst()
         self.burst.over.connect(lambda: link.ask(ShowSample()))
         self.autostart = Autostart(link)
@@ -68,11 +68,11 @@ class Welcome(Window):
 
     @property
     def _apps(self) -> list[str]:
-        rules = self._preferences.settings.rules
+        rules = self.preferences.settings.rules
         return [app for each in rules if each.action is RuleAction.NOW and (app := whole_app(each))]
 
     def _show(self) -> None:
-        timing, status = self._preferences.settings.timing, self.link.status
+        timing, status = self.preferences.settings.timing, self.link.status
         no_tray = "" if QSystemTrayIcon.isSystemTrayAvailable() else _NO_TRAY
         self.explanation.setText(
             f"Notifications now wait about {span(timing.resolved.window)}, so that a"
@@ -95,13 +95,13 @@ class Welcome(Window):
             self.setGeometry(box)
 
     def _switch_preset(self) -> None:
-        self._preferences.adjust("timing", preset="quick" if self.quick.editor.value() else None)
+        self.preferences.adjust("timing", preset="quick" if self.quick.editor.value() else None)
 
     def _set_apps(self) -> None:
-        wanted, rules = self.at_once.editor.value(), list(self._preferences.settings.rules)
+        wanted, rules = self.at_once.editor.value(), list(self.preferences.settings.rules)
         for app in self._apps:
             if app not in wanted:
                 rules = with_app_rule(rules, [app], action=None)
         for app in wanted:
             rules = with_app_rule(rules, [app], action=RuleAction.NOW)
-        self._preferences.set_rules(rules)
+        self.preferences.set_rules(rules)

@@ -5,13 +5,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import (
-    QLabel,
-    QPushButton,
-    QSizePolicy,
-    QToolButton,
-    QWidget,
-)
+from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QSizePolicy, QToolButton, QWidget
 
 from trayagg.ui.style import theme
 from trayagg.ui.style.painting import LEFT, glyph, paint_glyph, paint_line
@@ -61,9 +55,11 @@ class OneLine(QLabel):
             paint_line(painter, self.rect(), self.text(), self.font(), painter.pen().color())
 
 
-def label(text: str = "", role: str = "", scale: float = 1, *, bold: bool = False) -> QLabel:
-    """It wraps, and is never wider than it is given room for."""
-    made = QLabel(wordWrap=True)
+def label(
+    text: str = "", role: str = "", scale: float = 1, *, bold: bool = False, wrap: bool = True
+) -> QLabel:
+    """It is never wider than it is given room for."""
+    made = QLabel(wordWrap=wrap)
     _set_up_label(made, text, role, scale, bold)
     made.setMinimumWidth(1)
     return made
@@ -93,14 +89,16 @@ def button(text: str, act: Callable[[], object], role: str = "", icon: str = "")
     return made
 
 
-def tool(icon: str, name: str, act: Callable[[], object] | None = None) -> QToolButton:
-    """Without `act`, give it a menu or an action."""
+def tool(icon: str, name: str, act: Callable[[], object] | QMenu | None = None) -> QToolButton:
+    """Without `act`, give it an action."""
     made = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
     made.setIcon(glyph(icon))
     made.setIconSize(QSize(18, 18))
     made.setAccessibleName(name)
     made.setToolTip(tip(name))
-    if act:
+    if isinstance(act, QMenu):
+        made.setMenu(act)
+    elif act:
         made.clicked.connect(lambda: act())
     return made
 

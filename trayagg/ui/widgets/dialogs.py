@@ -28,7 +28,7 @@ class Dialog(QDialog):
 
 def confirm(
     parent: QWidget, question: str, detail: str, *, verb: str, act: Callable[[], object]
-) -> Dialog:
+) -> None:
     """For what cannot be undone. Enter cancels."""
     dialog = Dialog(parent, "trayagg")
     text = column(label(question, "", 1.15, bold=True), label(detail, "muted"), margins=20)
@@ -37,4 +37,3 @@ def confirm(
     dialog.setFixedSize(400, dialog.heightForWidth(400))
     dialog.accepted.connect(lambda: act())
     dialog.open()
-    return dialog

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from trayagg.core.model.text import cut
 from trayagg.ui.client.link import Link
+from trayagg.ui.client.preferences import Preferences
 from trayagg.ui.style import words
 from trayagg.ui.style.theme import Themed
 from trayagg.ui.widgets.controls import button, label, tool
@@ -18,9 +19,9 @@ _WIDEST = 560
 
 
 class Window(Themed):
-    def __init__(self, link: Link, title: str, size: QSize) -> None:
+    def __init__(self, link: Link, preferences: Preferences, title: str, size: QSize) -> None:
         super().__init__()
-        self.link = link
+        self.link, self.preferences = link, preferences
         self.setWindowTitle(title)
         with_role(self, "window")
         self.resize(size.boundedTo(self.screen().availableSize() * 0.94))
