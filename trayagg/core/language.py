@@ -28,6 +28,11 @@ def _(message: str) -> str:
     return _override.get(_installed).gettext(message)
 
 
+def N_(message: str) -> str:
+    """Marks words in a table for extraction. `_` translates them when they are used."""
+    return message
+
+
 def ngettext(singular: str, plural: str, count: int) -> str:
     return _override.get(_installed).ngettext(singular, plural, count)
 

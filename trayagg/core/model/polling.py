@@ -24,7 +24,7 @@ class PollSink(Protocol):
     def deliver(
         self, source: str, notifications: Sequence[Notification], cursor: str, *, toast: bool = True
     ) -> bool:
-        """PollSink the notifications and the cursor in one transaction. False if neither was."""
+        """Store the notifications and the cursor in one transaction. False if neither was."""
 
     def trouble(self, topic: str, text: str | None) -> None:
         """Tell the user once of a lasting problem and its remedy. None says that it is over."""

@@ -2,11 +2,41 @@
 
 from collections.abc import Iterable
 from functools import reduce
-from typing import assert_never
 
-from trayagg.core.language import _, listed
+from trayagg.core.language import N_, _, listed
 from trayagg.core.model.effects import Cause, Reason, State
 from trayagg.core.model.toast import Hold
+
+_STATES = {
+    State.WAITING: N_("waiting"),
+    State.SNOOZED: N_("snoozed"),
+    State.SHOWN: N_("shown"),
+    State.COMBINED: N_("combined"),
+    State.SILENT: N_("silent"),
+    State.READ: N_("read before its toast"),
+    State.REPLACED: N_("replaced by a newer one"),
+    State.DUPLICATE: N_("duplicate"),
+    State.LEFT: N_("left to the desktop"),
+}
+_REASONS = {
+    Reason.URGENT: N_("urgent"),
+    Reason.RULE: N_("rule {number}"),
+    Reason.BUILT_IN_RULE: N_("built-in rule"),
+    Reason.DIGEST: N_("held for the digest by rule {number}"),
+    Reason.TOO_MANY_WAITING: N_("too many waiting"),
+    Reason.TOO_MANY_AT_ONCE: N_("too many at once"),
+    Reason.FAULT: N_("after an error in trayagg"),
+    Reason.NO_HISTORY: N_("the history was not available"),
+    Reason.SNOOZED: N_("snoozed"),
+}
+_HOLDS = {
+    Hold.QUIET_HOURS: N_("quiet hours"),
+    Hold.PAUSE: N_("pause"),
+    Hold.INHIBITED: N_("another app"),
+    Hold.DO_NOT_DISTURB: N_("Do Not Disturb"),
+    Hold.LOCKED: N_("the locked screen"),
+    Hold.SHARING: N_("screen sharing"),
+}
 
 
 def outcome(state: State, cause: Cause) -> str:
@@ -16,53 +46,13 @@ def outcome(state: State, cause: Cause) -> str:
 
 
 def state_words(state: State) -> str:
-    match state:
-        case State.WAITING:
-            return _("waiting")
-        case State.SNOOZED:
-            return _("snoozed")
-        case State.SHOWN:
-            return _("shown")
-        case State.COMBINED:
-            return _("combined")
-        case State.SILENT:
-            return _("silent")
-        case State.READ:
-            return _("read before its toast")
-        case State.REPLACED:
-            return _("replaced by a newer one")
-        case State.DUPLICATE:
-            return _("duplicate")
-        case State.LEFT:
-            return _("left to the desktop")
-    assert_never(state)
+    return _(_STATES[state])
 
 
 def cause_words(cause: Cause) -> str:
-    match reason := cause.reason:
-        case Hold():
-            return held_by([reason])
-        case Reason.NONE:
-            return ""
-        case Reason.URGENT:
-            return _("urgent")
-        case Reason.RULE:
-            return _("rule {number}").format(number=cause.rule)
-        case Reason.BUILT_IN_RULE:
-            return _("built-in rule")
-        case Reason.DIGEST:
-            return _("held for the digest by rule {number}").format(number=cause.rule)
-        case Reason.TOO_MANY_WAITING:
-            return _("too many waiting")
-        case Reason.TOO_MANY_AT_ONCE:
-            return _("too many at once")
-        case Reason.FAULT:
-            return _("after an error in trayagg")
-        case Reason.NO_HISTORY:
-            return _("the history was not available")
-        case Reason.SNOOZED:
-            return _("snoozed")
-    assert_never(reason)
+    if isinstance(cause.reason, Hold):
+        return held_by([cause.reason])
+    return _(_REASONS[cause.reason]).format(number=cause.rule) if cause.reason else ""
 
 
 def held_by(holds: Iterable[Hold]) -> str:
@@ -75,17 +65,4 @@ def holds_words(holds: Iterable[Hold]) -> str:
 
 
 def hold_words(hold: Hold) -> str:
-    match hold:
-        case Hold.QUIET_HOURS:
-            return _("quiet hours")
-        case Hold.PAUSE:
-            return _("pause")
-        case Hold.INHIBITED:
-            return _("another app")
-        case Hold.DO_NOT_DISTURB:
-            return _("Do Not Disturb")
-        case Hold.LOCKED:
-            return _("the locked screen")
-        case Hold.SHARING:
-            return _("screen sharing")
-    assert_never(hold)
+    return _(_HOLDS[hold])
