@@ -229,6 +229,7 @@ def test_its_files_and_its_socket_are_this_users_alone(desktop, app):
     (picture := desktop.home / "face.png").write_bytes(b"a portrait")
     desktop.client().notify("#general", "Ana: hi", icon=str(picture))
     app.ask(Mute(1))
-    files = [each for folder in app.paths for each in (folder, *folder.rglob("*"))]
+    folders = app.paths.config_folder, app.paths.data_folder, app.paths.runtime_folder
+    files = [each for folder in folders for each in (folder, *folder.rglob("*"))]
     assert {app.paths.socket, app.paths.history, app.paths.config} <= set(files)
     assert [each for each in files if each.stat().st_mode & 0o077] == []

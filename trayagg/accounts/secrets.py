@@ -18,13 +18,13 @@ from trayagg.accounts.call_thread import CallThread
 from trayagg.accounts.failures import CommandFailed, NoSecret
 from trayagg.core.model.errors import Check
 from trayagg.core.settings.account import Account
+from trayagg.system.processes import NO_WINDOW
 
 if TYPE_CHECKING:
     from keyring.backend import KeyringBackend
 
 SERVICE = "trayagg"
 COMMAND_TIMEOUT = 120  # seconds; enough to type a passphrase
-NO_WINDOW: int = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 _MISSING = (
     "No keyring is running.",

@@ -3,7 +3,6 @@
 import warnings
 import zlib
 from pathlib import Path
-from typing import NamedTuple
 
 import platformdirs
 
@@ -13,12 +12,23 @@ RESOURCES = (_PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent)
 ICON = RESOURCES / "icons" / "trayagg.png"
 
 
-class Paths(NamedTuple):
+class Paths:
     """The folders of one profile: the user's own, or a throwaway one."""
 
-    config_folder: Path
-    data_folder: Path
-    runtime_folder: Path
+    def __init__(self, config_folder: Path, data_folder: Path, runtime_folder: Path) -> None:
+        self.config_folder = config_folder
+        self.config = config_folder / "config.toml"
+
+        self.data_folder = data_folder
+        self.history = data_folder / "history.sqlite3"
+        self.images = data_folder / "images"
+        self.log = data_folder / "service.log"
+
+        self.runtime_folder = runtime_folder
+        self.passing_images = runtime_folder / "images"  # of notifications that are not stored
+        self.lock = runtime_folder / "service.lock"
+        self.pid = runtime_folder / "service.pid"
+        self.socket = runtime_folder / "control"
 
     @classmethod
     def of_user(cls) -> "Paths":
@@ -32,39 +42,6 @@ class Paths(NamedTuple):
     @classmethod
     def inside(cls, folder: Path) -> "Paths":
         return cls(folder / "config", folder / "data", folder / "run")
-
-    @property
-    def config(self) -> Path:
-        return self.config_folder / "config.toml"
-
-    @property
-    def history(self) -> Path:
-        return self.data_folder / "history.sqlite3"
-
-    @property
-    def images(self) -> Path:
-        return self.data_folder / "images"
-
-    @property
-    def passing_images(self) -> Path:
-        """Of notifications that are not stored."""
-        return self.runtime_folder / "images"
-
-    @property
-    def lock(self) -> Path:
-        return self.runtime_folder / "service.lock"
-
-    @property
-    def pid(self) -> Path:
-        return self.runtime_folder / "service.pid"
-
-    @property
-    def log(self) -> Path:
-        return self.data_folder / "service.log"
-
-    @property
-    def socket(self) -> Path:
-        return self.runtime_folder / "control"
 
 
 def make_private(folder: Path) -> None:

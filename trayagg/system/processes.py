@@ -6,13 +6,13 @@ import sys
 import threading
 from typing import IO
 
+NO_WINDOW: int = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+
 
 def trayagg_command(*arguments: str) -> list[str]:
     # -P keeps a folder that the user happens to be in from shadowing our modules.
-    program = (
-        [sys.executable] if getattr(sys, "frozen", False) else [sys.executable, "-Pm", "trayagg"]
-    )
-    return [*program, *arguments]
+    module = [] if getattr(sys, "frozen", False) else ["-Pm", "trayagg"]
+    return [sys.executable, *module, *arguments]
 
 
 def has_display() -> bool:
@@ -34,7 +34,7 @@ def detach(
         stdout=stdout,
         stderr=stderr,
         start_new_session=True,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        creationflags=NO_WINDOW,
     )
     threading.Thread(target=process.wait, daemon=True).start()  # so that it leaves no zombie
     return process

@@ -12,10 +12,10 @@ from msgspec import Struct
 from trayagg.accounts.adapter import PollPage, Session, batches, decode, encode
 from trayagg.accounts.failures import AccountError
 from trayagg.accounts.feed_reader import FeedEntry, ParsedFeed, fingerprint
-from trayagg.accounts.secrets import NO_WINDOW
 from trayagg.accounts.web import Reply, Web
 from trayagg.core.model.notification import Kind, Notification
 from trayagg.core.model.polling import BACKLOG, labelled, retained
+from trayagg.system.processes import NO_WINDOW
 
 MAX_FEED = 32 * 2**20  # bytes; podcasts' feeds are this large
 PARSING_TIME = 120  # seconds
