@@ -1,16 +1,20 @@
 """The tray's and the windows' view of the service: its status, its news and its commands."""
 
+import contextlib
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
+import msgspec
+from msgspec import Struct
 from PySide6.QtCore import QObject, Signal
 
 from trayagg.core.policy.codes import Code
 from trayagg.ipc import client, protocol
 from trayagg.ipc.protocol import Command, PageName, R, Status
+from trayagg.system.files import replacing
 from trayagg.system.paths import Paths
 from trayagg.ui.client.background import Failed, JobThread, Lookup, ignore
-from trayagg.ui.client.memory import Memory
 
 # These may take many seconds, in which a click on a toast must still get through.
 _SLOW = (
@@ -82,3 +86,27 @@ class Link(QObject):
 
     def _refuse(self, text: str) -> None:
         self.refused.emit(text)
+
+
+class _Remembered(Struct):
+    looked: int = 0
+    layouts: dict[str, bytes] = {}
+
+
+class Memory:
+    """What the windows keep between starts. A file that cannot be used costs only that."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        try:
+            self._saved = msgspec.json.decode(path.read_bytes(), type=_Remembered)
+        except (OSError, msgspec.DecodeError):
+            self._saved = _Remembered()
+        self.looked = self._saved.looked  # the newest notification that the user has had in view
+        self.layouts = dict(self._saved.layouts)  # as Qt packs them
+
+    def save(self) -> None:
+        if (current := _Remembered(self.looked, dict(self.layouts))) != self._saved:
+            with contextlib.suppress(OSError), replacing(self._path) as draft:
+                draft.write_bytes(msgspec.json.encode(current))
+                self._saved = current

@@ -15,7 +15,7 @@ from trayagg.ipc.protocol import Act, IsLive, SendReply
 from trayagg.ui.client.background import ignore
 from trayagg.ui.history.actions import GroupActions
 from trayagg.ui.history.groups import GroupList
-from trayagg.ui.history.model import state_of
+from trayagg.ui.history.rows import state_of
 from trayagg.ui.history.transcript import Transcript, parts_of
 from trayagg.ui.style.pictures import app_face
 from trayagg.ui.widgets import clipboard

@@ -16,8 +16,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from trayagg.history.reader import History
 from trayagg.history.rows import Group, Query
 from trayagg.ui.client.link import Link
-from trayagg.ui.history.model import GroupModel, GroupRange, merged
-from trayagg.ui.history.rows import RowPainter
+from trayagg.ui.history.rows import GroupModel, GroupRange, RowPainter, merged
 from trayagg.ui.style.pictures import picture_cache
 from trayagg.ui.widgets.while_shown import WhileShown
 

@@ -15,11 +15,11 @@ from trayagg.ui.client.link import Link
 from trayagg.ui.style import words
 from trayagg.ui.style.pictures import listed_face
 from trayagg.ui.widgets.controls import button, label, tool
-from trayagg.ui.widgets.dialogs import confirm
 from trayagg.ui.widgets.layout import STRETCH, column, divider, row, with_role
 from trayagg.ui.widgets.menus import add_entry, add_pauses
 from trayagg.ui.widgets.sidebar import Place, Sidebar
 from trayagg.ui.widgets.while_shown import WhileShown
+from trayagg.ui.widgets.window import confirm
 
 INSIGHTS, APP = PageName.INSIGHTS, "app:"
 _MOST_APPS = 300

@@ -15,9 +15,9 @@ from trayagg.ui.client.link import Link
 from trayagg.ui.settings.page import SettingsPage
 from trayagg.ui.style import words
 from trayagg.ui.widgets.controls import button, caption, label
-from trayagg.ui.widgets.dialogs import Dialog
 from trayagg.ui.widgets.fields import Choice, SettingRow, SettingsForm, Several, Switch, Text
 from trayagg.ui.widgets.layout import STRETCH, card, column, frame, refill, scrolled, with_role
+from trayagg.ui.widgets.window import Dialog
 
 _WIDE = 250
 

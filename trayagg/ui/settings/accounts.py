@@ -14,9 +14,9 @@ from trayagg.ui.settings.account_editor import AccountEditor, AccountTest
 from trayagg.ui.settings.page import SettingsPage
 from trayagg.ui.style.pictures import Face
 from trayagg.ui.widgets.controls import Empty, OneLine, Portrait, button, label, tool
-from trayagg.ui.widgets.dialogs import confirm
 from trayagg.ui.widgets.layout import card, column, refill, row, with_role
 from trayagg.ui.widgets.while_shown import WhileShown
+from trayagg.ui.widgets.window import confirm
 
 _STATES = {
     AccountState.STARTING: ("Connecting…", "muted"),

@@ -9,8 +9,8 @@ from trayagg.core.settings.times import spell_duration
 from trayagg.history.reader import History
 from trayagg.history.rows import App
 from trayagg.ui.client.preferences import Preferences
-from trayagg.ui.settings.app_rules import ACTION_NAMES, rule_of_app, with_app_rule
 from trayagg.ui.settings.page import SettingsPage
+from trayagg.ui.settings.rule_words import ACTION_NAMES, rule_of_app, with_app_rule
 from trayagg.ui.style.pictures import listed_face
 from trayagg.ui.widgets.controls import Empty, OneLine, Portrait, label, tell
 from trayagg.ui.widgets.fields import Choice, Text, explain, problem_label

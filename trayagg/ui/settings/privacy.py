@@ -7,8 +7,8 @@ from trayagg.core.settings.tables import Privacy
 from trayagg.core.settings.times import parse_duration
 from trayagg.ui.settings.page import SettingsPage
 from trayagg.ui.widgets.controls import label
-from trayagg.ui.widgets.dialogs import confirm
 from trayagg.ui.widgets.fields import Choice, SettingsForm, Switch
+from trayagg.ui.widgets.window import confirm
 
 _KEEP = {
     "1d": "A day",

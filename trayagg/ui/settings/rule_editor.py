@@ -14,13 +14,12 @@ from trayagg.core.settings.tables import Rule, RuleAction
 from trayagg.core.toasts import summaries
 from trayagg.history.reader import History
 from trayagg.ui.client.link import Link
-from trayagg.ui.settings.app_rules import ACTION_NAMES
-from trayagg.ui.settings.timing import TITLES
+from trayagg.ui.settings.rule_words import ACTION_NAMES, TITLES
 from trayagg.ui.style.pictures import app_face
 from trayagg.ui.widgets.controls import OneLine, Portrait, button, caption, label
-from trayagg.ui.widgets.dialogs import Dialog
 from trayagg.ui.widgets.fields import LONG, Choice, SettingsForm, Text
 from trayagg.ui.widgets.layout import STRETCH, column, frame, refill, row, scrolled
+from trayagg.ui.widgets.window import Dialog
 
 _MOST_TRIED, _MOST_LISTED = 2000, 8
 _NAMES = {"app": "App", "thread": "Thread", "actor": "From", "text": "Text contains"}

@@ -17,21 +17,13 @@ from trayagg.core.settings.tables import PRESETS, Settings, TimingSettings
 from trayagg.history.preview import compare, last_week
 from trayagg.history.reader import History
 from trayagg.ui.settings.page import SettingsPage
+from trayagg.ui.settings.rule_words import TITLES
 from trayagg.ui.style import theme
 from trayagg.ui.style.painting import paint_box, paint_ring
 from trayagg.ui.widgets.controls import Glyph, caption, label
 from trayagg.ui.widgets.fields import SettingsForm, Switch, Text
 from trayagg.ui.widgets.layout import STRETCH, column, frame, row
 
-TITLES = {
-    "window": "Wait for more",
-    "activity": "Still busy within",
-    "extension": "Then wait another",
-    "max_wait": "Longest wait",
-    "gap": "Gap between toasts",
-    "first_after": "At once after silence of",
-    "merge": "Merge all that is waiting",
-}
 _PRESETS = {
     "classic": "Everything waits a minute, and longer while a conversation is busy.",
     "quick": "A first message shows at once. What follows comes every five minutes.",

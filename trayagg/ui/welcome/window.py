@@ -8,8 +8,8 @@ from trayagg.core.toasts.summaries import span
 from trayagg.ipc.protocol import ShowSample
 from trayagg.ui.client.link import Link
 from trayagg.ui.client.preferences import Preferences
-from trayagg.ui.settings.app_rules import whole_app, with_app_rule
 from trayagg.ui.settings.general import Autostart, DesktopCard
+from trayagg.ui.settings.rule_words import whole_app, with_app_rule
 from trayagg.ui.style.pictures import OWN_FACE
 from trayagg.ui.welcome.burst import Burst
 from trayagg.ui.widgets.controls import Portrait, button, label

@@ -1,10 +1,10 @@
-"""What the windows share: their remembered size and place, their keys, and a line for news."""
+"""What windows share: their remembered size and place, their keys, messages and dialogs."""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleEvent, QHideEvent, QResizeEvent, QShortcut
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QDialog, QFrame, QLayout, QPushButton, QWidget
 
 from trayagg.core.model.text import cut
 from trayagg.ui.client.link import Link
@@ -12,7 +12,7 @@ from trayagg.ui.client.preferences import Preferences
 from trayagg.ui.style import words
 from trayagg.ui.style.theme import Themed
 from trayagg.ui.widgets.controls import button, label, tool
-from trayagg.ui.widgets.layout import row, with_role
+from trayagg.ui.widgets.layout import STRETCH, column, divider, row, with_role
 
 UNDO_MS = 7000
 _WIDEST = 560
@@ -91,3 +91,36 @@ class MessageBar(QFrame):
         width = min(wanted + buttons, _WIDEST, room.width() - 32)
         height = max(self.heightForWidth(width), 46)
         self.setGeometry((room.width() - width) // 2, room.height() - height - 18, width, height)
+
+
+class Dialog(QDialog):
+    """It does not block the program."""
+
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent.window())
+        self.setWindowTitle(title)
+        self.finished.connect(self.deleteLater)
+
+    def fit(self, width: int, height: int) -> None:
+        self.resize(width, min(height, self.screen().availableSize().height() - 80))
+
+    def lay_out(self, content: QLayout, main: QPushButton, *others: QWidget) -> None:
+        self.main, self.cancel = main, button("Cancel", self.reject)
+        main.setDefault(True)
+        buttons = row(*others, STRETCH, self.cancel, main, margins=(20, 12, 20, 12))
+        whole = column(content, divider(), buttons, gap=0)
+        whole.setStretch(0, 1)
+        self.setLayout(whole)
+
+
+def confirm(
+    parent: QWidget, question: str, detail: str, *, verb: str, act: Callable[[], object]
+) -> None:
+    """For what cannot be undone. Enter cancels."""
+    dialog = Dialog(parent, "trayagg")
+    text = column(label(question, "", 1.15, bold=True), label(detail, "muted"), margins=20)
+    dialog.lay_out(text, button(verb, dialog.accept, "danger"))
+    dialog.cancel.setDefault(True)
+    dialog.setFixedSize(400, dialog.heightForWidth(400))
+    dialog.accepted.connect(lambda: act())
+    dialog.open()

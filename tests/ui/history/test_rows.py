@@ -4,7 +4,7 @@ from PySide6.QtCore import QPersistentModelIndex
 
 from trayagg.core.model.notification import Item, Meaning, Notification
 from trayagg.history.rows import Group
-from trayagg.ui.history.model import GroupModel
+from trayagg.ui.history.rows import GroupModel
 
 IDS = st.lists(st.integers(1, 12), unique=True)
 

@@ -1,4 +1,4 @@
-from trayagg.ui.client.memory import Memory
+from trayagg.ui.client.link import Memory
 
 
 def test_a_damaged_memory_is_as_good_as_none(tmp_path):
