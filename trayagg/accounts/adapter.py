@@ -83,13 +83,10 @@ class Session:
 
 
 def secret_remedy(account: Account) -> str:
-    how = (
-        "Check what secret_command prints"
-        if account.secret_command
-        else f'Enter it in Settings or with `trayagg account add {account.type} "{account.name}"`'
-    )
-    wanted = account.about.secret.help
-    return f"{how}. {wanted}"
+    if account.secret_command:
+        return f"Check what secret_command prints. {account.about.secret.help}"
+    command = f'trayagg account add {account.type} "{account.name}"'
+    return f"Enter it in Settings or with `{command}`. {account.about.secret.help}"
 
 
 @functools.cache

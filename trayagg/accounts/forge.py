@@ -7,7 +7,6 @@ import datetime
 import itertools
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
@@ -17,7 +16,7 @@ from trayagg.accounts.adapter import PollPage, Session, SinceCursor, batches, de
 from trayagg.accounts.failures import AccountError, Throttled
 from trayagg.accounts.html_text import EXCERPT
 from trayagg.accounts.web import Reply, Web, moment
-from trayagg.core.language import _
+from trayagg.core.language import N_, _
 from trayagg.core.model.notification import Kind, Notification
 from trayagg.core.model.polling import BACKLOG, dig, labelled
 from trayagg.core.model.text import cut
@@ -28,23 +27,21 @@ MAX_LOOKUPS = 50  # in one poll; each costs a request
 LOOKUP_TIME = 20  # seconds for all of them
 SAME_EVENT = 60  # seconds between a comment and the update that it caused
 
+# They stick to a thread, so these say why it matters and not what has just happened.
+_REASONS = {
+    "assign": N_("Assigned to you"),
+    "mention": N_("You were mentioned"),
+    "team_mention": N_("Your team was mentioned"),
+    "review_requested": N_("Your review was requested"),
+    "approval_requested": N_("Your approval was requested"),
+    "invitation": N_("You were invited"),
+    "security_alert": N_("Security alert"),
+    "ci_activity": N_("A workflow run finished"),
+}
+_STATES = {"closed": N_("Closed"), "merged": N_("Merged")}
 
-def _reasons() -> dict[str, str]:
-    """They stick to a thread, so these say why it matters and not what has just happened."""
-    return {
-        "assign": _("Assigned to you"),
-        "mention": _("You were mentioned"),
-        "team_mention": _("Your team was mentioned"),
-        "review_requested": _("Your review was requested"),
-        "approval_requested": _("Your approval was requested"),
-        "invitation": _("You were invited"),
-        "security_alert": _("Security alert"),
-        "ci_activity": _("A workflow run finished"),
-    }
 
-
-@dataclass(frozen=True)
-class Forge:
+class Forge(Struct, frozen=True):
     """Where the services differ."""
 
     api: str
@@ -94,9 +91,8 @@ def forge_pages(forge: Forge, session: Session, saved: str | None) -> Iterator[P
         # The older pages were not read, and must not come as news out of the overlap.
         recent = SinceCursor(max(recent.since, updates[0].at + 1), recent.seen)
     modified = cursor.last_modified if reply.unchanged else reply.headers.get("Last-Modified", "")
-    yield PollPage(
-        notifications(last), encode(ForgeCursor(recent, modified)), backlog=first, wait=wait
-    )
+    done = encode(ForgeCursor(recent, modified))
+    yield PollPage(notifications(last), done, backlog=first, wait=wait)
 
 
 def _list(
@@ -162,8 +158,7 @@ def _notification(forge: Forge, app: str, thread: Any, post: Any) -> Notificatio
     repository, number = dig(thread, "repository", "full_name"), page.rpartition("/")[2]
     place = f"{repository}#{number}" if number.isdecimal() else repository
     reason, login = dig(thread, "reason"), dig(post, "user", "login")
-    states = {"closed": _("Closed"), "merged": _("Merged")}
-    news = _reasons().get(reason) or states.get(dig(thread, "subject", "state"), _("Updated"))
+    news = _(_REASONS.get(reason) or _STATES.get(dig(thread, "subject", "state"), N_("Updated")))
     said = cut(dig(post, "body").strip(), EXCERPT)
     kind = Kind.MENTION if reason.endswith("mention") else Kind.MESSAGE if login else Kind.OTHER
     return labelled(

@@ -124,9 +124,8 @@ class _Run:
                 self._server_wait = min(page.wait, HOUR)
                 new = page.notifications[-BACKLOG:] if page.backlog else page.notifications
                 if new or page.cursor != cursor:
-                    if not self._sink.deliver(
-                        self._source, new, page.cursor, toast=not page.backlog
-                    ):
+                    toast = not page.backlog
+                    if not self._sink.deliver(self._source, new, page.cursor, toast=toast):
                         raise AccountError("The history cannot be written.", _DOCTOR)
                     cursor = page.cursor
                 self._retries = Retries(self._account.period)

@@ -3,7 +3,7 @@
 import hashlib
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from urllib.parse import urljoin
 
 import msgspec
@@ -41,20 +41,17 @@ def pages(session: Session, saved: str | None) -> Iterator[PollPage]:
         return
     feed = _parse(reply)
 
-    def notifications(entries: Sequence[FeedEntry]) -> list[Notification]:
-        return [
-            labelled(
-                account.name,
-                entry.title or feed.title,
-                entry.text,
-                kind=Kind.OTHER,
-                thread=f"feed:{fingerprint(url)}",
-                place=feed.title,
-                actor=entry.author,
-                link=_absolute(entry.link or feed.link, reply),
-            )
-            for entry in entries
-        ]
+    def notification(entry: FeedEntry) -> Notification:
+        return labelled(
+            account.name,
+            entry.title or feed.title,
+            entry.text,
+            kind=Kind.OTHER,
+            thread=f"feed:{fingerprint(url)}",
+            place=feed.title,
+            actor=entry.author,
+            link=_absolute(entry.link or feed.link, reply),
+        )
 
     seen, known = retained(cursor.seen, (entry.key for entry in feed.entries)), set(cursor.seen)
     new = [entry for entry in feed.entries if entry.key not in known]
@@ -62,12 +59,12 @@ def pages(session: Session, saved: str | None) -> Iterator[PollPage]:
     for batch in earlier:
         seen += (entry.key for entry in batch)
         # No validators yet: after a crash, they would hide the rest behind a 304.
-        yield PollPage(notifications(batch), encode(FeedCursor(seen)))
+        yield PollPage([notification(each) for each in batch], encode(FeedCursor(seen)))
     seen += (entry.key for entry in last)
     validators = reply.headers.get("ETag", ""), reply.headers.get("Last-Modified", "")
     done = encode(FeedCursor(seen, *validators, digest, feed.ttl))
-    shown = last[-BACKLOG:] if saved is None else last
-    yield PollPage(notifications(shown), done, backlog=saved is None, wait=feed.ttl)
+    shown = [notification(each) for each in (last[-BACKLOG:] if saved is None else last)]
+    yield PollPage(shown, done, backlog=saved is None, wait=feed.ttl)
 
 
 def _absolute(link: str, reply: Reply) -> str:

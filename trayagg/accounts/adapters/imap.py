@@ -29,8 +29,9 @@ class ImapCursor(Struct, frozen=True):
 
 def pages(session: Session, saved: str | None) -> Iterator[PollPage]:
     try:
-        with contextlib.closing(_Connection(session)) as connection:
-            yield from _watch(connection.open(), session, decode(saved, ImapCursor))
+        with _connected(session) as client:
+            _log_in(client, session)
+            yield from _watch(client, session, decode(saved, ImapCursor))
     except (OSError, IMAPClientAbortError) as error:
         raise network_error(error, session.account.host) from None
 
@@ -84,54 +85,50 @@ def _unread(client: Any, app: str, uids: Sequence[int]) -> list[Notification]:
     ]
 
 
-class _Connection:
-    def __init__(self, session: Session) -> None:
-        self._session, account = session, session.account
-        self._encrypted = account.address.scheme == "imaps"
-        self._client = IMAPClient(
-            account.host,
-            account.address.port,
-            ssl=self._encrypted,
-            ssl_context=session.tls(),
-            timeout=session.timeout,
-        )
-        # imaplib reads as much as the server announces.
-        self._read, self._client._imap.read = self._client._imap.read, self._read_limited
+@contextlib.contextmanager
+def _connected(session: Session) -> Iterator[Any]:
+    account = session.account
+    client = IMAPClient(
+        account.host,
+        account.address.port,
+        ssl=account.address.scheme == "imaps",
+        ssl_context=session.tls(),
+        timeout=session.timeout,
+    )
 
-    def open(self) -> Any:
-        session, client, account = self._session, self._client, self._session.account
-        if not self._encrypted:
-            self._start_tls()
-        session.waits_on(client.socket())
-        password = session.secret or ""
-        # LOGIN takes nothing but ASCII.
-        login = client.login if (account.login + password).isascii() else client.plain_login
-        try:
-            login(account.login, password)
-        except LoginError as error:
-            if isinstance(error.__context__, IMAPClientAbortError):
-                raise error.__context__ from None
-            if any(code in str(error) for code in ("[UNAVAILABLE]", "[LIMIT]", "[INUSE]")):
-                raise AccountError(f"{account.host} takes no logins just now.", "") from None
-            raise session.denied() from None
-        return client
-
-    def _start_tls(self) -> None:
-        account = self._session.account
-        if account.is_local and not account.ca_file:
-            return  # a bridge on this machine has a certificate that nobody signed
-        if self._client.has_capability("STARTTLS"):
-            self._client.starttls(self._session.tls())
-        else:
-            self._session.check_unencrypted()
-
-    def _read_limited(self, size: int) -> Any:
+    def read_limited(size: int) -> Any:
         if size > MAX_LITERAL:
-            raise AccountError(f"{self._session.account.host} sends more than was asked for.")
-        return self._read(size)
+            raise AccountError(f"{account.host} sends more than was asked for.")
+        return read(size)
 
-    def close(self) -> None:
+    # imaplib reads as much as the server announces.
+    read, client._imap.read = client._imap.read, read_limited
+    try:
+        yield client
+    finally:
         with contextlib.suppress(OSError, IMAPClientError, AccountError):
-            self._client.logout()
+            client.logout()
         with contextlib.suppress(OSError):
-            self._client.shutdown()
+            client.shutdown()
+
+
+def _log_in(client: Any, session: Session) -> None:
+    account, password = session.account, session.secret or ""
+    # A bridge on this machine has a certificate that nobody signed.
+    bridge = account.is_local and not account.ca_file
+    if not client.ssl and not bridge:
+        if client.has_capability("STARTTLS"):
+            client.starttls(session.tls())
+        else:
+            session.check_unencrypted()
+    session.waits_on(client.socket())
+    # LOGIN takes nothing but ASCII.
+    login = client.login if (account.login + password).isascii() else client.plain_login
+    try:
+        login(account.login, password)
+    except LoginError as error:
+        if isinstance(error.__context__, IMAPClientAbortError):
+            raise error.__context__ from None
+        if any(code in str(error) for code in ("[UNAVAILABLE]", "[LIMIT]", "[INUSE]")):
+            raise AccountError(f"{account.host} takes no logins just now.", "") from None
+        raise session.denied() from None

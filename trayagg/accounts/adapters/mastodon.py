@@ -7,7 +7,7 @@ from typing import Any
 from trayagg.accounts.adapter import PollPage, Session, batches
 from trayagg.accounts.html_text import EXCERPT, html_text
 from trayagg.accounts.web import Web
-from trayagg.core.language import _
+from trayagg.core.language import N_, _
 from trayagg.core.model.notification import Kind, Notification
 from trayagg.core.model.polling import BACKLOG, dig, labelled
 from trayagg.core.model.text import cut
@@ -15,24 +15,22 @@ from trayagg.core.settings.account import Account
 
 PER_PAGE = 80
 
-
-def _summaries() -> dict[str, tuple[Kind, str]]:
-    return {
-        "favourite": (Kind.LIKE, _("{} liked your post")),
-        "reblog": (Kind.REPOST, _("{} reposted your post")),
-        "follow": (Kind.FOLLOW, _("{} followed you")),
-        "mention": (Kind.MENTION, _("{} mentioned you")),
-        "quote": (Kind.MENTION, _("{} quoted your post")),
-        "status": (Kind.OTHER, _("{} posted")),
-        "follow_request": (Kind.OTHER, _("{} asked to follow you")),
-        "poll": (Kind.OTHER, _("A poll by {} has ended")),
-        "update": (Kind.OTHER, _("{} edited a post")),
-        "quoted_update": (Kind.OTHER, _("{} edited a post that you quoted")),
-        "admin.sign_up": (Kind.OTHER, _("{} signed up")),
-        "admin.report": (Kind.OTHER, _("{} filed a report")),
-        "severed_relationships": (Kind.OTHER, _("Some of your follows were cut off")),
-        "moderation_warning": (Kind.OTHER, _("You have a moderation warning")),
-    }
+_SUMMARIES = {
+    "favourite": (Kind.LIKE, N_("{} liked your post")),
+    "reblog": (Kind.REPOST, N_("{} reposted your post")),
+    "follow": (Kind.FOLLOW, N_("{} followed you")),
+    "mention": (Kind.MENTION, N_("{} mentioned you")),
+    "quote": (Kind.MENTION, N_("{} quoted your post")),
+    "status": (Kind.OTHER, N_("{} posted")),
+    "follow_request": (Kind.OTHER, N_("{} asked to follow you")),
+    "poll": (Kind.OTHER, N_("A poll by {} has ended")),
+    "update": (Kind.OTHER, N_("{} edited a post")),
+    "quoted_update": (Kind.OTHER, N_("{} edited a post that you quoted")),
+    "admin.sign_up": (Kind.OTHER, N_("{} signed up")),
+    "admin.report": (Kind.OTHER, N_("{} filed a report")),
+    "severed_relationships": (Kind.OTHER, N_("Some of your follows were cut off")),
+    "moderation_warning": (Kind.OTHER, N_("You have a moderation warning")),
+}
 
 
 def pages(session: Session, cursor: str | None) -> Iterator[PollPage]:
@@ -61,18 +59,18 @@ def pages(session: Session, cursor: str | None) -> Iterator[PollPage]:
 def _notification(account: Account, event: Any) -> Notification:
     type_, status, handle = dig(event, "type"), event.get("status"), dig(event, "account", "acct")
     actor = dig(event, "account", "display_name").strip() or handle
-    kind, summary = _summaries().get(type_, (Kind.OTHER, _("A notification from {}")))
+    kind, summary = _SUMMARIES.get(type_, (Kind.OTHER, N_("A notification from {}")))
     post = dig(status, "id")
     if type_ == "mention":
         if parent := dig(status, "in_reply_to_id"):
-            kind, summary, post = Kind.REPLY, _("{} replied"), parent
+            kind, summary, post = Kind.REPLY, N_("{} replied"), parent
         if dig(status, "visibility") == "direct":
-            kind, summary, post = Kind.MESSAGE, _("{} mentioned you privately"), f"@{handle}"
+            kind, summary, post = Kind.MESSAGE, N_("{} mentioned you privately"), f"@{handle}"
     warning, content = dig(status, "spoiler_text").strip(), dig(status, "content")
     text = _("Content warning: {}").format(warning) if warning else html_text(content)
     return labelled(
         account.name,
-        summary.format(actor or _("Someone")),
+        _(summary).format(actor or _("Someone")),
         cut(text, EXCERPT),
         kind=kind,
         thread=post and f"mastodon:{account.server}/{post}",

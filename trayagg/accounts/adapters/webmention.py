@@ -6,23 +6,22 @@ from typing import Any
 from trayagg.accounts.adapter import PollPage, Session, batches
 from trayagg.accounts.html_text import EXCERPT, html_text
 from trayagg.accounts.web import Web
-from trayagg.core.language import _
+from trayagg.core.language import N_, _
 from trayagg.core.model.notification import Kind, Notification
 from trayagg.core.model.polling import BACKLOG, dig, labelled
 from trayagg.core.model.text import cut
+from trayagg.core.settings.account import Account
 
 PER_PAGE = 100
 
-
-def _summaries() -> dict[str, tuple[Kind, str]]:
-    return {
-        "like-of": (Kind.LIKE, _("{} liked your post")),
-        "repost-of": (Kind.REPOST, _("{} reposted your post")),
-        "in-reply-to": (Kind.REPLY, _("{} replied")),
-        "mention-of": (Kind.MENTION, _("{} mentioned your post")),
-        "bookmark-of": (Kind.OTHER, _("{} bookmarked your post")),
-        "rsvp": (Kind.OTHER, _("{} answered your invitation")),
-    }
+_SUMMARIES = {
+    "like-of": (Kind.LIKE, N_("{} liked your post")),
+    "repost-of": (Kind.REPOST, N_("{} reposted your post")),
+    "in-reply-to": (Kind.REPLY, N_("{} replied")),
+    "mention-of": (Kind.MENTION, N_("{} mentioned your post")),
+    "bookmark-of": (Kind.OTHER, N_("{} bookmarked your post")),
+    "rsvp": (Kind.OTHER, N_("{} answered your invitation")),
+}
 
 
 def pages(session: Session, cursor: str | None) -> Iterator[PollPage]:
@@ -37,17 +36,15 @@ def pages(session: Session, cursor: str | None) -> Iterator[PollPage]:
     with Web(session, secret_parameter="token") as web:
         if cursor is None:
             found = fetch({"per-page": BACKLOG}, 0)
-            highest = max(map(_id, found), default=0)
-            yield PollPage(
-                [_notification(account.name, each) for each in found], str(highest), True
-            )
+            highest = str(max(map(_id, found), default=0))
+            yield PollPage([_notification(account, each) for each in found], highest, backlog=True)
             return
         # Oldest first: the default order would skip the start of a burst.
         query: dict[str, str | int] = {"sort-dir": "up", "per-page": PER_PAGE}
         while found := fetch({**query, "since_id": cursor}, int(cursor)):
             for batch in batches(found):
                 cursor = str(_id(batch[-1]))
-                yield PollPage([_notification(account.name, each) for each in batch], cursor)
+                yield PollPage([_notification(account, each) for each in batch], cursor)
         yield PollPage((), cursor)
 
 
@@ -56,8 +53,8 @@ def _id(mention: Any) -> int:
     return int(number) if number.isdecimal() else 0
 
 
-def _notification(app: str, mention: Any) -> Notification:
-    kind, summary = _summaries().get(dig(mention, "wm-property"), _summaries()["mention-of"])
+def _notification(account: Account, mention: Any) -> Notification:
+    kind, summary = _SUMMARIES.get(dig(mention, "wm-property"), _SUMMARIES["mention-of"])
     target, home = dig(mention, "wm-target"), dig(mention, "author", "url")
     source = dig(mention, "url") or dig(mention, "wm-source")
     site = (home or source).rpartition("://")[2].partition("/")[0]
@@ -66,8 +63,8 @@ def _notification(app: str, mention: Any) -> Notification:
     said = dig(mention, "content", "text") or html_text(dig(mention, "content", "html"))
     reaction = kind in (Kind.LIKE, Kind.REPOST)
     return labelled(
-        app,
-        summary.format(actor),
+        account.name,
+        _(summary).format(actor),
         post if reaction else cut(said, EXCERPT) or post,
         kind=kind,
         thread=target,
