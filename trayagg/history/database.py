@@ -72,15 +72,10 @@ MIGRATIONS = (
     format_1.MIGRATION,
 )
 PENDING_ROWS = "grp IS NOT NULL AND state IN ('waiting', 'snoozed')"  # as its index spells it
-_SIDE_FILES = ("", "-wal", "-shm")
 
 
 class NewerHistoryError(TrayaggError):
-    def __init__(self, path: Path, version: int) -> None:
-        super().__init__(
-            f"{path} has format {version}, from a newer trayagg; this one knows up to"
-            f" {len(MIGRATIONS)}. It was left untouched. Upgrade trayagg, or move the file away."
-        )
+    """The file is from a later release."""
 
 
 def open_to_write(path: Path, *, patience: float) -> sqlite3.Connection:
@@ -139,7 +134,7 @@ def is_corruption(error: BaseException) -> bool:
 def set_aside(path: Path) -> Path:
     """Rename a damaged history, with its log, to a name that is not in use."""
     aside = path.with_name(f"{path.stem}-corrupt-{time.time_ns() // 1000}{path.suffix}")
-    for suffix in _SIDE_FILES:
+    for suffix in ("", "-wal", "-shm"):
         if (part := Path(f"{path}{suffix}")).exists():
             part.rename(f"{aside}{suffix}")
     return aside
@@ -149,7 +144,10 @@ def _version(db: sqlite3.Connection, path: Path) -> int:
     version: int = db.execute("PRAGMA user_version").fetchone()[0]
     if version > len(MIGRATIONS):
         db.close()
-        raise NewerHistoryError(path, version)
+        raise NewerHistoryError(
+            f"{path} has format {version}, from a newer trayagg; this one knows up to"
+            f" {len(MIGRATIONS)}. It was left untouched. Upgrade trayagg, or move the file away."
+        )
     return version
 
 

@@ -3,7 +3,6 @@
 The long jobs are generators that do a little at each step, so the service stays responsive.
 """
 
-import json
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -40,7 +39,7 @@ def forget_threads(store: Store, groups: list[int]) -> None:
     """What was learned about these groups' threads holds their names."""
     newest = store.db.execute(f"SELECT last_id FROM groups WHERE id IN {AMONG}", (among(groups),))
     threads = [item.meaning.thread for item in store.items(last_id for (last_id,) in newest)]
-    store.db.execute(f"DELETE FROM habits WHERE thread IN {AMONG}", (json.dumps(threads),))
+    store.db.execute(f"DELETE FROM habits WHERE thread IN {AMONG}", (among(threads),))
 
 
 def erase_app(store: Store, app: str) -> Iterator[list[int]]:

@@ -236,6 +236,6 @@ def _of_apps(column: str, apps: list[str]) -> Filter:
     return f"{column} IN ({','.join('?' * len(apps))})", [*apps]
 
 
-def among(ids: Iterable[int]) -> str:
+def among(values: Iterable[int | str | None]) -> str:
     """The value for `AMONG`."""
-    return json.dumps(list(ids))
+    return json.dumps(list(values))

@@ -26,14 +26,9 @@ def busy_channel() -> list[Notification]:
 
 def popular_post() -> list[Notification]:
     names = ["Alex", *(f"Fan {number}" for number in range(1, 500))]
+    post = "Sunrise from the ferry this morning"
     return [
-        Notification(
-            "Social",
-            "emblem-favorite",
-            f"{name} liked your post",
-            "Sunrise from the ferry this morning",
-        )
-        for name in names
+        Notification("Social", "emblem-favorite", f"{name} liked your post", post) for name in names
     ]
 
 
