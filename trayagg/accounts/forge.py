@@ -158,7 +158,8 @@ def _notification(forge: Forge, app: str, thread: Any, post: Any) -> Notificatio
     repository, number = dig(thread, "repository", "full_name"), page.rpartition("/")[2]
     place = f"{repository}#{number}" if number.isdecimal() else repository
     reason, login = dig(thread, "reason"), dig(post, "user", "login")
-    news = _(_REASONS.get(reason) or _STATES.get(dig(thread, "subject", "state"), N_("Updated")))
+    known = _REASONS.get(reason) or _STATES.get(dig(thread, "subject", "state"))
+    news = _(known) if known else _("Updated")
     said = cut(dig(post, "body").strip(), EXCERPT)
     kind = Kind.MENTION if reason.endswith("mention") else Kind.MESSAGE if login else Kind.OTHER
     return labelled(
