@@ -15,7 +15,7 @@ from tests.support.desktop import Desktop
 from tests.support.flood import chat, kill_under_load, pipelined
 from tests.support.waiting import wait_for
 from trayagg.core.policy.limits import MOST_WAITING
-from trayagg.ipc.protocol import DeleteApp, GetCodes, GetStatus, Mute
+from trayagg.ipc.protocol import Configure, DeleteApp, GetCodes, GetStatus
 from trayagg.service.live_senders import MOST_LINGERING
 
 
@@ -228,7 +228,8 @@ def test_its_files_and_its_socket_are_this_users_alone(desktop, app):
     app.start(umask=0)
     (picture := desktop.home / "face.png").write_bytes(b"a portrait")
     desktop.client().notify("#general", "Ana: hi", icon=str(picture))
-    app.ask(Mute(1))
+    app.ask(Configure({"timing": {"preset": "quick"}}))
+    app.ask(GetStatus())
     folders = app.paths.config_folder, app.paths.data_folder, app.paths.runtime_folder
     files = [each for folder in folders for each in (folder, *folder.rglob("*"))]
     assert {app.paths.socket, app.paths.history, app.paths.config} <= set(files)

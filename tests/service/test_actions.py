@@ -12,11 +12,13 @@ from trayagg.core.model.effects import State
 from trayagg.core.model.notification import Notification, Pixels
 from trayagg.core.model.toast import Closed
 from trayagg.core.policy.habits import Habit
+from trayagg.core.policy.rules import muting_rule
+from trayagg.core.settings import schema
 from trayagg.core.settings.times import DAY, HOUR
 from trayagg.history import erasing, filing
 from trayagg.history.reader import History
 from trayagg.history.rows import Query
-from trayagg.ipc.protocol import DeleteGroups, Mute, Pause, SnoozeGroups
+from trayagg.ipc.protocol import Configure, DeleteGroups, Pause, SnoozeGroups
 
 CHAT = Notification("Chat", "", "#hideout", "Ana: zebra", actions=(("like", "Like"),))
 
@@ -149,7 +151,8 @@ def test_an_error_does_not_put_private_text_on_disk(paths, monkeypatch):
 def test_a_private_message_is_not_stored_as_the_name_of_its_likes(paths):
     async def scene(service):
         service.host.receive(Notification("Signal", "", "Ana liked your message", "zebra"))
-        await service.handle(Mute(1))
+        (stored,) = await records(service)
+        await service.handle(Configure({"rule": [schema.dump(muting_rule(stored.item))]}))
         assert service.status().waiting == 0
 
     serve(paths, scene)

@@ -145,11 +145,6 @@ class DeleteApp(Command[None]):
     app: str
 
 
-class Mute(Command[Dumped]):  # the rule that it put first
-    item: int
-    whole_app: bool = False
-
-
 class IsLive(Command[bool]):  # whether its sender's buttons still work
     item: int
 
@@ -226,7 +221,7 @@ class ToastClosed(Command[None]):
 
 _ForService = Quit | Ping | GetStatus | ShowPage | Send | Flush | Pause | ResumeDesktop
 _ForGroups = MarkRead | MarkAllRead | MarkUnread | SnoozeGroups | DeleteGroups | DeleteApp
-_ForItems = Mute | IsLive | Act | SendReply | GetCodes
+_ForItems = IsLive | Act | SendReply | GetCodes
 _ForSettings = AnswerOffer | GetSettings | Configure | StartAtLogin
 _ForAccounts = GetHealth | TryAccount | SetSecret | RefreshAccount
 _ForToasts = Greet | ShowSample | ToastActed | ToastReplied | ToastClosed

@@ -13,7 +13,6 @@ from trayagg.core.model.errors import TrayaggError
 from trayagg.core.model.parse import recorded
 from trayagg.core.policy.codes import RecentCodes
 from trayagg.core.policy.habits import Habit
-from trayagg.core.policy.rules import muting_rule
 from trayagg.core.settings import schema
 from trayagg.core.settings.account import Account
 from trayagg.core.settings.tables import Settings
@@ -91,10 +90,6 @@ class Handlers:
                 await self.groups.delete(groups)
             case protocol.DeleteApp(app):
                 await self.groups.delete_app(app)
-            case protocol.Mute(item, whole_app):
-                rule = muting_rule(self.items.stored(item), whole_app=whole_app)
-                self.settings.add_rule(rule)
-                return command.answer(schema.dump(rule))
             case protocol.IsLive(item):
                 return command.answer(self.items.is_live(item))
             case protocol.Act(item, action, token):

@@ -54,8 +54,9 @@ class Link(QObject):
         failed: Failed | None = None,
         timeout: float = 60,
     ) -> None:
+        failed = failed or self.refused.emit
         worker = self._slow if isinstance(command, _SLOW) else self._in_order
-        worker.run(partial(client.ask, self.paths, command, timeout), then, failed or self._refuse)
+        worker.run(partial(client.ask, self.paths, command, timeout), then, failed)
 
     def show_page(self, page: PageName) -> None:
         self.show_wanted.emit(page)
@@ -83,9 +84,6 @@ class Link(QObject):
             self.history_changed.emit()
             self.settings_changed.emit()
             self.accounts_changed.emit()
-
-    def _refuse(self, text: str) -> None:
-        self.refused.emit(text)
 
 
 class _Remembered(Struct):

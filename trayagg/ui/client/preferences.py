@@ -52,8 +52,8 @@ class Preferences(QObject):
         merged = schema.dump(getattr(self.settings, table)) | values
         self.change(None, **{table: {key: v for key, v in merged.items() if v is not None}})
 
-    def set_rules(self, rules: Iterable[Rule]) -> None:
-        self.change(rule=[schema.dump(rule) for rule in rules])
+    def set_rules(self, rules: Iterable[Rule], then: Callable[[], object] | None = None) -> None:
+        self.change(then, rule=[schema.dump(rule) for rule in rules])
 
     def set_accounts(
         self, accounts: Iterable[Account], gone: Account | None, *, must_forget: bool = False

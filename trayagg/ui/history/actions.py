@@ -4,7 +4,6 @@ import dataclasses
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QAction, QKeySequence
@@ -13,12 +12,11 @@ from PySide6.QtWidgets import QMenu
 from trayagg.core.model.notification import URGENT
 from trayagg.core.model.text import cut
 from trayagg.core.policy.rules import muting_rule, rule_for_thread
-from trayagg.core.settings import schema
 from trayagg.core.settings.tables import Rule
 from trayagg.core.settings.times import HOUR, MINUTE
 from trayagg.core.toasts.summaries import counted
 from trayagg.history.rows import Group
-from trayagg.ipc.protocol import Act, DeleteGroups, MarkRead, MarkUnread, Mute, SnoozeGroups
+from trayagg.ipc.protocol import Act, DeleteGroups, MarkRead, MarkUnread, SnoozeGroups
 from trayagg.ui.history.groups import GroupList
 from trayagg.ui.style import words
 from trayagg.ui.style.painting import glyph
@@ -161,13 +159,15 @@ class GroupActions(QObject):
                     unmute = partial(self._preferences.remove_rule, rule)
                     add_entry(self.mutes, f"Unmute {scope}", unmute)
                 else:
-                    mute = partial(self._link.ask, Mute(group.newest.id, whole_app), self._muted)
+                    mute = partial(self._mute, muting_rule(group.newest, whole_app=whole_app))
                     add_entry(self.mutes, f"Mute {scope}", mute)
 
-    def _muted(self, values: dict[str, Any]) -> None:
-        rule = schema.load(Rule, values)
+    def _mute(self, rule: Rule) -> None:
+        """Its rule goes first, so that it decides."""
         undo = partial(self._preferences.remove_rule, rule)
-        self._window.message_bar.say(f"{rule.note}. It still goes to the history.", undo)
+        text = f"{rule.note}. It still goes to the history."
+        tell = partial(self._window.message_bar.say, text, undo)
+        self._preferences.set_rules([rule, *self._preferences.settings.rules], then=tell)
 
     def _make_rule(self) -> None:
         group = self._groups.selected[0]

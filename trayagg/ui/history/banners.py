@@ -11,7 +11,6 @@ from trayagg.core.model.text import cut
 from trayagg.core.policy.codes import Code
 from trayagg.ipc.protocol import GetStatus, PageName, Pause, ResumeDesktop, Status
 from trayagg.ui.style import words
-from trayagg.ui.widgets import clipboard
 from trayagg.ui.widgets.controls import Glyph, button, label
 from trayagg.ui.widgets.layout import column, frame, refill, row
 from trayagg.ui.widgets.while_shown import WhileShown
@@ -67,7 +66,7 @@ class Banners(QWidget):
             banners.append(Banner("pause", text, "Resume", partial(link.ask, Pause(0))))
         for code in codes:
             text = f"{code.code} is the code from {cut(code.source, 60)}."
-            banners.append(Banner("code", text, "Copy code", partial(self._copy, code.code)))
+            banners.append(Banner("code", text, "Copy code", partial(self._window.copy, code.code)))
         return banners
 
     def _resume_desktop(self) -> None:
@@ -78,10 +77,6 @@ class Banners(QWidget):
                 )
 
         self._link.ask(ResumeDesktop(), lambda _: self._link.ask(GetStatus(), check))
-
-    def _copy(self, code: str) -> None:
-        clipboard.copy(code)
-        self._window.message_bar.say("Copied")
 
 
 def _widget(banner: Banner) -> QWidget:

@@ -18,7 +18,6 @@ from trayagg.ui.history.groups import GroupList
 from trayagg.ui.history.rows import state_of
 from trayagg.ui.history.transcript import Transcript, parts_of
 from trayagg.ui.style.pictures import app_face
-from trayagg.ui.widgets import clipboard
 from trayagg.ui.widgets.controls import Empty, OneLine, Portrait, button, tool
 from trayagg.ui.widgets.layout import STRETCH, column, divider, frame, refill, row, with_role
 from trayagg.ui.widgets.menus import add_entry, literal
@@ -191,11 +190,9 @@ class Detail(QWidget):
                 self._drafts[group.id] = text
             self._window.complain(problem)
 
-        def sent(_: object) -> None:
-            self._window.message_bar.say("Reply sent")
-
         self.reply.clear()
-        self._link.ask(SendReply(group.newest.id, text), sent, failed)
+        say = self._window.message_bar.say
+        self._link.ask(SendReply(group.newest.id, text), lambda _: say("Reply sent"), failed)
 
     def _copy(self) -> None:
         if self.transcript.textCursor().hasSelection() and self._group:
@@ -204,8 +201,8 @@ class Detail(QWidget):
         lines = [parts_of(record.item) for record in self._records] or [
             (group.summary, group.latest_line) for group in self._groups.selected
         ]
-        clipboard.copy(strip_isolates("\n".join(": ".join(filter(None, each)) for each in lines)))
-        self._window.message_bar.say("Copied")
+        text = "\n".join(": ".join(filter(None, each)) for each in lines)
+        self._window.copy(strip_isolates(text))
 
 
 def _action_tool(action: QAction) -> QToolButton:

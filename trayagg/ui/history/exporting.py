@@ -49,7 +49,7 @@ class Export(QFrame):
         self._cancelled.clear()
         self.progress.setRange(0, 0)
         self.show()
-        self._worker.run(partial(self._write, query, path), partial(self._done, path), self._end)
+        self._worker.run(partial(self._write, query, path), self._end, self._end)
 
     def abandon(self) -> None:
         """Waits for the draft to be removed, since the process is about to end."""
@@ -57,22 +57,19 @@ class Export(QFrame):
         if self._writing.acquire(timeout=2):
             self._writing.release()
 
-    def _write(self, query: Query, path: Path) -> int:
+    def _write(self, query: Query, path: Path) -> str:
         with self._writing, closing(History.open(self._window.link.paths.history)) as history:
             self._worker.tell(self.progress.setMaximum, history.count_records(query))
             count = 0
             for count in write_file(self._watched(history.records(query, oldest_first=True)), path):
                 self._worker.tell(self.progress.setValue, count)
-            return count
+            return f"Exported {counted(count, 'notification')} to {path.name}"
 
     def _watched(self, records: Iterable[Record]) -> Iterator[Record]:
         for record in records:
             if self._cancelled.is_set():
                 raise TrayaggError("the export was cancelled, and no file was written")
             yield record
-
-    def _done(self, path: Path, count: int) -> None:
-        self._end(f"Exported {counted(count, 'notification')} to {path.name}")
 
     def _end(self, text: str) -> None:
         self.hide()

@@ -4,9 +4,9 @@ import dataclasses
 from collections import Counter
 from functools import partial
 
-from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QPainter, QShortcut
-from PySide6.QtWidgets import QListWidget, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QStyleOptionViewItem
 
 from trayagg.core.policy.rules import Rulebook
 from trayagg.core.settings.tables import BUILT_IN_RULES, Rule, Settings
@@ -15,21 +15,17 @@ from trayagg.ui.settings.page import SettingsPage
 from trayagg.ui.settings.rule_editor import RuleEditor, recent_items
 from trayagg.ui.settings.rule_words import conditions, effects
 from trayagg.ui.style import theme
-from trayagg.ui.style.painting import Index, paint_ground, paint_line, width_of
+from trayagg.ui.style.painting import paint_ground, paint_line, width_of
 from trayagg.ui.widgets.controls import button, label, tool
 from trayagg.ui.widgets.layout import STRETCH, column, frame, row
+from trayagg.ui.widgets.sidebar import PaintedList
 
 
 class RulesPage(SettingsPage):
     def build(self) -> None:
         self.rules: tuple[Rule, ...] = ()
         self.decided: Counter[int] | None = None
-        self.list = QListWidget()
-        self.list.setMouseTracking(True)
-        self.list.setAccessibleName("Rules")
-        self.list.setItemDelegate(_RulePainter(self))
-        self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list = PaintedList("Rules", self._paint_rule, lines=2, padding=24)
         self.list.currentRowChanged.connect(self._enable)
         self.edit = button("Edit…", self._edit, icon="edit")
         self.up = tool("up", "Move up (Alt+Up)", partial(self._move, -1))
@@ -110,31 +106,17 @@ class RulesPage(SettingsPage):
         self.preferences.set_rules(rules[:at] + rules[at + 1 :])
         self.message_bar.say("Rule removed", undo)
 
-
-def _count(rules: tuple[Rule, ...], history: History) -> tuple[Counter[int], int]:
-    rulebook, items = Rulebook(Settings(rules=rules)), recent_items(history)
-    return Counter(at for item in items for at in rulebook.route(item).rules), len(items)
-
-
-class _RulePainter(QStyledItemDelegate):
-    def __init__(self, page: RulesPage) -> None:
-        super().__init__(page)
-        self._page = page
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(1, 2 * self._page.fontMetrics().height() + 24)
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        page, number, colors, small = self._page, index.row(), theme.colors(), theme.font(0.9)
-        rule, built_in = page.rules[number], page.is_built_in(number)
+    def _paint_rule(self, painter: QPainter, option: QStyleOptionViewItem, number: int) -> None:
+        colors, small = theme.colors(), theme.font(0.9)
+        rule, built_in = self.rules[number], self.is_built_in(number)
         paint_ground(painter, option.rect.adjusted(0, 1, 0, -1), option.state)
         box = option.rect.adjusted(40, 9, -12, -9)
         place = QRect(option.rect.x(), box.y(), 28, box.height())
         paint_line(
             painter, place, "" if built_in else str(number + 1), small, colors.muted, right=True
         )
-        if page.decided is not None:
-            count = page.decided[number]
+        if self.decided is not None:
+            count = self.decided[number]
             told = f"Decides {count:,}" if count else "Decides none"
             paint_line(painter, box, told, small, colors.muted, right=True)
             box.setRight(box.right() - width_of(told, small) - 12)
@@ -143,3 +125,8 @@ class _RulePainter(QStyledItemDelegate):
         origin = "Built in" if built_in else ""
         about = " · ".join(filter(None, (effects(rule), origin, rule.note)))
         paint_line(painter, box.translated(0, box.height() + 1), about, small, colors.muted)
+
+
+def _count(rules: tuple[Rule, ...], history: History) -> tuple[Counter[int], int]:
+    rulebook, items = Rulebook(Settings(rules=rules)), recent_items(history)
+    return Counter(at for item in items for at in rulebook.route(item).rules), len(items)

@@ -58,10 +58,9 @@ class Welcome(Window):
         )
         self.sample = button("Play a sample burst", self.burst.play, icon="play")
         self.done = button("Done", self.close, "primary")
-        buttons = row(self.sample, STRETCH, self.done, margins=(24, 12, 24, 12))
-        self.setLayout(column(scrolled(self._content), divider(), buttons, gap=0))
+        self._buttons = row(self.sample, STRETCH, self.done, margins=(24, 12, 24, 12))
+        self.setLayout(column(scrolled(self._content), divider(), self._buttons, gap=0))
         self.bind("Esc", self.close)
-        self._buttons = buttons
         self._show()
         self.done.setFocus(Qt.FocusReason.OtherFocusReason)
         WhileShown(self, self._show, preferences.changed, link.status_changed)

@@ -1,6 +1,6 @@
-"""The list of places at the side of a window."""
+"""A list that paints its own rows, and the one of places at the side of a window."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QRect, QSize, Qt, Signal
@@ -17,6 +17,8 @@ from trayagg.ui.style import theme
 from trayagg.ui.style.painting import Index, paint_glyph, paint_ground, paint_line, width_of
 from trayagg.ui.style.pictures import Face, paint_face, picture_cache
 
+_PaintRow = Callable[[QPainter, QStyleOptionViewItem, int], None]
+
 
 class Place(NamedTuple):
     key: str
@@ -26,17 +28,35 @@ class Place(NamedTuple):
     strong: bool = False  # the number is of what is unread
 
 
-class Sidebar(QListWidget):
-    chosen = Signal(str)
-
-    def __init__(self, name: str) -> None:
+class PaintedList(QListWidget):
+    def __init__(self, name: str, paint: _PaintRow, *, lines: int, padding: int) -> None:
         super().__init__()
-        self.places: list[Place] = []
+        self.paint_row, self.lines, self.padding = paint, lines, padding
         self.setAccessibleName(name)
-        self.setItemDelegate(_PlacePainter(self))
+        self.setItemDelegate(_RowDelegate(self))
         self.setMouseTracking(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+
+
+class _RowDelegate(QStyledItemDelegate):
+    def __init__(self, view: PaintedList) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(1, self._view.lines * self._view.fontMetrics().height() + self._view.padding)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        self._view.paint_row(painter, option, index.row())
+
+
+class Sidebar(PaintedList):
+    chosen = Signal(str)
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name, self._paint_place, lines=1, padding=18)
+        self.places: list[Place] = []
         self.currentRowChanged.connect(lambda _: self.chosen.emit(self.key))
         picture_cache().loaded.connect(self.viewport().update)
 
@@ -67,25 +87,8 @@ class Sidebar(QListWidget):
         if key and key != self.key:
             self.chosen.emit(self.key)
 
-
-def _describe(item: QListWidgetItem, place: Place) -> None:
-    number = f"{place.number} unread" if place.strong else place.number
-    # For screen readers, and to find it by typing.
-    item.setText(f"{place.name}, {number}" if place.number else place.name)
-    usable = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-    item.setFlags(usable if place.icon else Qt.ItemFlag.NoItemFlags)
-
-
-class _PlacePainter(QStyledItemDelegate):
-    def __init__(self, sidebar: Sidebar) -> None:
-        super().__init__(sidebar)
-        self._sidebar = sidebar
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(1, self._sidebar.fontMetrics().height() + 18)
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        place, colors = self._sidebar.places[index.row()], theme.colors()
+    def _paint_place(self, painter: QPainter, option: QStyleOptionViewItem, number: int) -> None:
+        place, colors = self.places[number], theme.colors()
         box = option.rect.adjusted(8, 1, -8, -1)
         inner = box.adjusted(10, 0, -10, 0)
         if not place.icon:
@@ -105,3 +108,11 @@ class _PlacePainter(QStyledItemDelegate):
         paint_line(painter, inner, count, digits, ink, right=True)
         text = inner.adjusted(28, 0, -width_of(count, digits) - 6, 0)
         paint_line(painter, text, place.name, theme.font(bold=chosen), colors.text)
+
+
+def _describe(item: QListWidgetItem, place: Place) -> None:
+    number = f"{place.number} unread" if place.strong else place.number
+    # For screen readers, and to find it by typing.
+    item.setText(f"{place.name}, {number}" if place.number else place.name)
+    usable = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+    item.setFlags(usable if place.icon else Qt.ItemFlag.NoItemFlags)

@@ -11,6 +11,7 @@ from trayagg.ui.client.link import Link
 from trayagg.ui.client.preferences import Preferences
 from trayagg.ui.style import words
 from trayagg.ui.style.theme import Themed
+from trayagg.ui.widgets import clipboard
 from trayagg.ui.widgets.controls import button, label, tool
 from trayagg.ui.widgets.layout import STRETCH, column, divider, row, with_role
 
@@ -40,6 +41,10 @@ class Window(Themed):
         self.show()
         self.raise_()
         self.activateWindow()
+
+    def copy(self, text: str) -> None:
+        clipboard.copy(text)
+        self.message_bar.say("Copied")
 
     def complain(self, text: str) -> None:
         if self.isVisible():
