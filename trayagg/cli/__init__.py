@@ -1,5 +1,6 @@
 """The command line. Each command's module is loaded only when it is called."""
 
+import gc
 import gettext
 import importlib
 import io
@@ -30,6 +31,7 @@ _COMMANDS = {name: module for module, names in _MODULES.items() for name in name
 
 def _load(name: str) -> click.Command:
     command: click.Command = getattr(importlib.import_module(f"{__name__}.{_COMMANDS[name]}"), name)
+    gc.freeze()  # what is loaded by now stays, and collecting it would slow every exit
     return command
 
 

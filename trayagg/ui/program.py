@@ -13,12 +13,11 @@ from PySide6.QtWidgets import QApplication
 
 from trayagg.ipc import protocol
 from trayagg.ipc.protocol import PageName
-from trayagg.system.paths import Paths
+from trayagg.system.paths import ICON, Paths
 from trayagg.ui.client.background import ignore
 from trayagg.ui.client.events import EventQueue, ServiceDown, Signalled, TrayEvent
 from trayagg.ui.client.link import Link
 from trayagg.ui.style import appearance
-from trayagg.ui.style.appearance import ICON
 from trayagg.ui.tray.icon import Tray, TrayMessages
 from trayagg.ui.widgets import clipboard
 

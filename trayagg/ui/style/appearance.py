@@ -13,9 +13,6 @@ from PySide6.QtCore import QProcess, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
-from trayagg.system.paths import RESOURCES
-
-ICON = RESOURCES / "icons" / "trayagg.png"
 _KNOWN_TO_QT = {"kde", "lxqt", "xfce", "mate", "x-cinnamon", "cinnamon", "lxde"}
 _BUNDLED_THEMES = ("gtk3", "xdgdesktopportal", "kde")
 _SETTING = re.compile(r"^\S+ (\S+) '(.*)'$", re.MULTILINE)

@@ -11,9 +11,9 @@ from PySide6.QtGui import QBrush, QColor, QIcon, QImage, QImageReader, QPainter,
 from trayagg.core.model.notification import Item
 from trayagg.core.model.recent import remember
 from trayagg.history.rows import App
+from trayagg.system.paths import ICON
 from trayagg.ui.client.background import JobThread, ignore
 from trayagg.ui.style import theme
-from trayagg.ui.style.appearance import ICON
 
 _MOST_BYTES, _MOST_SVG_BYTES = 8 * 2**20, 2**19
 _MOST_PIXELS = 4096 * 4096

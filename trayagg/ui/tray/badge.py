@@ -5,7 +5,7 @@ from enum import StrEnum
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QImage, QPainter, QPainterPath, QPen, QPixmap
 
-from trayagg.ui.style.appearance import ICON
+from trayagg.system.paths import ICON
 
 MOST_COUNTED = 99
 _SIZES = (16, 22, 24, 32, 48, 64)

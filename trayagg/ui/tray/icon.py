@@ -16,10 +16,10 @@ from trayagg.history.reader import History
 from trayagg.history.rows import Group, Query, View
 from trayagg.ipc import protocol
 from trayagg.ipc.protocol import PageName
+from trayagg.system.paths import ICON
 from trayagg.ui.client.background import ignore
 from trayagg.ui.client.link import Link
 from trayagg.ui.style import words
-from trayagg.ui.style.appearance import ICON
 from trayagg.ui.tray.badge import MOST_COUNTED, Look, tray_icon
 from trayagg.ui.widgets.menus import add_entry, add_pauses, literal
 
