@@ -93,7 +93,7 @@ def test_the_pause_the_snooze_and_what_waited_go_on(app):
         return {title for title, outcome in found.items() if outcome.startswith(("wait", "snoo"))}
 
     wait_for(lambda: pending() == {"#later"})
-    assert "Chat: 3 messages in 3 conversations" in app.output()
+    assert "Chat · 3 messages in 3 conversations" in app.output()
     assert "Issue 2" in app.output()
 
 

@@ -28,7 +28,7 @@ class Desktop:
     def hide(self, _):
         pass
 
-    set_quiet = hide
+    configure = set_quiet = hide
 
 
 class Sender:

@@ -53,7 +53,7 @@ def test_a_key_overrides_the_preset_and_max_wait_follows_the_window(file):
         ("[timing]\nwindow = 60\nmax_wait = 5", "timing.max_wait: expected at least the window"),
         ('[timing]\npreset = "clam"', "timing.preset: expected one of classic, quick, calm"),
         ("[[rules]]", 'rules: unknown key; did you mean "rule"?'),
-        ('[[rule]]\n[[rule]]\naction = "mute"', "rule[2].action: expected one of now, cluster"),
+        ('[[rule]]\n[[rule]]\naction = "hush"', "rule[2].action: expected one of now, undelayed"),
         ('[[rule]]\napp = ""', "rule[1].app: expected text that is not empty"),
         ('[[quiet_hours]]\nfrom = "22:00"', "quiet_hours[1].to: is missing"),
         ('[[quiet_hours]]\nfrom = "10"\nto = "7am"', "quiet_hours[1].from: expected a time"),

@@ -90,10 +90,11 @@ def flush(as_json: bool) -> None:
 
 @click.command()
 @click.argument("duration", callback=_duration, required=False)
+@click.option("--silent", is_flag=True, help="Let only critical system warnings pass.")
 @json_option
-def pause(duration: float | None, as_json: bool) -> None:
+def pause(duration: float | None, silent: bool, as_json: bool) -> None:
     """Hold toasts for DURATION, such as 30m, or until resumed. What is urgent still shows."""
-    _tell(protocol.Pause(duration), as_json)
+    _tell(protocol.Pause(duration, silent), as_json)
 
 
 @click.command()

@@ -16,6 +16,7 @@ from trayagg.core.settings.tables import PRESETS, Overrides, TimingSettings
 from trayagg.history.preview import compare, last_week
 from trayagg.system.config import load_settings
 from trayagg.system.paths import Paths
+from trayagg.system.user_names import with_names
 
 
 def _timer_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -49,10 +50,10 @@ def preview(config: Path | None, as_json: bool, **timing: object) -> None:
     )
     timings = {name: schema.load(TimingSettings, each) for name, each in trials.items()}
     week = last_week(open_history(), time.time())
-    before = tally(week, current)
+    before = tally(week, with_names(current))
     for name, each in timings.items():
         settings = dataclasses.replace(other, timing=each)
-        after = before if settings == current else tally(week, settings)
+        after = before if settings == current else tally(week, with_names(settings))
         compared = {"preset": each.preset, "current_toasts": before.toasts}
         heading = f"{name + ':':<9}" if name else ""
         report(as_json, msgspec.structs.asdict(after) | compared, heading + compare(after, before))

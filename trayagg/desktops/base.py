@@ -1,11 +1,12 @@
 """What the service and a desktop know of each other."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from typing import Protocol
 
 from trayagg.core.model.notification import Notification
 from trayagg.core.model.toast import Closed, Hold, Toast, Traits
+from trayagg.core.settings.tables import HoldSettings
 
 POLLED_SOURCE = "desktop:"  # how a polled desktop's source differs from an account's
 
@@ -77,6 +78,9 @@ class Host(Protocol):
 
     def hold(self, reason: Hold, active: bool) -> None: ...
 
+    def focused(self, names: Sequence[str]) -> None:
+        """A window has gained the focus. These are all the names of its app."""
+
     def trouble(self, topic: str, text: str | None) -> None:
         """Tell the user once of a lasting problem and its remedy. None says that it is over."""
 
@@ -97,6 +101,9 @@ class Desktop(Screen, Protocol):
     @property
     def description(self) -> str:
         """Which desktop this is and why it has this mode, in a sentence or two."""
+
+    def configure(self, holds: HoldSettings) -> None:
+        """Which of the desktop's signals to follow. Called before `start`, and at each change."""
 
     async def start(self) -> None:
         """Return once it is receiving."""

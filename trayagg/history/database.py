@@ -110,7 +110,7 @@ def open_to_read(path: Path) -> sqlite3.Connection:
             check_same_thread=False,
         )
         if (version := _version(db, path)) == 1:
-            db.execute(format_1.VIEW)
+            db.executescript(format_1.VIEWS)
         if version:
             return db
         db.close()

@@ -27,9 +27,13 @@ MIGRATION = """
     UPDATE notifications SET cause = cause_code(cause) WHERE cause GLOB '* *';
     UPDATE notifications SET state = state_code(state) WHERE state GLOB '* *';
     ALTER TABLE guests RENAME TO other_apps;
+    CREATE TABLE visits (at REAL, item INTEGER, PRIMARY KEY (at, item)) WITHOUT ROWID;
 """
 # For reading it as it is. This stays right if the file is migrated meanwhile.
-VIEW = "CREATE TEMP VIEW other_apps AS SELECT app, grp FROM notifications WHERE app IS NOT NULL"
+VIEWS = """
+    CREATE TEMP VIEW other_apps AS SELECT app, grp FROM notifications WHERE app IS NOT NULL;
+    CREATE TEMP TABLE visits (at, item);
+"""
 
 
 def state_code(phrase: str) -> str:

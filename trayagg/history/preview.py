@@ -1,7 +1,8 @@
 """What other settings would have made of the user's own last week."""
 
-from trayagg.core.model.notification import Item
-from trayagg.core.replay import Tally
+from operator import attrgetter
+
+from trayagg.core.replay import Happening, Opened, Tally
 from trayagg.core.settings.times import DAY, MINUTE
 from trayagg.core.toasts.summaries import counted
 from trayagg.history.reader import History
@@ -9,8 +10,12 @@ from trayagg.history.reader import History
 MOST_PREVIEWED = 250_000
 
 
-def last_week(history: History, now: float, most: int = MOST_PREVIEWED) -> list[Item]:
-    return history.items_since(now - 7 * DAY, most)
+def last_week(history: History, now: float, most: int = MOST_PREVIEWED) -> list[Happening]:
+    items = history.items_since(now - 7 * DAY, most)
+    visits = history.visits_since(items[0].at) if items else []
+    visited = {item.id: item for item in history.items(item_id for _, item_id in visits)}
+    opens = [Opened(at, visited[item_id]) for at, item_id in visits if item_id in visited]
+    return sorted([*items, *opens], key=attrgetter("at"))
 
 
 def compare(other: Tally, current: Tally) -> str:

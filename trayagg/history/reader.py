@@ -109,6 +109,10 @@ class History:
             items.append(unpack(*row))
         return sorted(items, key=lambda item: (item.at, item.id))
 
+    def visits_since(self, since: float) -> list[tuple[float, int]]:
+        """When the user opened which notification's thread."""
+        return self.db.execute("SELECT at, item FROM visits WHERE at >= ?", (since,)).fetchall()
+
     def pending(self) -> Iterator[tuple[Item, float | None]]:
         """Those whose toast is still to come, each with the end of its snooze if it has one."""
         rows = self.db.execute(

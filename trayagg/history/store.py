@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from trayagg.core.model.effects import Cause, State, Verdict
 from trayagg.core.model.notification import Item
 from trayagg.core.policy.habits import Habit
+from trayagg.core.settings.times import DAY
 from trayagg.history import filing, search
 from trayagg.history.database import PENDING_ROWS, transaction
 from trayagg.history.reader import AMONG, History, among
@@ -108,6 +109,11 @@ class Store(History):
             " AND (read_at IS NULL) = ?",
             (at, among(groups), at is not None),
         )
+
+    def note_visit(self, item_id: int, at: float) -> None:
+        """For `preview`, which looks a week back."""
+        self.db.execute("INSERT OR IGNORE INTO visits VALUES (?, ?)", (at, item_id))
+        self.db.execute("DELETE FROM visits WHERE at < ?", (at - 7 * DAY,))
 
     def count_habit(self, habit: Habit, *, opened: bool) -> Habit | None:
         """Count one toast. Returns the habit as it stands, unless it has had its offer."""

@@ -57,6 +57,10 @@ class Status(Struct, frozen=True):
     desktop: str
     troubles: dict[str, str]  # by topic
     tray: bool
+    silent: bool = False  # of the pause
+    quiet_hours_start: float | None = None  # of those that are on, or that begin within a day
+    quiet_hours_end: float | None = None  # None if they never end
+    quiet_hours_skipped: bool = False
 
     @property
     def words(self) -> str:
@@ -113,6 +117,13 @@ class Flush(Command[None]): ...
 
 class Pause(Command[None]):
     seconds: float | None = None  # None is until resumed, and 0 resumes
+    silent: bool = False  # only critical warnings pass
+
+
+class SkipQuietHours(Command[None]):
+    """Those that are on, or that begin within a day."""
+
+    skip: bool = True  # false takes that back
 
 
 class ResumeDesktop(Command[None]):
@@ -219,7 +230,9 @@ class ToastClosed(Command[None]):
     reason: Closed
 
 
-_ForService = Quit | Ping | GetStatus | ShowPage | Send | Flush | Pause | ResumeDesktop
+_ForService = (
+    Quit | Ping | GetStatus | ShowPage | Send | Flush | Pause | SkipQuietHours | ResumeDesktop
+)
 _ForGroups = MarkRead | MarkAllRead | MarkUnread | SnoozeGroups | DeleteGroups | DeleteApp
 _ForItems = IsLive | Act | SendReply | GetCodes
 _ForSettings = AnswerOffer | GetSettings | Configure | StartAtLogin
@@ -261,6 +274,7 @@ class HideToast(_Event):
 class OpenPage(_Event):
     page: PageName
     token: str | None = None
+    items: list[int] = []  # the history shows only these notifications' groups
 
 
 class CopyText(_Event):

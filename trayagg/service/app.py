@@ -16,6 +16,7 @@ from trayagg.service.accounts import Accounts
 from trayagg.service.actions.groups import GroupChanges
 from trayagg.service.actions.items import ItemActions
 from trayagg.service.actions.learning import Learner
+from trayagg.service.actions.quiet import QuietActions
 from trayagg.service.actions.toasts import ToastActions
 from trayagg.service.control.handlers import Handlers
 from trayagg.service.control.subscribers import Subscribers
@@ -34,6 +35,7 @@ from trayagg.service.storage.writer import HistoryWriter
 from trayagg.service.troubles import Troubles
 from trayagg.system.app_profiles import load_reader
 from trayagg.system.paths import Paths
+from trayagg.system.user_names import with_names
 
 _LAST_TOAST = 3.0  # seconds that quitting waits for it to be drawn
 
@@ -52,7 +54,7 @@ class Service:
         subscribers = self.subscribers = Subscribers(self.status, self._desktop_changed)
         troubles = self._troubles = Troubles(lambda text: own.warn(text), subscribers.changed)
         settings = self._settings = LiveSettings(paths.config, troubles, self._configure)
-        engine = self.engine = Engine(settings.current, time.time())
+        engine = self.engine = Engine(with_names(settings.current), time.time())
         history = self.history = HistoryWriter(
             paths, troubles, subscribers.history_changed, lost=self._show_clusters
         )
@@ -64,14 +66,15 @@ class Service:
             engine, history, senders, subscribers.changed, lambda: recovery.fault()
         )
         own: OwnToasts = OwnToasts(engine, presenter, subscribers.summon_tray)
-        recovery: Recovery = Recovery(engine, history, presenter, senders, troubles, own)
+        quiet = self._quiet = QuietActions(engine, history, settings)
+        recovery: Recovery = Recovery(engine, history, presenter, senders, troubles, own, quiet)
         self._recovery = recovery
         reader, problems = load_reader(paths.config_folder)
         troubles.report("profiles", " ".join(problems) or None)
         intake = Intake(engine, history, senders, codes, reader, settings, paths, recovery.fault)
         learner = Learner(engine, history, settings, own)
-        groups = GroupChanges(engine, history, jobs, senders, self.retention)
-        items = ItemActions(history, senders)
+        items = ItemActions(engine, history, senders)
+        groups = GroupChanges(engine, history, jobs, senders, self.retention, items)
         toasts = ToastActions(engine, history, groups, items, settings, subscribers, own, learner)
         host = self.host = ServiceHost(
             engine,
@@ -97,6 +100,7 @@ class Service:
             desktop=self.desktop,
             groups=groups,
             items=items,
+            quiet=quiet,
             learner=learner,
             codes=codes,
             accounts=self._accounts,
@@ -107,7 +111,8 @@ class Service:
         )
 
     async def start(self) -> None:
-        self._recovery.restore_pause()
+        self._quiet.restore()
+        self.desktop.configure(self._settings.current.holds)
         await self.desktop.start()
         # Only the desktop knows how a toast must look, and whether the screen is locked.
         self._desktop_changed()
@@ -144,7 +149,8 @@ class Service:
         self._troubles.expire()
 
     def status(self) -> Status:
-        engine = self.engine.summary()
+        engine, stretch = self.engine.summary(), self._quiet.next_quiet_hours()
+        start, end = stretch or (None, math.inf)
         return Status(
             pid=os.getpid(),
             mode=self.desktop.mode,
@@ -154,6 +160,10 @@ class Service:
             held_by=engine.holds,
             paused=Hold.PAUSE in engine.holds,
             paused_until=engine.paused_until if 0 < engine.paused_until < math.inf else None,
+            silent=engine.silent,
+            quiet_hours_start=start,
+            quiet_hours_end=end if end < math.inf else None,
+            quiet_hours_skipped=start is not None and start < engine.skipped_until,
             snoozed=engine.snoozed,
             codes=len(self._codes.current(time.time())),
             desktop=self.desktop.description,
@@ -174,7 +184,8 @@ class Service:
 
     def _configure(self) -> None:
         settings = self._settings.current
-        self.engine.configure(settings, time.time())
+        self.engine.configure(with_names(settings), time.time())
+        self.desktop.configure(settings.holds)
         self.retention.settings_changed()
         self._accounts.configure(settings.accounts)
         self.subscribers.tell_tray(SettingsChanged())

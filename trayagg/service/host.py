@@ -34,6 +34,7 @@ class ServiceHost:
         self.toast_replied = guarded(toasts.replied)
         self.toast_closed = guarded(toasts.closed)
         self.hold = guarded(lambda reason, active: engine.hold(reason, active, time.time()))
+        self.focused = guarded(lambda names: engine.focused(names, time.time()))
         self.trouble, self.fallback = troubles.report, fallback
         self.desktop_changed, self.desktop_ended = desktop_changed, desktop_ended
         self.accounts_changed = accounts_changed

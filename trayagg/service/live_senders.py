@@ -1,5 +1,6 @@
 """The notifications whose apps can still be reached, and when each is told "closed"."""
 
+import time
 from collections import OrderedDict
 from collections.abc import Iterable
 
@@ -17,30 +18,32 @@ MOST_LINGERING, LINGER_SECONDS = 10_000, DAY
 
 class _Live(Struct, gc=False):
     sender: Sender
-    at: float
     lingers: bool  # it has actions that are still of use once its toast has expired
     thread: str | None
-    read_by_close: list[int]  # where a close means "read": itself, its twin and those it replaced
+    covered: list[int]  # where a close means something: itself, its twin and those it replaced
+    close_means_read: bool
 
 
 class LiveSenders:
     def __init__(self) -> None:
         self._live: dict[int, _Live] = {}
         self._ids: dict[Sender, int] = {}
-        self._lingering: OrderedDict[int, None] = OrderedDict()
+        self._lingering: OrderedDict[int, float] = OrderedDict()  # since when
 
     def attach(self, item: Item, sender: Sender, verdict: Verdict) -> None:
         """A sender's actions are those of its newest item only."""
         before = self._detach(self._ids[sender]) if sender in self._ids else None
         meaning = item.meaning
         usable = bool(verdict.stored and item.notification.actions) and meaning.kind not in URGENT
-        read = before.read_by_close if before and before.thread == meaning.thread else []
-        if meaning.close_means_read:
-            read += filter(None, (item.id, verdict.twin))
-            del read[:-MOST_WAITING]
+        covered = before.covered if before and before.thread == meaning.thread else []
+        if meaning.close_means_read or meaning.close_means_focus:
+            covered += filter(None, (item.id, verdict.twin))
+            del covered[:-MOST_WAITING]
         # What the desktop shows itself is not ours to close.
         lingers = usable or verdict.state is State.LEFT
-        self._live[item.id] = _Live(sender, item.at, lingers, meaning.thread, read)
+        self._live[item.id] = _Live(
+            sender, lingers, meaning.thread, covered, meaning.close_means_read
+        )
         self._ids[sender] = item.id
 
     def item_of(self, sender: Sender | None) -> int | None:
@@ -49,10 +52,10 @@ class LiveSenders:
     def get(self, item_id: int) -> Sender | None:
         return live.sender if (live := self._live.get(item_id)) else None
 
-    def withdrawn(self, sender: Sender) -> tuple[int, list[int]] | None:
-        """Its item's id, and the ids of those that the close shows to have been read."""
-        item_id = self._ids.get(sender, 0)
-        return (item_id, live.read_by_close) if (live := self._detach(item_id)) else None
+    def withdrawn(self, sender: Sender) -> tuple[int, list[int], bool] | None:
+        """Its item's id, the ids of those that the close speaks for, and whether they were read."""
+        live = self._detach(item_id := self._ids.get(sender, 0))
+        return (item_id, live.covered, live.close_means_read) if live else None
 
     def gone(self, ids: Iterable[int], reason: Closed) -> None:
         """No toast stands for these any more."""
@@ -60,7 +63,7 @@ class LiveSenders:
             if not (live := self._live.get(item_id)):
                 continue
             if live.lingers and reason is Closed.EXPIRED:
-                self._lingering[item_id] = None
+                self._lingering.setdefault(item_id, time.time())
                 if len(self._lingering) > MOST_LINGERING:
                     self._close(next(iter(self._lingering)), reason)
             else:
@@ -73,8 +76,8 @@ class LiveSenders:
 
     def expire(self, now: float) -> None:
         while self._lingering:
-            oldest = next(iter(self._lingering))
-            if now - self._live[oldest].at < LINGER_SECONDS:
+            oldest, since = next(iter(self._lingering.items()))
+            if now - since < LINGER_SECONDS:
                 break
             self._close(oldest, Closed.EXPIRED)
 

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from trayagg.core.policy.rules import with_rule_first
 from trayagg.core.settings.tables import Rule, Settings
 from trayagg.service.troubles import Troubles
 from trayagg.system.config import ConfigError, load_settings, save_settings
@@ -37,8 +38,8 @@ class LiveSettings:
     def add_rule(self, rule: Rule) -> None:
         """In front, so that it decides."""
         self.refresh()
-        others = (each for each in self.current.rules if each != rule)
-        self.save(dataclasses.replace(self.current, rules=(rule, *others)))
+        rules = with_rule_first(self.current.rules, rule, time.time())
+        self.save(dataclasses.replace(self.current, rules=rules))
 
     def remove_rule(self, rule: Rule) -> None:
         self.refresh()

@@ -12,6 +12,7 @@ from trayagg.core.model.effects import Cause, Reason, State
 from trayagg.core.model.errors import TrayaggError
 from trayagg.core.model.notification import Item
 from trayagg.core.model.toast import Closed
+from trayagg.service.actions.quiet import QuietActions
 from trayagg.service.display.own_toasts import OwnToasts
 from trayagg.service.display.presenter import Presenter
 from trayagg.service.live_senders import LiveSenders
@@ -31,11 +32,8 @@ class Recovery:
     _senders: LiveSenders
     _troubles: Troubles
     _own: OwnToasts
+    _quiet: QuietActions
     _history_was_away = False
-
-    def restore_pause(self) -> None:
-        paused = self._history.ask(lambda store: store.note("paused"))
-        self._engine.pause(float(paused or 0), time.time())
 
     def restore(self) -> None:
         self._presenter.tick()  # so that the history knows all that the engine does
@@ -45,7 +43,7 @@ class Recovery:
 
     def history_is_back(self) -> None:
         if self._history_was_away:
-            self.restore_pause()
+            self._quiet.restore()
             self.restore()
 
     @contextmanager

@@ -10,7 +10,7 @@ from trayagg.core.model.effects import Cause, Reason, State
 from trayagg.core.model.notification import Kind
 from trayagg.core.model.toast import Hold
 from trayagg.core.policy.limits import MOST_WAITING
-from trayagg.core.settings.schedule import is_quiet
+from trayagg.core.settings.schedule import current, next_stretch
 
 NIGHT = '[[quiet_hours]]\nfrom = "22:00"\nto = "07:00"\n'
 HOUR = 3600
@@ -80,7 +80,7 @@ def test_a_new_time_zone_is_followed(zone):
 )
 def test_an_overnight_range_belongs_to_the_day_on_which_it_starts(moment, quiet):
     friday = settings('[[quiet_hours]]\nfrom = "23:00"\nto = "06:00"\ndays = ["fri"]')
-    assert is_quiet(friday.quiet_hours, local(f"2027-{moment}")) is quiet
+    assert bool(current(friday.quiet_hours, local(f"2027-{moment}"))) is quiet
 
 
 def test_ranges_that_touch_give_one_digest():
@@ -168,3 +168,35 @@ def test_an_idle_engine_has_no_deadline():
     line = Timeline()
     line.send(0)
     assert line.run(100).engine.deadline == math.inf
+
+
+def test_skipped_quiet_hours_come_back_the_next_night():
+    evening = local("2027-01-04 21:00")
+    line = Timeline('[[quiet_hours]]\nfrom = "10pm"\nto = "7:00"', evening)
+    start, end = next_stretch(line.settings.quiet_hours, evening)
+    assert (start, end) == (local("2027-01-04 22:00"), local("2027-01-05 07:00"))
+    line.engine.skip_quiet_hours(end, evening)
+    line.send(start + HOUR)
+    line.send(start + 25 * HOUR)
+    assert line.run(end + 99 * HOUR).times == [start + HOUR + 60, end + 24 * HOUR]
+
+
+def test_an_app_that_gets_the_focus_needs_no_toast_but_a_browsers_pages_do():
+    line = Timeline()
+    seen = line.send(0, app="Dino", entry="im.dino.Dino")
+    page = line.send(0, app="chat.example", entry="chromium", web=True)
+    phone = line.send(0, "Ana: sms", app="Dino", mirrored=True)
+    line.engine.focused(["im.dino.dino", "Dino"], 5)
+    line.engine.focused(["chromium"], 6)
+    later = line.send(7, app="Dino")
+    assert sorted(line.run(999).batches) == [[page], [phone, later]]
+    assert line.outcomes[seen] == (State.SILENT, Cause(Reason.FOCUSED))
+
+
+def test_a_window_that_takes_the_focus_while_nobody_is_there_spares_nothing():
+    line = Timeline()
+    line.engine.hold(Hold.AWAY, True, 0)
+    line.send(1)
+    line.engine.focused(["chat"], 5)
+    line.run(9).engine.hold(Hold.AWAY, False, 9)
+    assert line.run(999).times == [9]

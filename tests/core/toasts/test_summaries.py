@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.timeline import item
-from trayagg.core.model.notification import CRITICAL, NORMAL, Kind
+from trayagg.core.model.notification import CRITICAL, NORMAL, ForMe, Kind
 from trayagg.core.model.toast import Traits
 from trayagg.core.toasts.compose import COPY_CODE, MUTE, SNOOZE, compose
 
@@ -64,13 +64,13 @@ def test_several_threads_get_a_line_each_newest_first():
         *((f"Ana: hi {n}", {"app": "Slack", "thread": f"#{n // 2}"}) for n in range(12))
     )
     assert content.summary == "Slack: 12 messages in 6 conversations"
-    assert content.body.split("\n")[::4] == ["#5 (2): Ana: hi 11", "and 2 more"]
+    assert content.body.split("\n")[::4] == ["Ana in #5 (2): hi 11", "and 2 more"]
 
 
 def test_several_apps_are_a_toast_of_trayaggs_own_without_a_mute_button():
     content = toast(("Ana: hi", {"app": "A"}), ("Ben: yo", {"app": "B"}), ("Cy: ho", {"app": "B"}))
     assert (content.app_name, content.summary) == ("trayagg", "3 notifications from 2 apps")
-    assert content.body == "B: Ben and Cy in #general\nA: #general: Ana: hi"
+    assert content.body == "B · Cy and Ben in #general (2): ho\nA · Ana in #general: hi"
     assert list(dict(content.actions)) == ["default", SNOOZE]
 
 
@@ -104,9 +104,70 @@ def test_a_call_jumps_the_desktops_queue_but_does_not_stay_for_ever():
     assert (content.urgency, content.timeout) == (CRITICAL, 60_000)
 
 
-def test_a_mails_subject_is_not_said_twice():
-    mails = [(f"Bo: {each}", {"kind": Kind.MAIL, "thread": each}) for each in ("Hi", "Lunch")]
-    assert toast(*mails).body == "Bo: Lunch\nBo: Hi"
+def mail(sender, subject):
+    return f"{sender}: text", {"kind": Kind.MAIL, "thread": subject, "app": "Mail"}
+
+
+def test_one_senders_mails_fold_into_a_line_below_mail_from_a_person():
+    builds = [mail("Jenkins", f"Build {n}") for n in range(5)]
+    content = toast(mail("Maria Keller", "Budget"), *builds, mail("Acme Support", "Ticket"))
+    assert content.body.split("\n") == [
+        "Maria Keller: Budget",
+        "Jenkins (5): Build 4",
+        "Acme Support: Ticket",
+    ]
+
+
+def test_a_mention_is_in_the_title_and_the_first_line_whatever_follows():
+    mention = (
+        "Ana: sam: prod is down",
+        {"for_me": ForMe.MENTION, "actor": "Ana", "text": "sam: prod is down"},
+    )
+    chatter = [f"{name}: lol" for name in ("Ben", "Cy", "Di", "Ed", "Ana")]
+    content = toast("Bo: hi", mention, *chatter)
+    assert content.summary == "Ana mentioned you in #general · 7 messages"
+    assert content.body.split("\n") == [
+        "Ana (2): “sam: prod is down”",
+        "Cy: lol",
+        "Di: lol",
+        "Ed: lol",
+    ]
+
+
+def test_nobody_crowds_out_the_others_in_a_thread():
+    content = toast("Ana: lunch?", "Ben: yes", *(f"Bot: build {n}" for n in range(9)))
+    assert content.body == "Ana: lunch?\nBen: yes\nBot (9): build 7\nBot: build 8"
+
+
+def test_threads_are_listed_by_importance_and_then_by_age():
+    chatter = [("Ed: hi", {"thread": f"#{n}"}) for n in range(5)]
+    direct, word = ("Maria: there?", {"thread": "Maria"}), ("Ana: outage", {"for_me": ForMe.WORD})
+    assert toast(word, direct, *chatter).body.split("\n") == [
+        "Ana in #general: outage",
+        "Maria: there?",
+        "Ed in #4: hi",
+        "Ed in #3: hi",
+        "and 3 more",
+    ]
+
+
+def test_among_several_apps_a_direct_message_has_a_line_of_its_own():
+    chatter = [("Ed: hi", {"thread": f"#{n}"}) for n in range(3)]
+    content = toast(("Maria: there?", {"thread": "Maria"}), *chatter, ("Bo: yo", {"app": "IRC"}))
+    assert content.body.split("\n") == [
+        "Chat · Maria: there?",
+        "IRC · Bo in #general: yo",
+        "Chat · 3 messages in 3 conversations",
+    ]
+
+
+def test_a_link_is_never_cut():
+    link = "https://example.org/" + "a" * 300
+    assert link in toast("Ana: hi", f"Ben: {'see ' * 25}{link} and more {'x' * 99}").body.split()
+
+
+def test_a_call_that_was_held_does_not_ring_in_the_digest():
+    assert toast(("Di is calling", {"kind": Kind.CALL}), digest=True).urgency == NORMAL
 
 
 def test_a_code_can_be_copied_but_not_muted():

@@ -217,7 +217,7 @@ def test_mutes_with_undo(rig, window):
     window.groups.select(0)
     choose(window.commands.mutes, "Mute this conversation")
     (rule,) = until(lambda: rig.saved("rule"))
-    assert (rule["thread"], rule["action"]) == ("chat/#general", "silent")
+    assert (rule["thread"], rule["action"]) == ("chat/#general", "mute")
     until(lambda: rig.windows.preferences.settings.rules)
     press(window, "Undo")
     until(lambda: not rig.saved("rule"))

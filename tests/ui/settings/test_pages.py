@@ -142,7 +142,7 @@ def test_rules_are_added_edited_reordered_and_removed(busy):
     enter(editor.form.fields["window"].editor, "x")
     press(editor, "Save")
     assert editor.isVisible() and "Expected a duration" in texts(editor)
-    pick(editor.form.fields["action"].editor, "Show at once")
+    pick(editor.form.fields["action"].editor, "Show at once, even when quiet")
     press(editor, "Save")
     ana = {"actor": "ana", "action": "now"}
     becomes(busy, "rule", [ana, chat])

@@ -101,6 +101,7 @@ class Reader:
             code=found.code,
             slot=found.slot,
             mirrored=source.mirrored,
+            web=source.web,
             private=profile.private,
             close_means_read=direct and profile.close_means_read,
             replace_means_edit=direct and profile.replace_means_edit,

@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from trayagg.core.model.notification import Item
 from trayagg.core.model.recent import remember
@@ -39,6 +39,9 @@ class Clusters:
 
     def __len__(self) -> int:
         return len(self._waiting)
+
+    def __iter__(self) -> Iterator[Item]:
+        return (item for item, _ in self._waiting.values())
 
     def get(self, item_id: int) -> Item | None:
         return found[0] if (found := self._waiting.get(item_id)) else None
@@ -106,6 +109,14 @@ class Clusters:
         lane = self._lane(route)
         return self._send(lane, [*lane.waiting(), item] if lane.timing.merge else [item], item.at)
 
+    def send_with_app(self, item: Item, route: Route, now: float) -> list[Item]:
+        """Take out what an item that skips the timer takes along."""
+        lane = self._lane(route)
+        along = (
+            lane.waiting() if lane.timing.merge else lane.sources.get(item.meaning.app, {}).values()
+        )
+        return self._send(lane, [*along, item], now)
+
     def send_due(self, by: float, now: float) -> list[Item]:
         """Take out the clusters of every timer that expires by then."""
         items: list[Item] = []
@@ -127,7 +138,7 @@ class Clusters:
 
     def remove_all(self) -> list[Item]:
         """When each app was last heard and toasted is still remembered."""
-        items = [item for item, _ in self._waiting.values()]
+        items = list(self)
         self._waiting, self._timers = {}, []
         for lane in self._lanes.values():
             lane.sources, lane.targets = {}, {}

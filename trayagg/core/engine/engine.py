@@ -6,7 +6,7 @@ call it next. Each notification that is let in leaves exactly once, in a toast o
 A notification arrives in one of these states:
 
     LEFT        the desktop shows it itself
-    SILENT      a rule says `silent` or `drop`, or its queue is full
+    SILENT      a rule says `mute`, `silent` or `drop`; a hold stops feedback; its queue is full
     DUPLICATE   the same message has just come another way
     SNOOZED     its conversation is snoozed
     WAITING     otherwise
@@ -17,24 +17,28 @@ chooses among the first four, on arrival and again after a change of settings or
     place       for                                  until
     clusters    `cluster`                            its timer ends, or a toast takes it along
     rush        `now`, unless it can show at once    a second has passed
-    held        whatever falls due under a hold      the last hold ends
+    held        whatever a hold does not allow       the last hold ends
     digest      `digest`                             the next of the digest's times
     snoozed     what the user has put off            the snooze ends
+
+What is for the user, or under an `undelayed` rule, goes straight to the screen.
 
 Only these move it on:
 
     from        by                                   to
     pending     its toast                            SHOWN alone, or COMBINED with others
-    pending     `read`                               READ
+    pending     `read`, `opened`                     READ
     pending     a newer state of the same thing      REPLACED
     WAITING     `configure`, if a rule now says so   SILENT
+    WAITING     `focused`, `spare`                   SILENT
     any         `snooze`                             SNOOZED
     SNOOZED     the snooze's end, under a hold       WAITING
 """
 
+import dataclasses
 import functools
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Concatenate, ParamSpec, TypeVar, assert_never
 
 from msgspec import Struct
@@ -46,17 +50,20 @@ from trayagg.core.engine.queues import DueQueue
 from trayagg.core.engine.repeats import Mirrors, Slots, is_edit
 from trayagg.core.engine.visible_toasts import VisibleToasts
 from trayagg.core.model.effects import Cause, Effect, Gone, Moved, Reason, State, Verdict
-from trayagg.core.model.notification import URGENT, WRITTEN, Item, Kind
+from trayagg.core.model.grouping import conversation
+from trayagg.core.model.notification import CRITICAL, TRACK_SLOT, URGENT, WRITTEN, ForMe, Item, Kind
 from trayagg.core.model.toast import Closed, Hold, Traits, VisibleToast
-from trayagg.core.policy.limits import MOST_WAITING, RUSH_SECONDS, Pace, shortened
+from trayagg.core.policy.for_me import Addressing
+from trayagg.core.policy.limits import MOST_WAITING, RUSH_SECONDS, Bursts, Pace, shortened
 from trayagg.core.policy.privacy import storable
 from trayagg.core.policy.rules import Route, Rulebook
 from trayagg.core.settings import schedule
-from trayagg.core.settings.tables import RuleAction, Settings
+from trayagg.core.settings.tables import Allow, RuleAction, Settings
 
 P = ParamSpec("P")
 T = TypeVar("T")
 Placed = tuple[State, Cause]
+_AT_ONCE = RuleAction.NOW, RuleAction.UNDELAYED
 _NO_ROOM = State.SILENT, Cause(Reason.TOO_MANY_WAITING)
 
 
@@ -65,6 +72,8 @@ class Summary(Struct, frozen=True):
     snoozed: int
     holds: list[Hold]
     paused_until: float  # 0 without a pause; infinite until resumed
+    silent: bool  # of the pause
+    skipped_until: float  # quiet hours hold nothing before this
 
 
 def _event(
@@ -86,10 +95,11 @@ class Engine:
     def __init__(self, settings: Settings, now: float) -> None:
         self._effects: list[Effect] = []
         self._changed: Callable[[], object] = lambda: None
-        self._holds = Holds()
+        self._holds = Holds(settings)
         self._visible = VisibleToasts(self._effects, self._holds.active)
         self._pending = Pending(self._visible, self._holds, self._effects)
         self._mirrors, self._slots, self._pace = Mirrors(), Slots(), Pace()
+        self._addressing, self._bursts = Addressing(settings.me), Bursts()
         self._now = now
         self.configure(settings, now)
 
@@ -116,9 +126,15 @@ class Engine:
         return self._visible.traits
 
     def summary(self) -> Summary:
-        holds = [hold for hold in Hold if hold in self._holds.active]
-        pending = self._pending
-        return Summary(len(pending), len(pending.snoozed), holds, self._holds.paused_until)
+        holds = self._holds
+        return Summary(
+            waiting=len(self._pending),
+            snoozed=len(self._pending.snoozed),
+            holds=[hold for hold in Hold if hold in holds.active],
+            paused_until=holds.paused_until,
+            silent=holds.silent and Hold.PAUSE in holds.active,
+            skipped_until=holds.skipped_until,
+        )
 
     def route(self, item: Item) -> Route:
         return self._rules.route(item)
@@ -147,6 +163,7 @@ class Engine:
     def receive(self, item: Item, *, replaces: int | None = None, toast: bool = True) -> Verdict:
         """`replaces` is the item whose place its sender means it to take."""
         self._catch_up(item.at)
+        item = self._addressing.arrival(item)
         route, short = self.route(item), shortened(item)
         until = twin = None
         if not toast:
@@ -155,7 +172,7 @@ class Engine:
             grouped = replace(item.meaning, thread=first.meaning.thread, kind=first.meaning.kind)
             item, twin = replace(item, meaning=grouped), first.id
             placed = State.DUPLICATE, Cause()
-        elif route.action is RuleAction.CLUSTER and (until := self._pending.snoozed.end_for(item)):
+        elif _joins_snooze(item, route) and (until := self._pending.snoozed.end_for(item)):
             placed = self._enqueue(self._pending.snoozed, short, until, Cause())
         elif route.shows and self._take_over(short, route, replaces):
             placed = State.WAITING, route.cause
@@ -167,6 +184,7 @@ class Engine:
     def revise(self, old: Item, new: Item) -> Item | None:
         """Take a replacement as an edit, under the old id. None if it is a new notification."""
         current = self.find(old.id) is not None
+        new = self._addressing.marked(new, live=old.meaning.for_me is ForMe.LIVE)
         if not is_edit(old, new, current=current):
             return None
         if current and self.route(old) != self.route(new):
@@ -195,6 +213,36 @@ class Engine:
         self._visible.withdraw(seen, now)
 
     @_event
+    def visited(self, item: Item, now: float) -> None:
+        """The user opened its thread, replied in it or read it, so an answer may come."""
+        self._addressing.visit(item, now)
+
+    @_event
+    def opened(self, item: Item, now: float) -> None:
+        """Like `visited`, and what waits in the thread has been read."""
+        self._catch_up(now)
+        self.visited(item, now)
+        thread, waiting = conversation(item), self._pending.waiting()
+        self.read([each.id for each in waiting if conversation(each) == thread], now)
+
+    @_event
+    def focused(self, names: Iterable[str], now: float) -> None:
+        """The user has turned to the app with these names, and sees its news there."""
+        if self._settings.holds.focus and self._holds.active.isdisjoint((Hold.AWAY, Hold.LOCKED)):
+            self._catch_up(now)
+            folded = {name.casefold() for name in names if name}
+            self.spare([it.id for it in self._pending.waiting() if _is_of(it, folded)], now)
+
+    @_event
+    def spare(self, ids: Iterable[int], now: float) -> None:
+        """Their app has the focus, so they need no toast. They stay unread."""
+        unsnoozed = {each for each in ids if not self._pending.snoozed.get(each)}
+        if spared := [each for each in unsnoozed if self._pending.remove(each)]:
+            self._effects.append(Moved(spared, State.SILENT, Cause(Reason.FOCUSED)))
+        self._effects.append(Gone(unsnoozed, Closed.EXPIRED))
+        self._visible.withdraw(unsnoozed, now)
+
+    @_event
     def snooze(self, items: list[Item], until: float, now: float) -> None:
         ids = [item.id for item in items]
         # What is in memory has the text that the history may lack.
@@ -213,9 +261,14 @@ class Engine:
         self._pending.follow_holds(now)
 
     @_event
-    def pause(self, until: float, now: float) -> None:
+    def skip_quiet_hours(self, until: float, now: float) -> None:
+        self._holds.skipped_until = until
+        self._pending.follow_holds(now)
+
+    @_event
+    def pause(self, until: float, now: float, *, silent: bool = False) -> None:
         """An end that has passed resumes."""
-        self._holds.paused_until = until
+        self._holds.paused_until, self._holds.silent = until, silent
         self._pending.follow_holds(now)
 
     @_event
@@ -228,9 +281,10 @@ class Engine:
         return self._visible.closed(toast_id, reason)
 
     @_event
-    def take_down(self, toast: VisibleToast) -> None:
-        """The user has dealt with it."""
-        self._visible.take_down(toast, Closed.DISMISSED)
+    def take_down(self, toast: VisibleToast, seen: Collection[int]) -> None:
+        """The user has dealt with it. The senders of what they have not seen stay within reach."""
+        self._effects.append(Gone(seen, Closed.DISMISSED))
+        self._visible.take_down(toast, Closed.EXPIRED)
 
     # What the service does
 
@@ -241,7 +295,8 @@ class Engine:
     def configure(self, settings: Settings, now: float) -> None:
         """Take new settings, or a new time zone. What is waiting is placed afresh."""
         self._settings, self._rules = settings, Rulebook(settings)
-        self._holds.quiet_hours = settings.quiet_hours
+        self._holds.settings = settings
+        self._addressing.configure(settings.me)
         self._place_all(self._pending.remove_waiting(), now)
         self._pending.follow_holds(now)
 
@@ -252,7 +307,7 @@ class Engine:
         waiting: list[Item] = []
         clusters, snoozed = self._pending.clusters, self._pending.snoozed
         for stored, until in sorted(pending, key=lambda each: each[0].id):
-            item = shortened(stored).without_actions()
+            item = self._marked_again(shortened(stored).without_actions())
             self._slots.take(item)
             if (until or self._due(item, self.route(item))) <= now:
                 overdue.append(item)
@@ -288,21 +343,31 @@ class Engine:
     def _place(self, item: Item, route: Route, now: float, *, arriving: bool) -> Placed:
         """Only an arrival may go straight to the screen."""
         pending = self._pending
+        hold = self._stopping(item, route) if self._holds.active else None
         match route.action:
-            case RuleAction.SILENT | RuleAction.DROP:
+            case RuleAction.MUTE | RuleAction.SILENT | RuleAction.DROP:
                 return State.SILENT, route.cause
             case RuleAction.DIGEST:
                 cause = Cause(Reason.DIGEST, route.cause.rule)
                 return self._enqueue(pending.digest, item, self._due(item, route), cause)
-            case RuleAction.NOW if not arriving:
+            case _ if hold and item.meaning.kind is Kind.FEEDBACK:  # of no use in a digest
+                return State.SILENT, Cause(hold)
+            case _ if hold:
+                return self._enqueue(pending.held, item, math.inf, Cause(hold))
+            case RuleAction.NOW | RuleAction.UNDELAYED if not arriving:
                 pending.hurry(item, now)
             case RuleAction.NOW if not self._pace.allows(item):
                 pending.hurry(item, now + RUSH_SECONDS)
                 return State.WAITING, Cause(Reason.TOO_MANY_AT_ONCE)
             case RuleAction.NOW:
                 self._visible.show_at_once(item, route.timing.max_wait)
-            case RuleAction.CLUSTER if self._holds.active:
-                return self._enqueue(pending.held, item, math.inf, self._holds.cause)
+            case RuleAction.UNDELAYED if self._bursts.floods(item):
+                usual = dataclasses.replace(route, action=RuleAction.CLUSTER)
+                return self._place(item, usual, now, arriving=True)
+            case RuleAction.UNDELAYED if self._holds.active:
+                self._visible.show_at_once(item, route.timing.max_wait)
+            case RuleAction.UNDELAYED:
+                pending.skip_timer(item, route)
             case RuleAction.CLUSTER if arriving:
                 pending.start_timer(item, route)
             case RuleAction.CLUSTER:
@@ -311,10 +376,30 @@ class Engine:
                 assert_never(unknown)
         return State.WAITING, route.cause
 
+    def _stopping(self, item: Item, route: Route) -> Hold | None:
+        """The hold that keeps it back, while there is any."""
+        meaning = item.meaning
+        if route.action not in _AT_ONCE or meaning.slot == TRACK_SLOT:
+            return self._holds.first
+        if meaning.kind is Kind.WARNING and item.notification.urgency == CRITICAL:
+            return None
+        grounds = {
+            Allow.URGENT: meaning.kind in URGENT,
+            Allow.RULES: route.action is RuleAction.NOW and route.cause.reason is Reason.RULE,
+            Allow.PEOPLE: self._addressing.is_from_my_people(item),
+            Allow.MENTIONS: meaning.for_me in (ForMe.MENTION, ForMe.WORD),
+        }
+        claimed = {ground for ground, applies in grounds.items() if applies}
+        return self._holds.stopping(claimed, for_me=meaning.for_me is not None)
+
+    def _marked_again(self, item: Item) -> Item:
+        return self._addressing.marked(item, live=item.meaning.for_me is ForMe.LIVE)
+
     def _place_all(self, items: list[Item], now: float) -> None:
         moved: dict[Placed, list[int]] = {}
         for each in sorted(items, key=lambda item: item.id):
             item = each if each.at <= now else replace(each, at=now)  # the clock was set back
+            item = self._marked_again(item)
             placed = self._place(item, self.route(item), now, arriving=False)
             moved.setdefault(placed, []).append(item.id)
         for (state, cause), ids in moved.items():
@@ -338,10 +423,10 @@ class Engine:
         if older and self._pending.remove(older):
             self._effects += Moved([older], State.REPLACED), Gone([older], Closed.UNDEFINED)
         shown = self._visible.alone(replaces or older or 0)
-        if not shown or (shown.newest.meaning.kind in WRITTEN and item.meaning.kind not in URGENT):
+        if not shown or (shown.lead.meaning.kind in WRITTEN and item.meaning.kind not in URGENT):
             return False
-        clustered = route.action is RuleAction.CLUSTER and not self._holds.active
-        if may_show := route.action is RuleAction.NOW or clustered:
+        stopped = bool(self._holds.active and self._stopping(item, route))
+        if may_show := route.action is not RuleAction.DIGEST and not stopped:
             self._visible.swap(shown, item, item.at)
         else:
             self._visible.take_down(shown, Closed.UNDEFINED)
@@ -366,3 +451,18 @@ class Engine:
         clustered = self._pending.turn_back(self._now, shift)
         self.configure(self._settings, now)
         self._place_all([replace(item, at=item.at + shift) for item in clustered], now)
+
+
+def _joins_snooze(item: Item, route: Route) -> bool:
+    undelayed = route.action is RuleAction.UNDELAYED and not item.meaning.for_me
+    return undelayed or route.action is RuleAction.CLUSTER
+
+
+def _is_of(item: Item, names: set[str]) -> bool:
+    """Whether it is there to be seen in the window of the app with these names."""
+    meaning = item.meaning
+    if meaning.web or meaning.mirrored or meaning.kind in URGENT:
+        return False
+    return not names.isdisjoint(
+        (meaning.app, meaning.entry.casefold(), meaning.app_name.casefold())
+    )

@@ -1,29 +1,39 @@
-"""The reasons, at any moment, to keep toasts back."""
+"""The reasons, at any moment, to keep toasts back, and what passes each."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Set
 
-from trayagg.core.model.effects import Cause
 from trayagg.core.model.toast import Hold
 from trayagg.core.settings import schedule
-from trayagg.core.settings.tables import QuietRange
+from trayagg.core.settings.tables import Allow, Settings
+
+_USUAL = frozenset({Allow.URGENT, Allow.RULES})
 
 
 class Holds:
-    def __init__(self) -> None:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
         self.active: set[Hold] = set()
         self.paused_until = 0.0  # infinite until resumed
-        self.quiet_hours: Sequence[QuietRange] = ()
+        self.silent = False  # of the pause
+        self.skipped_until = 0.0  # quiet hours hold nothing before this
+        self._quiet_hours_allow: Set[Allow] = frozenset()
         self._settled_until = math.inf
 
     @property
-    def cause(self) -> Cause:
-        return Cause(next(reason for reason in Hold if reason in self.active))
+    def first(self) -> Hold:
+        return next(hold for hold in Hold if hold in self.active)
 
     @property
     def deadline(self) -> float:
         """When time alone may change them."""
         return min(self._settled_until, self.paused_until or math.inf)
+
+    def stopping(self, grounds: Set[Allow], *, for_me: bool) -> Hold | None:
+        """The first hold that allows none of a notification's grounds for passing."""
+        holds = (hold for hold in Hold if hold in self.active)
+        strict = (hold for hold in holds if not (for_me and hold is Hold.AWAY))
+        return next((hold for hold in strict if grounds.isdisjoint(self._allows(hold))), None)
 
     def set(self, reason: Hold, active: bool) -> None:
         if active:
@@ -35,5 +45,13 @@ class Holds:
         if self.paused_until <= now:
             self.paused_until = 0.0
         self.set(Hold.PAUSE, bool(self.paused_until))
-        self.set(Hold.QUIET_HOURS, schedule.is_quiet(self.quiet_hours, now))
-        self._settled_until = schedule.settled_until(self.quiet_hours, now)
+        ranges = self.settings.quiet_hours
+        current = schedule.current(ranges, now) if now >= self.skipped_until else []
+        self.set(Hold.QUIET_HOURS, bool(current))
+        self._quiet_hours_allow = set(Allow).intersection(*(each.allow for each in current))
+        self._settled_until = schedule.settled_until(ranges, now)
+
+    def _allows(self, hold: Hold) -> Set[Allow]:
+        if hold is Hold.PAUSE:
+            return set() if self.silent else set(self.settings.pause.allow)
+        return self._quiet_hours_allow if hold is Hold.QUIET_HOURS else _USUAL

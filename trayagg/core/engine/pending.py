@@ -1,15 +1,19 @@
 """Everything whose toast is still to come, and the moments at which it goes on screen."""
 
+import itertools
 import math
+from collections.abc import Iterator
 
 from trayagg.core.engine.clusters import Clusters
 from trayagg.core.engine.holds import Holds
 from trayagg.core.engine.queues import DueQueue, Snoozes
 from trayagg.core.engine.visible_toasts import VisibleToasts
-from trayagg.core.model.effects import Effect, Moved, Quiet, State
+from trayagg.core.model.effects import Cause, Effect, Moved, Quiet, State
 from trayagg.core.model.notification import Item
+from trayagg.core.model.toast import Hold
 from trayagg.core.policy.limits import MOST_WAITING
 from trayagg.core.policy.rules import Route
+from trayagg.core.settings.tables import RuleAction
 
 _OVERSLEPT = 5.0  # a deadline missed by more than this means a suspend or a clock change
 _JOIN_AFTER = 0.2  # so that a burst changes its toast in one step
@@ -24,7 +28,7 @@ class Pending:
         self.digest = DueQueue()
         self.snoozed = Snoozes()
         self._visible, self._holds, self._effects = visible, holds, effects
-        self._joining: list[tuple[Item, float]] = []
+        self._joining: list[tuple[Item, Route]] = []
         self._join_at = math.inf
         self._quiet = False
 
@@ -48,6 +52,9 @@ class Pending:
         place = self._place_of(item_id)
         return None if place is None else place.remove(item_id)
 
+    def waiting(self) -> Iterator[Item]:
+        return itertools.chain(self.clusters, self.rush, self.held, self.digest)
+
     def remove_waiting(self) -> list[Item]:
         places = self.clusters, self.rush, self.held, self.digest
         return [item for place in places for item in place.remove_all()]
@@ -59,13 +66,21 @@ class Pending:
             self.send_clusters(now)
         first = clusters.breaks_silence(item, route)
         if self._visible.showing(item, now, longest):
-            clusters.add(item, route)
-            self._joining.append((item, longest))
-            self._join_at = min(self._join_at, now + _JOIN_AFTER)
+            self._join_soon(item, route)
         elif first and not self._visible.crowded(now):
             self._visible.show(clusters.send_first(item, route), now)
         else:
             clusters.add(item, route)
+
+    def skip_timer(self, item: Item, route: Route) -> None:
+        """Show an arrival with what waits in its app."""
+        self.clusters.breaks_silence(item, route)
+        shown = self._visible.showing(item, item.at, route.timing.max_wait)
+        # In a toast of chatter, what is for the user would go unnoticed.
+        if shown and (shown.lead.meaning.for_me or not item.meaning.for_me):
+            self._join_soon(item, route)
+        else:
+            self._visible.show(self.clusters.send_with_app(item, route, item.at), item.at)
 
     def hurry(self, item: Item, by: float) -> None:
         """Show it by then, in one toast with the others that are in a hurry."""
@@ -90,7 +105,8 @@ class Pending:
 
     def follow_holds(self, now: float) -> None:
         self._holds.update(now)  # an unlock may be the first event after a suspend
-        if self._quiet != bool(self._holds.active):
+        # Apps that hear of a hold mute their own sounds, but a call should fetch whoever is away.
+        if self._quiet != bool(self._holds.active - {Hold.AWAY}):
             self._quiet = not self._quiet
             self._effects.append(Quiet(self._quiet))
         if self._holds.active:
@@ -116,7 +132,7 @@ class Pending:
             for item in items:
                 self.held.add(item, math.inf)
             ids = [item.id for item in items]
-            self._effects.append(Moved(ids, State.WAITING, self._holds.cause))
+            self._effects.append(Moved(ids, State.WAITING, Cause(self._holds.first)))
         elif items:
             self._visible.show(items, now, digest=digest)
 
@@ -128,13 +144,22 @@ class Pending:
         self.clusters = Clusters()  # the last toasts' times are of the old clock
         return clustered
 
+    def _join_soon(self, item: Item, route: Route) -> None:
+        self.clusters.add(item, route)
+        self._joining.append((item, route))
+        self._join_at = min(self._join_at, item.at + _JOIN_AFTER)
+
     def _join(self, now: float) -> None:
         """Move clustered items to their threads' toasts, where those are still on screen."""
         news: dict[int, list[Item]] = {}
-        for item, longest in self._joining:
-            shown = self._visible.showing(item, now, longest)
+        for item, route in self._joining:
+            shown = self._visible.showing(item, now, route.timing.max_wait)
             if shown and (current := self.clusters.remove(item.id)):
                 news.setdefault(shown.id, []).append(current)
+            elif route.action is RuleAction.UNDELAYED and (
+                current := self.clusters.remove(item.id)
+            ):
+                self._visible.show(self.clusters.send_with_app(current, route, now), now)
         self._joining, self._join_at = [], math.inf
         for toast_id, items in news.items():
             self._visible.extend(toast_id, items, now)

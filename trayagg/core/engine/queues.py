@@ -1,6 +1,7 @@
 """Notifications that are put off until a set time, and so join no cluster."""
 
 import math
+from collections.abc import Iterator
 
 from trayagg.core.model.grouping import Conversation, conversation
 from trayagg.core.model.notification import URGENT, Item
@@ -14,6 +15,9 @@ class DueQueue:
 
     def __len__(self) -> int:
         return len(self._due)
+
+    def __iter__(self) -> Iterator[Item]:
+        return (item for pile in self._piles.values() for item in pile.values())
 
     def get(self, item_id: int) -> Item | None:
         due = self._due.get(item_id)

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import deque
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from itertools import count
 
 from msgspec.structs import replace
@@ -12,6 +12,7 @@ from trayagg.core.model.effects import Effect, Gone, Hide, Show, State
 from trayagg.core.model.notification import NORMAL, URGENT, Item
 from trayagg.core.model.toast import Closed, Hold, Traits, VisibleToast
 from trayagg.core.toasts.compose import compose, discreet, opens_history
+from trayagg.core.toasts.importance import leading
 
 MOST_TOASTS = 100  # some desktops never say that one has closed
 _MOST_TO_REWORD, _MOST_LIVE_TOPICS = 600, 200
@@ -59,14 +60,15 @@ class VisibleToasts:
         for stale in filter(None, map(self._by_subject.get, set(map(_subject, items)))):
             if stale.one_topic:
                 self.take_down(stale, Closed.EXPIRED)
-        if items[-1].meaning.kind not in URGENT:
+        if digest or items[-1].meaning.kind not in URGENT:
             self._recent.append(now)
         self._draw(self.new_id(), items, items, now, now, digest=digest, interrupts=True)
         self._trim()
 
     def show_at_once(self, item: Item, longest: float) -> None:
         shown = self.showing(item, item.at, longest)
-        if shown and shown.one_topic:  # in a toast about much else, it would go unnoticed
+        # In a toast of chatter, or about much else, it would go unnoticed.
+        if shown and shown.one_topic and (shown.lead.meaning.for_me or not item.meaning.for_me):
             self.extend(shown.id, [item], item.at)
         else:
             self.show([item], item.at)
@@ -111,13 +113,15 @@ class VisibleToasts:
     def conceal(self, now: float) -> None:
         """The screen is shared now. Urgent toasts lose their text, and the others go."""
         for shown in list(self._shown.values()):
-            if shown.items and shown.newest.meaning.kind in URGENT:
+            if shown.items and shown.lead.meaning.kind in URGENT:
                 self._reword(shown, shown.items, now)
             else:
                 self.take_down(shown, Closed.EXPIRED)
 
     def closed(self, toast_id: int, reason: Closed) -> VisibleToast | None:
         if shown := self._forget(toast_id):
+            if reason is Closed.DISMISSED and not shown.seen_by_dismissing:
+                reason = Closed.EXPIRED  # so that their actions go on working
             self._effects.append(Gone(shown.ids, reason))
         return shown
 
@@ -127,7 +131,7 @@ class VisibleToasts:
 
     def _reword(self, shown: VisibleToast, items: list[Item], now: float) -> None:
         """With nothing new to say, a toast that has left the screen must not pop up again."""
-        stays = shown.newest.meaning.kind in URGENT and shown.newest.notification.urgency > NORMAL
+        stays = shown.lead.meaning.kind in URGENT and shown.lead.notification.urgency > NORMAL
         if stays or now - shown.since < self.traits.visible_for:
             self._redraw(shown, items, [], now)
         else:
@@ -155,50 +159,59 @@ class VisibleToasts:
         toast = compose(toast_id, items, now, self.traits, digest=digest)
         if Hold.SHARING in self._holds:
             toast = discreet(toast, newest.meaning.kind)
-        # A locked screen is no request for quiet: a call should ring.
+        # Being away or locked is no request for quiet: a call should ring.
         repeated = not interrupts and newest.meaning.kind not in URGENT
-        if repeated or self._holds - {Hold.LOCKED}:
+        if repeated or self._holds - {Hold.LOCKED, Hold.AWAY}:
             toast = replace(toast, silent=True)
         state = State.SHOWN if len(items) == 1 else State.COMBINED
         self._effects.append(Show(toast, news, state, interrupts))
         self._post(toast_id, items, since, digest=digest)
 
     def _post(self, toast_id: int, items: list[Item], since: float, *, digest: bool) -> None:
-        newest = items[-1]
+        lead, one_topic = leading(items), grouping.one_topic(items)
         kept = items if len(items) <= _MOST_TO_REWORD else []
         if not kept:
-            self._let_go_of_older(items)
+            self._let_go_of_older(items, lead)
+        ids = {item.id for item in items} if kept else _packed(items)
+        topic = grouping.topic(lead)
         shown = self._shown[toast_id] = VisibleToast(
             id=toast_id,
             since=since,
-            # A flood's many small objects would each keep a page of memory from being freed.
-            ids={item.id for item in items} if kept else array("q", (item.id for item in items)),
-            newest=newest,
+            ids=ids,
+            lead=lead,
+            lead_ids=ids
+            if one_topic
+            else _packed(it for it in items if grouping.topic(it) == topic),
             items=kept,
-            one_topic=grouping.one_topic(items),
-            opens_history=opens_history(items),
+            one_topic=one_topic,
+            opens_history=opens_history(items, lead, digest=digest),
             digest=digest,
         )
         self._by_item.update((item.id, shown) for item in kept)
-        for item in kept or [newest]:
+        for item in kept or [lead]:
             if subject := _subject(item):
                 self._by_subject[subject] = shown
 
-    def _let_go_of_older(self, items: list[Item]) -> None:
+    def _let_go_of_older(self, items: list[Item], lead: Item) -> None:
         """Of a flood, only the newest of each of the latest topics keeps its sender."""
         newest = {grouping.topic(item): item.id for item in items}
-        live = set(sorted(newest.values())[-_MOST_LIVE_TOPICS:])
+        live = {lead.id, *sorted(newest.values())[-_MOST_LIVE_TOPICS:]}
         older = [item.id for item in items if item.id not in live]
         self._effects.append(Gone(older, Closed.UNDEFINED))
 
     def _forget(self, toast_id: int) -> VisibleToast | None:
         shown = self._shown.pop(toast_id, None)
-        for item in (shown.items or [shown.newest]) if shown else ():
+        for item in (shown.items or [shown.lead]) if shown else ():
             if self._by_item.get(item.id) is shown:
                 del self._by_item[item.id]
             if self._by_subject.get(_subject(item)) is shown:
                 del self._by_subject[_subject(item)]
         return shown
+
+
+def _packed(items: Iterable[Item]) -> Collection[int]:
+    """A flood's many small objects would each keep a page of memory from being freed."""
+    return array("q", (item.id for item in items))
 
 
 def _subject(item: Item) -> Hashable:

@@ -31,11 +31,13 @@ class Reason(StrEnum):
 
     NONE = ""
     URGENT = auto()
+    FOR_ME = auto()
     RULE = auto()
     BUILT_IN_RULE = auto()
     DIGEST = auto()
     TOO_MANY_WAITING = auto()
     TOO_MANY_AT_ONCE = auto()
+    FOCUSED = auto()
     FAULT = auto()
     NO_HISTORY = auto()
     SNOOZED = auto()  # the history notes it itself, so that it outlasts the snooze

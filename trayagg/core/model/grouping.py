@@ -1,10 +1,18 @@
 """Which notifications belong together. Toasts, groups, snoozes and mutes all start from here."""
 
+import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from trayagg.core.model.notification import REACTIONS, Item, Kind
 
 Conversation = tuple[str] | tuple[str, str]  # a thread; without one, an app and a title
+
+WHO = "\0"  # no notification has one
+_USUAL_DEEDS = {WHO, f"{WHO} liked your post", f"{WHO} reposted your post", f"{WHO} followed you"}
+_COMPANY = re.compile(
+    r"^(, [^,]{1,60}?){0,3},? and [\d,.]++[KM]? others?"
+)  # the sender's own count
+_AROUND_A_QUOTE = " \xa0:.!\"'“”„«»"
 
 
 def conversation(item: Item) -> Conversation:
@@ -16,7 +24,22 @@ def conversation(item: Item) -> Conversation:
 
 def group_key(item: Item) -> tuple[str, ...]:
     """Unread notifications with the same key are one group. The history stores its digest."""
-    return item.meaning.kind, *conversation(item)
+    key = item.meaning.kind, *conversation(item)
+    return (*key, did) if item.meaning.kind in REACTIONS and (did := deed(item)) else key
+
+
+def deed(item: Item) -> str:
+    """A reaction in its sender's words, with WHO for the actor. Empty for its kind's usual one."""
+    meaning, title, body = item.meaning, item.notification.summary, item.notification.body
+    if not (actor := meaning.actor):
+        return ""
+    sentence = f"{title} {body}" if title == actor else title if actor in title else body
+    if meaning.text:  # the post
+        head, found, tail = sentence.rpartition(meaning.text)
+        sentence = head + tail if found and actor in head else sentence
+    before, found, after = sentence.partition("\n")[0].partition(actor)
+    words = before + WHO + _COMPANY.sub("", after).rstrip(_AROUND_A_QUOTE)
+    return words if found and words not in _USUAL_DEEDS else ""
 
 
 def topic(item: Item) -> Hashable:

@@ -49,9 +49,18 @@ class Kind(StrEnum):
     FEEDBACK = "feedback"
 
 
+TRACK_SLOT = "track"  # the feedback that a player gives for each song
+
 URGENT = frozenset({Kind.CALL, Kind.CODE, Kind.ALARM, Kind.PROMPT, Kind.WARNING, Kind.FEEDBACK})
 WRITTEN = frozenset({Kind.MESSAGE, Kind.MAIL, Kind.MENTION, Kind.REPLY})
 REACTIONS = frozenset({Kind.LIKE, Kind.REPOST, Kind.FOLLOW})
+
+
+class ForMe(StrEnum):
+    MENTION = "mention"
+    WORD = "word"
+    PERSON = "person"
+    LIVE = "live"  # the first in a thread that the user has just visited
 
 
 class Pixels(Struct, frozen=True, gc=False):
@@ -99,7 +108,10 @@ class Meaning(Struct, frozen=True, omit_defaults=True, gc=False):
     mirrored: bool = False  # relayed from a phone, so a desktop app may send it too
     private: bool = False  # the text may be meant to disappear
     close_means_read: bool = False
+    close_means_focus: bool = False  # its app closes all that it has on getting the focus
     replace_means_edit: bool = False
+    web: bool = False  # it came through a browser, whose focus says nothing about any one page
+    for_me: ForMe | None = None  # the engine's finding, by the user's settings
     why: str = ""  # which profile or layout decided
 
 

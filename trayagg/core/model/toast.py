@@ -25,11 +25,17 @@ class VisibleToast(Struct):
     id: int
     since: float
     ids: Collection[int]
-    newest: Item
+    lead: Item  # the most important, which a click opens
+    lead_ids: Collection[int]  # all that are of its topic
     items: list[Item]  # empty when they are too many to keep
     one_topic: bool
     opens_history: bool
     digest: bool
+
+    @property
+    def seen_by_dismissing(self) -> Collection[int]:
+        """Of several threads, a toast may have shown only some."""
+        return self.ids if self.one_topic and not self.opens_history else ()
 
 
 class Traits(Struct, frozen=True):
@@ -58,3 +64,6 @@ class Hold(StrEnum):
     DO_NOT_DISTURB = "do_not_disturb"
     LOCKED = "locked"
     SHARING = "sharing"
+    FULL_SCREEN = "full_screen"
+    MICROPHONE = "microphone"
+    AWAY = "away"

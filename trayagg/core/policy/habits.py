@@ -33,8 +33,15 @@ class Habit(Struct, frozen=True):
 
 def subjects(shown: VisibleToast) -> list[Habit]:
     """Whose habits a toast's fate tells of, the narrowest first."""
-    meaning = shown.newest.meaning
-    if shown.opens_history or shown.digest or meaning.kind in URGENT:
+    meaning = shown.lead.meaning
+    several_apps = any(item.meaning.app != meaning.app for item in shown.items)
+    if (
+        shown.opens_history
+        or shown.digest
+        or several_apps
+        or meaning.kind in URGENT
+        or meaning.for_me
+    ):
         return []
     app = Habit(meaning.app, "", meaning.app_name)
     if shown.one_topic and meaning.thread and (name := meaning.place or meaning.actor):

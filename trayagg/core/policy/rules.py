@@ -2,16 +2,19 @@
 
 import dataclasses
 import functools
+import math
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from trayagg.core.language import _
 from trayagg.core.model.effects import Cause, Reason
 from trayagg.core.model.grouping import conversation
 from trayagg.core.model.notification import URGENCIES, URGENT, Item, Kind
 from trayagg.core.settings.tables import BUILT_IN_RULES, Rule, RuleAction, Settings, Timing
 
 _MOST_ROUTES = 1024
+_UNSHOWN = frozenset({RuleAction.MUTE, RuleAction.SILENT, RuleAction.DROP})
 Fact = tuple[str, str]
 
 
@@ -28,14 +31,16 @@ class Route:
 
     @property
     def shows(self) -> bool:
-        return self.action is not RuleAction.SILENT and self.action is not RuleAction.DROP
+        return self.action not in _UNSHOWN
 
 
 class Matcher:
     def __init__(self, rules: Iterable[Rule]) -> None:
-        self._by_kind: dict[Kind, list[tuple[frozenset[Fact], str, int]]] = {k: [] for k in Kind}
+        self._by_kind: dict[Kind, list[tuple[frozenset[Fact], str, float, int]]] = {
+            kind: [] for kind in Kind
+        }
         for place, rule in enumerate(rules):
-            entry = (_conditions(rule), _caseless(rule.text or ""), place)
+            entry = (_conditions(rule), _caseless(rule.text or ""), rule.until or math.inf, place)
             for kind in (rule.kind,) if rule.kind else set(Kind) - URGENT:
                 self._by_kind[kind].append(entry)
 
@@ -46,7 +51,9 @@ class Matcher:
         facts = _facts(item)
         text = _caseless(f"{item.notification.summary}\n{item.notification.body}")
         return tuple(
-            place for wanted, part, place in candidates if wanted <= facts and part in text
+            place
+            for wanted, part, until, place in candidates
+            if wanted <= facts and part in text and item.at < until
         )
 
 
@@ -56,31 +63,36 @@ class Rulebook:
         self._rules = settings.rules + BUILT_IN_RULES
         self._matcher = Matcher(self._rules)
         self._routes = functools.lru_cache(_MOST_ROUTES)(self._combine)
-        self._last: tuple[Item | None, Route] = None, self._routes((), urgent=False)
+        self._last: tuple[Item | None, Route] = None, self._routes((), urgent=False, for_me=False)
 
     def route(self, item: Item) -> Route:
         # An arrival is asked about twice: before its sender's reply, and after.
         if item is not self._last[0]:
-            urgent = item.meaning.kind in URGENT
-            self._last = item, self._routes(self._matcher.matching(item), urgent=urgent)
+            urgent, for_me = item.meaning.kind in URGENT, item.meaning.for_me is not None
+            matching = self._matcher.matching(item)
+            self._last = item, self._routes(matching, urgent=urgent, for_me=for_me)
         return self._last[1]
 
-    def _combine(self, matching: tuple[int, ...], *, urgent: bool) -> Route:
+    def _combine(self, matching: tuple[int, ...], *, urgent: bool, for_me: bool) -> Route:
         """The action, the history and the timing each come from the first rule that sets them."""
         rules = self._rules
+        if for_me:
+            matching = tuple(at for at in matching if rules[at].action is not RuleAction.MUTE)
         acting = next((at for at in matching if rules[at].own_action), None)
         storing = next((at for at in matching if rules[at].history is not None), None)
         timed = next((at for at in matching if rules[at].has_timing), None)
         if acting is not None and timed is not None and timed >= self._own:
             timed = None  # a built-in rule is only a default
         deciding = [at for at in (acting, timed, storing) if at is not None]
-        if not deciding:
+        usual = RuleAction.NOW if urgent and timed is None else RuleAction.CLUSTER
+        if for_me and acting is None and usual is RuleAction.CLUSTER:
+            usual, cause = RuleAction.UNDELAYED, Cause(Reason.FOR_ME)
+        elif not deciding:
             cause = Cause(Reason.URGENT if urgent else Reason.NONE)
         elif deciding[0] < self._own:
             cause = Cause(Reason.RULE, deciding[0] + 1)
         else:
             cause = Cause(Reason.BUILT_IN_RULE)
-        usual = RuleAction.NOW if urgent and timed is None else RuleAction.CLUSTER
         return Route(
             action=(acting is not None and rules[acting].own_action) or usual,
             timing=self._timing if timed is None else rules[timed].over(self._timing),
@@ -102,14 +114,26 @@ def rule_for_thread(item: Item) -> Rule:
             return Rule(app=app, kind=kind, text=title.strip() or None)
 
 
-def muting_rule(item: Item, *, whole_app: bool = False) -> Rule:
+def muting_rule(item: Item, *, whole_app: bool = False, until: float | None = None) -> Rule:
     meaning = item.meaning
     rule, name = Rule(app=meaning.app), meaning.app_name
     if not whole_app:
         rule = rule_for_thread(item)
         part = rule.text or rule.kind or meaning.place or meaning.actor
         name = f"{part} in {name}" if part else name
-    return dataclasses.replace(rule, action=RuleAction.SILENT, note=f"Muted {name}")
+    note = _("Muted {name}").format(name=name)
+    end = until and float(math.ceil(until))  # config.toml has whole seconds
+    return dataclasses.replace(rule, action=RuleAction.MUTE, until=end, note=note)
+
+
+def with_rule_first(rules: Iterable[Rule], rule: Rule, now: float) -> tuple[Rule, ...]:
+    """It replaces one that differs only in its end. Mutes that have run out go too."""
+
+    def stays(other: Rule) -> bool:
+        over = other.action is RuleAction.MUTE and (other.until or math.inf) <= now
+        return not over and dataclasses.replace(other, until=rule.until) != rule
+
+    return rule, *filter(stays, rules)
 
 
 def _caseless(text: str) -> str:

@@ -1,6 +1,7 @@
 """Quiet hours and digest times, which follow the local wall clock."""
 
 import datetime
+import functools
 import math
 from collections.abc import Sequence
 
@@ -11,20 +12,36 @@ from trayagg.core.settings.times import DAY, HOUR, MINUTE
 _QUARTER = 15 * MINUTE
 
 
-def is_quiet(ranges: Sequence[QuietRange], now: float) -> bool:
+def current(ranges: Sequence[QuietRange], now: float) -> list[QuietRange]:
     local = datetime.datetime.fromtimestamp(now)
     time, today = local.time(), local.weekday()
-    return any(
-        today in each.days and each.start <= time < each.end
-        if each.start < each.end
-        else (today in each.days and time >= each.start)
-        or ((today - 1) % 7 in each.days and time < each.end)
-        for each in ranges
-    )
+
+    def covers(each: QuietRange) -> bool:
+        if each.start < each.end:
+            return today in each.days and each.start <= time < each.end
+        began_yesterday = (today - 1) % 7 in each.days and time < each.end
+        return began_yesterday or (today in each.days and time >= each.start)
+
+    return list(filter(covers, ranges))
+
+
+@functools.lru_cache(maxsize=1)
+def next_stretch(ranges: tuple[QuietRange, ...], after: float) -> tuple[float, float] | None:
+    """The start and end of the quiet that is on, or begins within a day. It may never end."""
+    start = after
+    while start < after + DAY and not current(ranges, start):
+        start = settled_until(ranges, start)
+    if start >= after + DAY:
+        return None
+    end = start
+    while current(ranges, end):
+        if (end := settled_until(ranges, end)) > start + 7 * DAY:
+            return start, math.inf
+    return start, end
 
 
 def settled_until(ranges: Sequence[QuietRange], now: float) -> float:
-    """A later time before which `is_quiet` cannot change."""
+    """A later time before which `current` cannot change."""
     if not ranges:
         return math.inf
     second = math.floor(now)

@@ -1,6 +1,7 @@
 """How a setting is declared, so that checking, the window and the manual share one source."""
 
 import dataclasses
+import datetime
 import difflib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import MISSING, dataclass
@@ -152,6 +153,17 @@ def _parse_text(value: object) -> str:
     return str(value).strip()
 
 
+def _parse_moment(value: object) -> float:
+    try:
+        return float(int(datetime.datetime.fromisoformat(str(value).strip()).timestamp()))
+    except (ValueError, OverflowError):
+        raise ValueError('a date and time, such as "2027-01-31 17:00"') from None
+
+
+def _spell_moment(moment: float) -> str:
+    return datetime.datetime.fromtimestamp(moment).astimezone().isoformat(" ")
+
+
 def _parse_switch(value: object) -> bool:
     text = str(value).strip().lower()
     if text not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
@@ -162,4 +174,5 @@ def _parse_switch(value: object) -> bool:
 TEXT = Form("text", _parse_text)
 SWITCH = Form("true or false", _parse_switch)
 TIME = Form("a time of day", times.parse_time, times.spell_time)
+MOMENT = Form("a date and time", _parse_moment, _spell_moment)
 WEEKDAYS = Form("a list of days", times.parse_days, times.spell_days)

@@ -7,6 +7,7 @@ from enum import StrEnum
 from trayagg.core.model.notification import URGENCIES, Kind
 from trayagg.core.settings.account import Account
 from trayagg.core.settings.schema import (
+    MOMENT,
     SWITCH,
     TEXT,
     TIME,
@@ -18,7 +19,7 @@ from trayagg.core.settings.schema import (
     several,
     table,
 )
-from trayagg.core.settings.times import DAY, spell_duration
+from trayagg.core.settings.times import DAY, MINUTE, spell_duration
 
 _WAIT = duration(most=DAY)
 
@@ -94,18 +95,67 @@ class TimingSettings(Overrides):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Me:
+    names: tuple[str, ...] | None = setting(
+        several(TEXT),
+        "What people call you. Left out: the full and the given name of your account.",
+        None,
+    )
+    people: tuple[str, ...] = setting(several(TEXT), "People who never wait, in any app.", ())
+    words: tuple[str, ...] = setting(several(TEXT), "Words that you want to hear of at once.", ())
+    live: float = setting(
+        _WAIT,
+        "For this long after you visit a thread, its next message shows at once. 0 is off.",
+        10 * MINUTE,
+    )
+
+
+class Allow(StrEnum):
+    """What may pass a hold."""
+
+    URGENT = "urgent"
+    RULES = "rules"  # those that say `now`
+    PEOPLE = "people"
+    MENTIONS = "mentions"  # of the user's names or words
+
+
+_ALLOW = several(choice(Allow))
+_ALLOW_HELP = "What still shows: any of urgent, rules (those that say now), people, mentions."
+
+
+@dataclass(frozen=True, kw_only=True)
+class PauseSettings:
+    allow: tuple[Allow, ...] = setting(_ALLOW, _ALLOW_HELP, (Allow.URGENT, Allow.RULES))
+
+
+@dataclass(frozen=True, kw_only=True)
+class HoldSettings:
+    away: float = setting(
+        _WAIT, "Hold toasts once you have been idle for this long. 0 is off.", 5 * MINUTE
+    )
+    full_screen: bool = setting(SWITCH, "Hold toasts while a window is full screen.", True)
+    microphone: bool = setting(SWITCH, "Hold toasts while a microphone is in use.", False)
+    focus: bool = setting(SWITCH, "No toast for what waits once its app has had the focus.", True)
+
+
+@dataclass(frozen=True, kw_only=True)
 class QuietRange:
     start: datetime.time = setting(TIME, "When it starts, in local time.", key="from")
     end: datetime.time = setting(
         TIME, "When it ends: on the next day, unless this is later than the start.", key="to"
     )
     days: frozenset[int] = setting(WEEKDAYS, "The days on which it starts.", frozenset(range(7)))
+    allow: tuple[Allow, ...] = setting(
+        _ALLOW, _ALLOW_HELP, (Allow.URGENT, Allow.RULES, Allow.PEOPLE)
+    )
 
 
 class RuleAction(StrEnum):
     NOW = "now"
+    UNDELAYED = "undelayed"
     CLUSTER = "cluster"
     DIGEST = "digest"
+    MUTE = "mute"
     SILENT = "silent"
     DROP = "drop"
 
@@ -120,9 +170,11 @@ class Rule(Overrides):
     )
     urgency: str | None = setting(choice(URGENCIES), "Matches the sender's urgency.", None)
     text: str | None = setting(TEXT, "Matches any part of the title or the body.", None)
+    until: float | None = setting(MOMENT, "From then on the rule matches nothing.", None)
     action: RuleAction | None = setting(
         choice(RuleAction),
-        "Show it now, cluster it, hold it for the digest, only store it, or drop it.",
+        "Show it now, even under a hold; show it without delay; cluster it; hold it for the digest;"
+        " only store it unless it is for you; only store it; or drop it.",
         None,
     )
     history: bool | None = setting(
@@ -183,8 +235,13 @@ class General:
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     timing: TimingSettings = setting(table(TimingSettings), "The timer.", TimingSettings())
+    me: Me = setting(table(Me), "What is meant for you, and so skips the timer.", Me())
     quiet_hours: tuple[QuietRange, ...] = setting(
         several(table(QuietRange)), "Weekly times in which toasts are held for one digest.", ()
+    )
+    pause: PauseSettings = setting(table(PauseSettings), "A pause.", PauseSettings())
+    holds: HoldSettings = setting(
+        table(HoldSettings), "What the desktop says of the moment.", HoldSettings()
     )
     digest: Digest = setting(table(Digest), "The daily digests.", Digest())
     rules: tuple[Rule, ...] = setting(

@@ -21,6 +21,7 @@ from trayagg.core.model.notification import (
 from trayagg.core.model.toast import Toast, Traits
 from trayagg.core.settings.times import MINUTE
 from trayagg.core.toasts import summaries
+from trayagg.core.toasts.importance import Importance, importance, leading
 
 SNOOZE, MUTE, COPY_CODE = "x-trayagg-snooze", "x-trayagg-mute", "x-trayagg-copy-code"
 OWN_NAME = OWN_ICON = "trayagg"
@@ -34,34 +35,40 @@ _SHARED_HINTS = ("category", "sound-file", "sound-name", "suppress-sound")
 def compose(
     toast_id: int, items: Sequence[Item], now: float, traits: Traits, *, digest: bool = False
 ) -> Toast:
-    newest = items[-1]
-    urgent = any(item.meaning.kind in URGENT for item in items)
+    lead = leading(items)
+    urgent = lead.meaning.kind in URGENT and not digest  # what was held is no longer ringing
     one_topic = grouping.one_topic(items)
     if len(items) == 1:
-        content = newest.notification
+        content = lead.notification
     else:
-        content = _combined(items, one_topic=one_topic, digest=digest)
-    if now - newest.at >= _WORTH_AN_AGE:
-        content = _with_line(content, summaries.age(now - newest.at))
-    ours = opens_history(items)
+        content = _combined(items, lead, one_topic=one_topic, digest=digest)
+    if (age := now - items[-1].at) >= _WORTH_AN_AGE:
+        content = _with_line(content, summaries.age(age))
+    ours = _spans_apps(items)
     content = replace(
         content,
-        app_name=OWN_NAME if ours else newest.meaning.app_name,
-        app_icon=OWN_ICON if ours else newest.notification.app_icon or newest.meaning.icon,
-        actions=_actions(items, traits, urgent=urgent, one_topic=one_topic),
+        app_name=OWN_NAME if ours else lead.meaning.app_name,
+        app_icon=OWN_ICON if ours else lead.notification.app_icon or lead.meaning.icon,
+        actions=_actions(items, lead, traits, urgent=urgent, one_topic=one_topic),
         # Chat that calls itself critical would otherwise stay up and pierce Do Not Disturb.
-        urgency=newest.notification.urgency if urgent else min(content.urgency, NORMAL),
+        urgency=lead.notification.urgency if urgent else min(content.urgency, NORMAL),
     )
-    if newest.meaning.kind is Kind.CALL and content.urgency < CRITICAL:
+    if urgent and lead.meaning.kind is Kind.CALL and content.urgency < CRITICAL:
         # Otherwise some desktops queue it behind the toast that is showing.
         ringing = _RINGING if content.timeout < 0 else content.timeout
         icon = content.app_icon or "call-start"  # or it would get that of an error
         content = replace(content, app_icon=icon, urgency=CRITICAL, timeout=ringing)
-    return Toast(toast_id, content, "" if ours else newest.meaning.entry, urgent)
+    return Toast(toast_id, content, "" if ours else lead.meaning.entry, urgent)
 
 
-def opens_history(items: Sequence[Item]) -> bool:
-    """Whether a toast is about too much for any one app to show."""
+def opens_history(items: Sequence[Item], lead: Item, *, digest: bool) -> bool:
+    """A digest does, and so does a toast for several apps in which nothing stands out."""
+    if digest:
+        return len(items) > 1
+    return importance(lead) < Importance.DIRECT and _spans_apps(items)
+
+
+def _spans_apps(items: Sequence[Item]) -> bool:
     app = items[0].meaning.app
     return any(item.meaning.app != app for item in items) and not grouping.one_topic(items)
 
@@ -82,12 +89,12 @@ def discreet(toast: Toast, kind: Kind) -> Toast:
     return replace(toast, content=replace(content, app_icon=icon))
 
 
-def _combined(items: Sequence[Item], *, one_topic: bool, digest: bool) -> Notification:
-    newest = items[-1].notification
+def _combined(items: Sequence[Item], lead: Item, *, one_topic: bool, digest: bool) -> Notification:
+    sent = lead.notification
     summary, body = summaries.describe(items, digest=digest)
     shared = (*_SHARED_HINTS, ORIGIN_HINT) if one_topic else _SHARED_HINTS
-    hints = {name: newest.hints[name] for name in shared if name in newest.hints}
-    image = newest.image if one_topic else ""
+    hints = {name: sent.hints[name] for name in shared if name in sent.hints}
+    image = sent.image if one_topic else ""
     return Notification(summary=summary, body=body, hints=hints, image=image)
 
 
@@ -97,11 +104,10 @@ def _with_line(content: Notification, line: str) -> Notification:
 
 
 def _actions(
-    items: Sequence[Item], traits: Traits, *, urgent: bool, one_topic: bool
+    items: Sequence[Item], lead: Item, traits: Traits, *, urgent: bool, one_topic: bool
 ) -> tuple[Action, ...]:
-    newest = items[-1]
-    theirs = dict(newest.notification.actions)
-    copy = [(COPY_CODE, _("Copy code"))] if newest.meaning.code else []
+    theirs = dict(lead.notification.actions)
+    copy = [(COPY_CODE, _("Copy code"))] if lead.meaning.code else []
     # Some desktops draw no buttons, so a click that has nothing else to do copies the code.
     click = theirs.pop(DEFAULT_ACTION, _("Copy code") if copy else None if urgent else _("Open"))
     reply = theirs.pop(REPLY_ACTION, None)
@@ -115,11 +121,11 @@ def _actions(
     room = max(traits.buttons - len(buttons) - len(copy), 0)
     ours = copy + ours[:room]
     clicks = [] if click is None else [(DEFAULT_ACTION, click)]
-    return (*clicks, *(ours + buttons if newest.meaning.kind is Kind.CODE else buttons + ours))
+    return (*clicks, *(ours + buttons if lead.meaning.kind is Kind.CODE else buttons + ours))
 
 
 def _quieting_buttons(items: Sequence[Item], *, one_topic: bool) -> list[Action]:
-    if opens_history(items):
+    if _spans_apps(items):
         return [(SNOOZE, _("Snooze"))]
     mute = _("Mute") if one_topic else _("Mute {app}").format(app=items[-1].meaning.app_name)
     return [(SNOOZE, _("Snooze")), (MUTE, mute)]

@@ -20,11 +20,13 @@ _STATES = {
 }
 _REASONS = {
     Reason.URGENT: N_("urgent"),
+    Reason.FOR_ME: N_("for me"),
     Reason.RULE: N_("rule {number}"),
     Reason.BUILT_IN_RULE: N_("built-in rule"),
     Reason.DIGEST: N_("held for the digest by rule {number}"),
     Reason.TOO_MANY_WAITING: N_("too many waiting"),
     Reason.TOO_MANY_AT_ONCE: N_("too many at once"),
+    Reason.FOCUSED: N_("its app got the focus"),
     Reason.FAULT: N_("after an error in trayagg"),
     Reason.NO_HISTORY: N_("the history was not available"),
     Reason.SNOOZED: N_("snoozed"),
@@ -36,6 +38,9 @@ _HOLDS = {
     Hold.DO_NOT_DISTURB: N_("Do Not Disturb"),
     Hold.LOCKED: N_("the locked screen"),
     Hold.SHARING: N_("screen sharing"),
+    Hold.FULL_SCREEN: N_("a full-screen window"),
+    Hold.MICROPHONE: N_("a microphone in use"),
+    Hold.AWAY: N_("being away"),
 }
 
 

@@ -1,13 +1,15 @@
 """The words for several notifications at once, in a toast or in a row of the history."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Literal
 
 from trayagg.core.language import _, listed, ngettext
-from trayagg.core.model.grouping import split, topic
-from trayagg.core.model.notification import REACTIONS, WRITTEN, Item, Kind, Meaning
-from trayagg.core.model.text import cut, isolate
+from trayagg.core.model.grouping import WHO, deed, split, topic
+from trayagg.core.model.notification import REACTIONS, WRITTEN, ForMe, Item, Kind, Meaning
+from trayagg.core.model.text import ELLIPSIS, MAX_LINK, cut, isolate
 from trayagg.core.settings.times import DAY, HOUR, MINUTE
+from trayagg.core.toasts.importance import Importance, importance, leading, rank
 
 NAMED = 3  # the most people that a headline names
 _LINES = 4
@@ -38,6 +40,8 @@ def headline(newest: Item, count: int, names: Sequence[str], people: int) -> str
     if count == 1:
         return title
     if meaning.kind in REACTIONS and people:
+        if did := deed(newest):
+            return _one_line(did, _LINE_LENGTH).replace(WHO, _crowd(names, people, most=2))
         return {
             Kind.LIKE: ngettext("{who} liked your post", "{who} liked your post", people),
             Kind.REPOST: ngettext("{who} reposted your post", "{who} reposted your post", people),
@@ -55,30 +59,28 @@ def headline(newest: Item, count: int, names: Sequence[str], people: int) -> str
     return sentence.format(who=who, amount=amount, place=_name(meaning.place))
 
 
-def line(item: Item, *, named: bool = True) -> str:
-    """What one notification says, on one line."""
+def line(item: Item, *, named: bool = True, count: int = 1) -> str:
+    """What one notification says, on one line. `count` is how many of its actor's it stands for."""
     meaning, notification = item.meaning, item.notification
     text = meaning.text or notification.body
     if named and meaning.actor and meaning.thread and meaning.kind not in REACTIONS:
-        text = _labelled(_name(meaning.actor), text or notification.summary)
+        text = _said_by(_with_count(_name(meaning.actor), count), text or notification.summary)
     return _one_line(text, _LINE_LENGTH)
 
 
 def describe(items: Sequence[Item], *, digest: bool = False) -> tuple[str, str]:
     """The summary and the body of a toast for several notifications."""
-    topics, apps = split(items, topic), split(items, lambda item: item.meaning.app)
+    topics, apps = split(items, topic), {item.meaning.app for item in items}
+    mentions = [item for item in items if _is_mention(item)]
     if len(topics) == 1 and not digest:
-        return _headline(items), "\n".join(_latest_lines(items))
-    total = counted(len(items), "notification")
-    if len(apps) > 1:
-        sentence = ngettext("{amount} from {count} app", "{amount} from {count} apps", len(apps))
-        return sentence.format(amount=total, count=len(apps)), _a_line_each(apps, _app_line)
-    app = _name(items[-1].meaning.app_name)
-    if digest:
-        summary = _("{amount} from {app}").format(amount=total, app=app)
+        summary, lines = _headline(items), _thread_lines(items)
     else:
-        summary = _labelled(app, _amount(items, len(topics)))
-    return summary, _a_line_each(topics, _topic_line)
+        summary, lines = _overview(items, len(topics), len(apps), digest), _topic_lines(items, apps)
+    if mentions:
+        summary = _("{mention} · {amount}").format(
+            mention=_mentioned(mentions), amount=_amount(items)
+        )
+    return summary, "\n".join(lines)
 
 
 def age(seconds: float) -> str:
@@ -112,52 +114,124 @@ def _headline(items: Sequence[Item]) -> str:
     return headline(items[-1], len(items), names[:NAMED], len(names))
 
 
-def _latest_lines(items: Sequence[Item]) -> list[str]:
-    latest = items[-_LINES:]
-    named = len(actors(items)) > 1
-    lines = [text for item in latest if (text := line(item, named=named))]
+def _overview(items: Sequence[Item], topics: int, apps: int, digest: bool) -> str:
+    total, app = counted(len(items), "notification"), _name(items[-1].meaning.app_name)
+    if apps > 1:
+        sentence = ngettext("{amount} from {count} app", "{amount} from {count} apps", apps)
+        return sentence.format(amount=total, count=apps)
+    if digest:
+        return _("{amount} from {app}").format(amount=total, app=app)
+    return _labelled(app, _amount(items, topics))
+
+
+def _mentioned(mentions: list[Item]) -> str:
+    names, place = list(actors(mentions).values()), mentions[-1].meaning.place
+    if not names:
+        return _("You were mentioned")
+    who = _crowd(names, len(names), most=2)
+    if place and all(item.meaning.place == place for item in mentions):
+        sentence = ngettext(
+            "{who} mentioned you in {place}", "{who} mentioned you in {place}", len(names)
+        )
+        return sentence.format(who=who, place=_name(place))
+    return ngettext("{who} mentioned you", "{who} mentioned you", len(names)).format(who=who)
+
+
+def _thread_lines(items: Sequence[Item]) -> list[str]:
+    """Each person gets a line before anyone gets a second, unless that one is for the user."""
+    totals, taken = Counter(map(_actor, items)), Counter[str | None]()
+    firsts: list[Item] = []
+    repeats: list[Item] = []
+    for item in sorted(items, key=rank, reverse=True):
+        taken[_actor(item)] += 1
+        own_lines = 2 if importance(item) >= Importance.FOR_ME else 1
+        (firsts if taken[_actor(item)] <= own_lines else repeats).append(item)
+    chosen = (firsts + repeats)[:_LINES]
+    # Some desktops show only the first line. The rest read best in their order.
+    chosen.sort(key=lambda item: (importance(item) < Importance.FOR_ME, item.id))
+    shown = Counter(map(_actor, chosen))
+    lines = []
+    for item in chosen:
+        total = totals.pop(_actor(item), 1)
+        count = total if total > shown[_actor(item)] else 1
+        lines.append(line(item, named=len(taken) > 1, count=count))
     # Likes all quote the same post.
-    return lines if _is_message(items[-1].meaning) else list(dict.fromkeys(lines))
+    return list(filter(None, lines if _is_message(items[-1].meaning) else dict.fromkeys(lines)))
 
 
-def _a_line_each(parts: list[list[Item]], word: Callable[[list[Item]], str]) -> str:
-    newest_first = sorted(parts, key=lambda part: -part[-1].id)
-    lines = [_one_line(word(part), _LINE_LENGTH) for part in newest_first[:_LINES]]
+def _topic_lines(items: Sequence[Item], apps: set[str]) -> list[str]:
+    parts = split(items, _folded)
+    if len(apps) > 1:  # an app's chatter shares one line
+        plain = {
+            item.id
+            for part in parts
+            if max(map(importance, part)) is Importance.REST
+            for item in part
+        }
+        parts = split(items, lambda item: item.meaning.app if item.id in plain else _folded(item))
+    parts.sort(key=lambda part: max(map(rank, part)), reverse=True)
+    lines = []
+    for part in parts[:_LINES]:
+        several = len(split(part, _folded)) > 1
+        told = _amount(part, len(split(part, topic))) if several else _topic_line(part)
+        app = _name(part[-1].meaning.app_name)
+        lines.append(_one_line(f"{app} · {told}" if len(apps) > 1 else told, _LINE_LENGTH))
     if more := len(parts) - len(lines):
         lines.append(ngettext("and {count} more", "and {count} more", more).format(count=more))
-    return "\n".join(lines)
+    return lines
+
+
+def _folded(item: Item) -> Hashable:
+    """A topic has a line, and so has all the mail of one sender."""
+    meaning = item.meaning
+    return (Kind.MAIL, _actor(item)) if meaning.kind is Kind.MAIL and meaning.actor else topic(item)
 
 
 def _topic_line(items: list[Item]) -> str:
-    newest = items[-1]
-    meaning = newest.meaning
-    if meaning.thread and meaning.actor and meaning.kind not in REACTIONS:
-        where = _name(meaning.place or meaning.actor)
-        count = f" ({len(items)})" if len(items) > 1 else ""
-        if meaning.text == meaning.place:  # a mail, of which only the subject is known
-            return f"{line(newest)}{count}"
-        return _labelled(where + count, line(newest, named=bool(meaning.place)))
-    title, said = _headline(items), line(newest)
-    if title and said and not said.startswith(_labelled(title, "")):
-        return _labelled(title, said)
-    return said or title
+    lead = leading(items)
+    meaning, said = lead.meaning, line(lead, named=False)
+    if not (meaning.thread and meaning.actor) or meaning.kind in REACTIONS:
+        title = _headline(items)
+        if title and said and not said.startswith(_labelled(title, "")):
+            return _said_by(title, said)
+        return said or title
+    who, said = _name(meaning.actor), said or lead.notification.summary
+    if meaning.kind is Kind.MAIL:
+        said = meaning.place or said
+    elif meaning.place:
+        names = list(actors([lead, *items]).values())
+        crowd = _crowd(names, len(names), most=2)
+        who = _("{who} in {place}").format(who=crowd, place=_name(meaning.place))
+    return _said_by(_with_count(who, len(items)), said)
 
 
-def _app_line(items: list[Item]) -> str:
-    topics = split(items, topic)
-    if len(topics) > 1:
-        told = _amount(items, len(topics))
-    else:
-        told = _headline(items) if len(items) > 1 else _topic_line(items)
-    return _labelled(_name(items[-1].meaning.app_name), told)
+def _amount(items: Sequence[Item], topics: int = 1) -> str:
+    if not all(_is_message(item.meaning) for item in items):
+        return counted(len(items), "notification")
+    if topics == 1:
+        return counted(len(items), "message")
+    return ngettext(
+        "{amount} in {count} conversation", "{amount} in {count} conversations", topics
+    ).format(amount=counted(len(items), "message"), count=topics)
 
 
-def _amount(items: Sequence[Item], topics: int) -> str:
-    if all(_is_message(item.meaning) for item in items):
-        return ngettext(
-            "{amount} in {count} conversation", "{amount} in {count} conversations", topics
-        ).format(amount=counted(len(items), "message"), count=topics)
-    return counted(len(items), "notification")
+def _actor(item: Item) -> str | None:
+    return item.meaning.actor_id or item.meaning.actor
+
+
+def _is_mention(item: Item) -> bool:
+    return item.meaning.kind is Kind.MENTION or item.meaning.for_me is ForMe.MENTION
+
+
+def _with_count(name: str, count: int) -> str:
+    return f"{name} ({count})" if count > 1 else name
+
+
+def _said_by(who: str, text: str) -> str:
+    """Text that begins with a name of its own is quoted, so that it is clear who speaks."""
+    if ": " in text[:_NAME_LENGTH] and "://" not in text:
+        text = _("“{text}”").format(text=_one_line(text, _LINE_LENGTH - _NAME_LENGTH // 2))
+    return _labelled(who, text)
 
 
 def _is_message(meaning: Meaning) -> bool:
@@ -180,4 +254,10 @@ def _name(name: str) -> str:
 
 
 def _one_line(text: str, limit: int) -> str:
-    return cut(" ".join(text[: limit * 4].split()), limit)
+    """A link is never cut, for a part of one leads nowhere."""
+    joined = " ".join(text[: limit * 4 + MAX_LINK].split())
+    word = joined.rfind(" ", 0, limit) + 1
+    if len(joined) > limit and "://" in (last := joined[word:].partition(" ")[0]):
+        end = word + len(last)
+        return joined if end == len(joined) else f"{joined[:end]} {ELLIPSIS}"
+    return cut(joined, limit)

@@ -5,6 +5,7 @@ import contextlib
 import time
 from pathlib import Path
 
+from trayagg.core.settings.tables import HoldSettings
 from trayagg.desktops.base import Host, Mode
 from trayagg.desktops.linux.backends.base import Backend, Fit, Vacancy
 from trayagg.desktops.linux.backends.survey import activate, survey
@@ -54,6 +55,9 @@ class LinuxDesktop(ToastQueue):
         if self._backend:
             with contextlib.suppress(BusError):
                 await self._backend.resume()
+
+    def configure(self, holds: HoldSettings) -> None:
+        pass
 
     def set_quiet(self, quiet: bool) -> None:
         self._quiet = quiet

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 
 from trayagg.core.model.markup import escape
+from trayagg.core.settings.tables import HoldSettings
 from trayagg.desktops.base import Host, Mode
 from trayagg.desktops.linux.backends.base import ALONE, Vacancy
 from trayagg.desktops.linux.backends.survey import activate, survey
@@ -40,6 +41,9 @@ class DisplayOnly(ToastQueue):
 
     async def resume(self) -> None:
         """It never holds notifications back."""
+
+    def configure(self, holds: HoldSettings) -> None:
+        pass
 
     def set_quiet(self, quiet: bool) -> None:
         """No app asks it."""

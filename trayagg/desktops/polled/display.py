@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from trayagg.core.model.text import cut
 from trayagg.core.model.toast import Toast, Traits
+from trayagg.core.settings.tables import HoldSettings
 from trayagg.desktops.base import Host, Mode
 
 # The system files our toasts under whatever it takes us for, such as Python. So they start with
@@ -58,6 +59,9 @@ class MarkingDesktop:
 
     async def resume(self) -> None:
         """There is no `watch` mode to leave."""
+
+    def configure(self, holds: HoldSettings) -> None:
+        pass
 
     def set_quiet(self, quiet: bool) -> None:
         """Apps have no way of asking us."""

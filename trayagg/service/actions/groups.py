@@ -13,6 +13,7 @@ from trayagg.core.policy.limits import MOST_WAITING
 from trayagg.desktops.base import Sender
 from trayagg.history import erasing
 from trayagg.history.store import Store
+from trayagg.service.actions.items import ItemActions
 from trayagg.service.live_senders import MOST_LINGERING, LiveSenders
 from trayagg.service.storage.background_jobs import BackgroundJobs
 from trayagg.service.storage.retention import Retention
@@ -29,6 +30,7 @@ class GroupChanges:
     _jobs: BackgroundJobs
     _senders: LiveSenders
     _retention: Retention
+    _items: ItemActions
 
     async def read(self, groups: list[int]) -> None:
         """The user has seen all that is in these groups. A snooze stands all the same."""
@@ -95,16 +97,21 @@ class GroupChanges:
         """Its app closed a notification, which for some apps means that it was read."""
         if not (found := self._senders.withdrawn(sender)):
             return
-        item_id, read = found
+        item_id, covered, read = found
         if read:
-            self._engine.read(read, time.time())
-            self._senders.gone(read, Closed.DISMISSED)
-            self.seen(read)
+            self._items.visited(item_id)
+            self._engine.read(covered, time.time())
+            self._senders.gone(covered, Closed.DISMISSED)
+            self.seen(covered)
+        elif covered:
+            self._engine.spare(covered, time.time())
         else:
             self._engine.withdraw(item_id, time.time())
 
     def seen(self, ids: Collection[int]) -> None:
         """Mark their groups read, except those with something that the user has yet to see."""
+        if not ids:
+            return
         now = time.time()
         self._jobs.write_when_filed(lambda store: store.mark_read(store.groups_seen_with(ids), now))
 

@@ -2,12 +2,14 @@
 
 import shutil
 import sys
+import time
 from dataclasses import dataclass
 
 import click
 
+from trayagg.core.engine.engine import Engine
 from trayagg.core.model.errors import TrayaggError
-from trayagg.core.model.notification import Item, Meaning
+from trayagg.core.model.notification import DEFAULT_ACTION, Item, Meaning
 from trayagg.core.model.text import safe_link
 from trayagg.core.model.toast import Closed
 from trayagg.service.live_senders import LiveSenders
@@ -18,6 +20,7 @@ from trayagg.system.processes import detach
 
 @dataclass
 class ItemActions:
+    _engine: Engine
     _history: HistoryWriter
     _senders: LiveSenders
 
@@ -31,6 +34,8 @@ class ItemActions:
 
     def fire(self, item: Item, key: str, token: str | None) -> bool:
         """Fire the sender's action. A click that it cannot take opens its link or its app."""
+        if key == DEFAULT_ACTION:
+            self.visited(item.id)
         sender = self._senders.get(item.id)
         if sender and key in dict(item.notification.actions) and sender.invoke(key, token):
             return True
@@ -43,7 +48,16 @@ class ItemActions:
 
     def reply(self, item_id: int, text: str) -> bool:
         sender = self._senders.get(item_id)
+        self.visited(item_id)
         return bool(sender and sender.reply(text))
+
+    def visited(self, item_id: int) -> None:
+        """The user opened its thread, replied in it or read it in its app."""
+        item = self._engine.find(item_id) or self._history.ask(lambda store: store.item(item_id))
+        if item and item.meaning.thread:
+            now = time.time()
+            self._engine.visited(item, now)
+            self._history.write(lambda store: store.note_visit(item_id, now))
 
 
 def open_source(meaning: Meaning, token: str | None) -> bool:

@@ -25,7 +25,7 @@ class Learner:
     def observe(self, toast: VisibleToast, *, opened: bool) -> None:
         mode = self._settings.current.general.learned_quiet
         # A rule is the user's own word on the matter.
-        if mode == "off" or self._engine.route(toast.newest).cause.reason is Reason.RULE:
+        if mode == "off" or self._engine.route(toast.lead).cause.reason is Reason.RULE:
             return
         counted = [
             self._history.ask(partial(Store.count_habit, habit=habit, opened=opened))

@@ -1,7 +1,9 @@
 """Clicks, replies and dismissals on toasts."""
 
 import time
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import partial
 
 from trayagg.core.engine.engine import Engine
 from trayagg.core.language import _
@@ -9,6 +11,7 @@ from trayagg.core.model.notification import DEFAULT_ACTION, URGENT
 from trayagg.core.model.toast import Closed, VisibleToast
 from trayagg.core.policy.codes import typed
 from trayagg.core.policy.rules import muting_rule
+from trayagg.core.settings.times import DAY, HOUR
 from trayagg.core.toasts.compose import MUTE, SNOOZE, copies_code
 from trayagg.ipc.protocol import CopyText, OpenPage, PageName
 from trayagg.service.actions.groups import GroupChanges
@@ -37,44 +40,44 @@ class ToastActions:
         elif key == SNOOZE:
             self._snooze(toast)
         elif key == MUTE:
-            self._finish(toast)
+            self._finish(toast, toast.seen_by_dismissing)
             self._mute(toast)
         else:
             self._open(toast, key, token)
 
     def replied(self, toast_id: int, text: str) -> None:
         if toast := self._engine.toast(toast_id):
-            if not self._items.reply(toast.newest.id, text):
+            if not self._items.reply(toast.lead.id, text):
                 summary = _("{app} can no longer take your reply")
-                self._own.show(summary.format(app=toast.newest.meaning.app_name), text)
+                self._own.show(summary.format(app=toast.lead.meaning.app_name), text)
             self._learner.observe(toast, opened=True)
-            self._finish(toast)
+            self._finish(toast, toast.lead_ids)
 
     def closed(self, toast_id: int, reason: Closed) -> None:
         # Only the user's own dismissal ends a notification's actions.
         dismissed = reason is Closed.DISMISSED
         toast = self._engine.toast_closed(toast_id, reason if dismissed else Closed.EXPIRED)
         if toast and dismissed:
-            self._groups.seen(toast.ids)
+            self._groups.seen(toast.seen_by_dismissing)
             self._learner.observe(toast, opened=False)
 
     def _open(self, toast: VisibleToast, key: str, token: str | None) -> None:
-        newest = toast.newest
-        if copies_code(newest, key):
-            self._subscribers.summon_tray(CopyText(typed(newest.meaning.code or "")))
-        elif toast.opens_history:
-            self._subscribers.summon_tray(OpenPage(PageName.HISTORY, token))
+        lead = toast.lead
+        if toast.opens_history:
+            self._subscribers.summon_tray(OpenPage(PageName.HISTORY, token, list(toast.ids)))
+        elif copies_code(lead, key):
+            self._subscribers.summon_tray(CopyText(typed(lead.meaning.code or "")))
         else:
-            self._items.fire(newest, key, token)
+            self._items.fire(lead, key, token)
         self._learner.observe(toast, opened=True)
         # A call that is only muted goes on ringing.
-        stays = newest.notification.hints.get("resident") and newest.meaning.kind in URGENT
+        stays = lead.notification.hints.get("resident") and lead.meaning.kind in URGENT
         if key == DEFAULT_ACTION or not stays:
-            self._finish(toast)
+            self._finish(toast, () if toast.opens_history else toast.lead_ids)
 
-    def _finish(self, toast: VisibleToast) -> None:
-        self._engine.take_down(toast)
-        self._groups.seen(toast.ids)
+    def _finish(self, toast: VisibleToast, seen: Collection[int]) -> None:
+        self._engine.take_down(toast, seen)
+        self._groups.seen(seen)
 
     def _snooze(self, toast: VisibleToast) -> None:
         now = time.time()
@@ -82,7 +85,16 @@ class ToastActions:
         self._engine.snooze(items, now + self._settings.current.general.snooze, now)
 
     def _mute(self, toast: VisibleToast) -> None:
-        rule = muting_rule(toast.newest, whole_app=not toast.one_topic)
-        self._settings.add_rule(rule)
-        undo = Button("undo", _("Undo"), lambda: self._settings.remove_rule(rule))
-        self._own.show(rule.note or "", _("It still goes to the history."), undo)
+        muting = partial(muting_rule, toast.lead, whole_app=not toast.one_topic)
+        self._settings.add_rule(rule := muting())
+
+        def only_for(seconds: float) -> Callable[[], None]:
+            return lambda: self._settings.add_rule(muting(until=time.time() + seconds))
+
+        self._own.show(
+            rule.note or "",
+            _("Mentions and your people still come through. The rest goes to the history."),
+            Button("undo", _("Undo"), lambda: self._settings.remove_rule(rule)),
+            Button("hour", _("For an hour"), only_for(HOUR)),
+            Button("day", _("For a day"), only_for(DAY)),
+        )

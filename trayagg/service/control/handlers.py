@@ -1,6 +1,5 @@
 """What the service does for each command of `ipc/protocol.py`."""
 
-import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -22,6 +21,7 @@ from trayagg.service.accounts import Accounts
 from trayagg.service.actions.groups import GroupChanges
 from trayagg.service.actions.items import ItemActions
 from trayagg.service.actions.learning import Learner
+from trayagg.service.actions.quiet import QuietActions
 from trayagg.service.display.presenter import Presenter
 from trayagg.service.first_start import FirstStart
 from trayagg.service.live_settings import LiveSettings
@@ -40,6 +40,7 @@ class Handlers:
     desktop: Desktop
     groups: GroupChanges
     items: ItemActions
+    quiet: QuietActions
     learner: Learner
     codes: RecentCodes
     accounts: Accounts
@@ -72,10 +73,10 @@ class Handlers:
             case protocol.Flush():
                 self.engine.flush(now)
                 await self.presenter.drain(1)
-            case protocol.Pause(seconds):
-                until = math.inf if seconds is None else now + seconds
-                self.engine.pause(until, now)
-                self.history.write(lambda store: store.set_note("paused", until))
+            case protocol.Pause(seconds, silent):
+                self.quiet.pause(seconds, silent=silent)
+            case protocol.SkipQuietHours(skip):
+                self.quiet.skip_quiet_hours(skip=skip)
             case protocol.ResumeDesktop():
                 await self.desktop.resume()
             case protocol.MarkRead(groups, in_view):

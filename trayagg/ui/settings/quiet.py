@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from trayagg.core.settings import schema
-from trayagg.core.settings.schedule import is_quiet
+from trayagg.core.settings.schedule import current
 from trayagg.core.settings.schema import SettingError
 from trayagg.core.settings.tables import Digest, QuietRange, Settings
 from trayagg.core.settings.times import DAY, DAYS, HOUR, MINUTE, spell_time
@@ -128,7 +128,7 @@ def quiet_spans(settings: Settings, day: int) -> list[tuple[int, int]]:
     """In seconds from that weekday's midnight."""
     midnight = (_MONDAY + datetime.timedelta(days=day)).timestamp()
     steps = itertools.groupby(
-        range(0, DAY, _STEP), lambda at: is_quiet(settings.quiet_hours, midnight + at)
+        range(0, DAY, _STEP), lambda at: current(settings.quiet_hours, midnight + at)
     )
     return [(run[0], run[-1] + _STEP) for quiet, each in steps if quiet and (run := list(each))]
 

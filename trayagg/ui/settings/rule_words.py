@@ -25,8 +25,10 @@ _CONDITIONS = {
 }
 ACTION_NAMES = {
     RuleAction.CLUSTER: "Combine",
-    RuleAction.NOW: "Show at once",
+    RuleAction.UNDELAYED: "Do not delay",
+    RuleAction.NOW: "Show at once, even when quiet",
     RuleAction.DIGEST: "Hold for the digest",
+    RuleAction.MUTE: "Mute",
     RuleAction.SILENT: "History only",
     RuleAction.DROP: "Discard",
 }

@@ -16,6 +16,7 @@ from trayagg.core.settings.schema import SettingError
 from trayagg.core.settings.tables import PRESETS, Settings, TimingSettings
 from trayagg.history.preview import compare, last_week
 from trayagg.history.reader import History
+from trayagg.system.user_names import with_names
 from trayagg.ui.settings.page import SettingsPage
 from trayagg.ui.settings.rule_words import TITLES
 from trayagg.ui.style import theme
@@ -155,7 +156,7 @@ class TimingPage(SettingsPage):
 
 
 def _replay(settings: Settings, history: History) -> Tally:
-    return tally(last_week(history, time.time(), _MOST_TRIED), settings)
+    return tally(last_week(history, time.time(), _MOST_TRIED), with_names(settings))
 
 
 def _told(outcome: Tally) -> str:
