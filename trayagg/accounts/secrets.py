@@ -18,7 +18,7 @@ from trayagg.accounts.call_thread import CallThread
 from trayagg.accounts.failures import CommandFailed, NoSecret
 from trayagg.core.model.errors import Check
 from trayagg.core.settings.account import Account
-from trayagg.system.processes import NO_WINDOW
+from trayagg.system.processes import NO_WINDOW, user_environment
 
 if TYPE_CHECKING:
     from keyring.backend import KeyringBackend
@@ -142,6 +142,7 @@ async def _run(command: tuple[str, ...]) -> str:
         process = await asyncio.create_subprocess_exec(
             program,
             *arguments,
+            env=user_environment(),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

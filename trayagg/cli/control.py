@@ -176,7 +176,8 @@ def _open(page: PageName, as_json: bool) -> None:
             from trayagg.system.config import load_settings
 
             load_settings(paths.config)  # once detached, it could not say what is wrong
-            detach(trayagg_command("run", "--open", page))
+            # With the launcher's token, which raises the window.
+            detach(trayagg_command("run", "--open", page), environment=dict(os.environ))
     if not opened:
         raise TrayaggError(f"there is no display for a window. The settings are in {paths.config}")
     if as_json:

@@ -12,7 +12,7 @@ from trayagg.ipc import client
 from trayagg.ipc.client import NoAnswer, NotRunning
 from trayagg.ipc.protocol import PageName, Role, ShowPage
 from trayagg.system.paths import Paths
-from trayagg.system.processes import has_display
+from trayagg.system.processes import has_display, user_environment
 
 
 @click.command()
@@ -43,7 +43,7 @@ def relay(arguments: tuple[str, ...]) -> None:
     """Lets a bundled build, which has no interpreter to call, start the relay."""
     from trayagg.desktops.linux.relay import main
 
-    main(list(arguments))
+    main(list(arguments), user_environment())
 
 
 def _serve(paths: Paths, *, tray_expected: bool) -> bool:

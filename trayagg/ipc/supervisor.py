@@ -13,7 +13,7 @@ from trayagg.ipc import client
 from trayagg.ipc.client import NoAnswer, NotRunning
 from trayagg.ipc.lock import locked
 from trayagg.ipc.protocol import HEARTBEAT, Event, Quitting, Role
-from trayagg.system.paths import Paths, make_private
+from trayagg.system.paths import Paths, make_private, private_file
 from trayagg.system.processes import detach, trayagg_command
 
 MOST_STARTS, START_SECONDS = 8, 60.0
@@ -35,7 +35,7 @@ class Supervisor:
         """Ends when trayagg quits. Raises TrayaggError if the service keeps crashing."""
         if start_service:  # the user's own wish, which forgives earlier crashes
             self._starts.unlink(missing_ok=True)
-            self._paths.pid.touch(mode=0o600)
+            private_file(self._paths.pid)
             self._revive()
         met = False
         while True:
@@ -96,7 +96,7 @@ class Supervisor:
                 "trayagg's service keeps crashing, so it was left down. Notifications show as"
                 f" they did without it. The log is {self._paths.log}."
             )
-        self._starts.write_text(" ".join([*recent, str(now)]))
+        private_file(self._starts).write_text(" ".join([*recent, str(now)]))
 
     def _start(self) -> None:
         tray = self._role is Role.TRAY
@@ -116,8 +116,6 @@ class Supervisor:
     def _open_log(self) -> IO[bytes]:
         log = self._paths.log
         make_private(log.parent)
-        log.touch(mode=0o600)
-        if log.stat().st_size > _MOST_LOG:
+        if private_file(log).stat().st_size > _MOST_LOG:
             log.replace(log.with_suffix(".old.log"))
-            log.touch(mode=0o600)
-        return log.open("ab")
+        return private_file(log).open("ab")

@@ -17,7 +17,7 @@ from trayagg.ipc.lock import locked
 from trayagg.ipc.protocol import HEARTBEAT
 from trayagg.service.app import Service
 from trayagg.service.control.server import listen
-from trayagg.system.paths import Paths, make_private
+from trayagg.system.paths import Paths, make_private, private_file
 
 log = logging.getLogger(__name__)
 _PROBE = 0.3  # seconds; others take the lock for a moment to see whether it is free
@@ -25,14 +25,13 @@ _PROBE = 0.3  # seconds; others take the lock for a moment to see whether it is 
 
 def run(paths: Paths, *, tray_expected: bool) -> bool:
     """Serve until told to stop. False if another service is already doing so."""
-    os.umask(0o077)
     make_private(paths.runtime_folder)
     with suppress(OSError):  # it may be missing, or managed by something else
         paths.config_folder.chmod(0o700)
     start_logging()
     with locked(paths.lock, _PROBE) as got:
         if got:
-            paths.pid.write_text(str(os.getpid()))
+            private_file(paths.pid).write_text(str(os.getpid()))
             asyncio.run(_serve(paths, tray_expected=tray_expected))
     return got
 

@@ -9,7 +9,7 @@ import platformdirs
 
 from trayagg.core.model.errors import TrayaggError
 from trayagg.system import autostart, own_entry
-from trayagg.system.paths import RESOURCES, Paths, make_private
+from trayagg.system.paths import RESOURCES, Paths, make_private, private_file
 
 # Relative to a data folder, such as ~/.local/share or /usr/share.
 ENTRY = Path("applications", own_entry.NAME)
@@ -38,7 +38,7 @@ def switch(on: bool) -> None:
         else:
             _uninstall()
             make_private(_refusal().parent)
-            _refusal().touch()
+            private_file(_refusal())
     if not on and (packaged := _packaged()):
         raise TrayaggError(f"{packaged} belongs to a system package, and goes when that is removed")
 

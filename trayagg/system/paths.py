@@ -1,5 +1,6 @@
 """Where trayagg keeps things."""
 
+import contextlib
 import warnings
 import zlib
 from pathlib import Path
@@ -42,6 +43,14 @@ class Paths:
     @classmethod
     def inside(cls, folder: Path) -> "Paths":
         return cls(folder / "config", folder / "data", folder / "run")
+
+
+def private_file(path: Path) -> Path:
+    """Make a file if it is missing, for this user alone, before anything is written to it."""
+    # Opening and closing one that exists would end this process's locks on it.
+    with contextlib.suppress(FileExistsError):
+        path.touch(mode=0o600, exist_ok=False)
+    return path
 
 
 def make_private(folder: Path) -> None:

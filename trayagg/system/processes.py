@@ -1,12 +1,24 @@
-"""Starts other processes, apart from our terminal and our lifetime."""
+"""Starts other processes, apart from our terminal and our lifetime.
+
+They inherit the umask, so trayagg never changes its own, and makes each file private instead.
+"""
 
 import os
 import subprocess
 import sys
 import threading
+from collections.abc import Mapping
+from pathlib import Path
 from typing import IO
 
 NO_WINDOW: int = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+# Given by whoever started a process, for that one start.
+_SPENT_VARIABLES = (
+    *("DBUS_STARTER_", "DESKTOP_AUTOSTART_ID", "DESKTOP_STARTUP_ID", "GIO_LAUNCHED_"),
+    *("INVOCATION_ID", "JOURNAL_STREAM", "LISTEN_FD", "LISTEN_PID", "MANAGERPID"),
+    *("MEMORY_PRESSURE_", "NOTIFY_SOCKET", "SYSTEMD_EXEC_PID", "WATCHDOG_", "WAYLAND_SOCKET"),
+    *("XDG_ACTIVATION_TOKEN", "_PYI_", "PYINSTALLER_"),
+)
 
 
 def trayagg_command(*arguments: str) -> list[str]:
@@ -20,6 +32,23 @@ def has_display() -> bool:
     return sys.platform in ("win32", "darwin") or any(map(os.environ.get, named))
 
 
+def user_environment() -> dict[str, str]:
+    """The user's variables, without what our own start, Python or a bundle has added."""
+    environment = reusable(os.environ)
+    if getattr(sys, "frozen", False):
+        environment.pop("LD_LIBRARY_PATH", None)
+        if original := environment.pop("LD_LIBRARY_PATH_ORIG", None):
+            environment["LD_LIBRARY_PATH"] = original
+    # In the C locale, Python sets this one for itself.
+    if sys.platform == "linux" and b"LC_CTYPE=" not in Path("/proc/self/environ").read_bytes():
+        environment.pop("LC_CTYPE", None)
+    return environment
+
+
+def reusable(environment: Mapping[str, str]) -> dict[str, str]:
+    return {k: v for k, v in environment.items() if not k.startswith(_SPENT_VARIABLES)}
+
+
 def detach(
     command: list[str],
     *,
@@ -29,7 +58,7 @@ def detach(
 ) -> "subprocess.Popen[bytes]":
     process = subprocess.Popen(
         command,
-        env=environment,
+        env=environment or user_environment(),
         stdin=subprocess.DEVNULL,
         stdout=stdout,
         stderr=stderr,

@@ -208,22 +208,19 @@ class Relay:
             self._daemon.terminate()
 
 
-def own_environment() -> dict[str, str]:
-    """This process's environment, less what a PyInstaller build has added for itself."""
-    environment = dict(os.environ)
-    if getattr(sys, "frozen", False):
-        environment.pop("LD_LIBRARY_PATH", None)
-        if original := environment.pop("LD_LIBRARY_PATH_ORIG", None):
-            environment["LD_LIBRARY_PATH"] = original
-    return {k: v for k, v in environment.items() if not k.startswith(("_PYI_", "PYINSTALLER_"))}
+def _given_environment() -> dict[str, str]:
+    """Unlike `os.environ`, it lacks what Python sets for itself."""
+    entries = os.fsdecode(Path("/proc/self/environ").read_bytes()).split("\0")
+    return {key: value for key, _, value in (each.partition("=") for each in entries) if key}
 
 
-def main(argv: list[str]) -> None:
+def main(argv: list[str], environment: dict[str, str] | None = None) -> None:
     """Takes MARK, a socket's path, the bus's address and the daemon's command.
 
     Prints a line once the daemon has queued, and closes standard output when it has ended.
     """
     _, path, bus, *command = argv
+    environment = environment or _given_environment()
     if os.fork():
         os._exit(0)
     Path(path).unlink(missing_ok=True)
@@ -235,7 +232,7 @@ def main(argv: list[str]) -> None:
     prctl = ctypes.CDLL(None).prctl
     daemon = subprocess.Popen(
         command,
-        env=own_environment() | {"DBUS_SESSION_BUS_ADDRESS": f"unix:path={escaped}"},
+        env=environment | {"DBUS_SESSION_BUS_ADDRESS": f"unix:path={escaped}"},
         stdout=subprocess.DEVNULL,
         preexec_fn=lambda: prctl(PR_SET_PDEATHSIG, signal.SIGTERM),
     )

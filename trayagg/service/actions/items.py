@@ -15,7 +15,7 @@ from trayagg.core.model.toast import Closed
 from trayagg.service.live_senders import LiveSenders
 from trayagg.service.storage.writer import HistoryWriter
 from trayagg.system.desktop_entries import find_entry
-from trayagg.system.processes import detach
+from trayagg.system.processes import detach, user_environment
 
 
 @dataclass
@@ -70,8 +70,6 @@ def open_source(meaning: Meaning, token: str | None) -> bool:
         commands += [["gio", "launch", str(entry.path)], ["gtk-launch", entry.path.name]]
     if not (command := next((each for each in commands if shutil.which(each[0])), None)):
         return False
-    from trayagg.desktops.linux.relay import own_environment
-
     tokens = dict.fromkeys(("XDG_ACTIVATION_TOKEN", "DESKTOP_STARTUP_ID"), token) if token else {}
-    detach(command, environment=own_environment() | tokens)
+    detach(command, environment=user_environment() | tokens)
     return True

@@ -45,7 +45,9 @@ async def listen(path: Path, run: Run, subscribers: Subscribers) -> asyncio.Serv
 
     path.unlink(missing_ok=True)
     if client.UNIX_SOCKETS:
-        return await asyncio.start_unix_server(serve, path, limit=_LONGEST_REQUEST)
+        server = await asyncio.start_unix_server(serve, path, limit=_LONGEST_REQUEST)
+        path.chmod(0o600)  # its folder has kept others out until now
+        return server
     server = await asyncio.start_server(serve, "127.0.0.1", 0, limit=_LONGEST_REQUEST)
     path.write_text(f"{server.sockets[0].getsockname()[1]} {key}")
     return server

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from trayagg.core.model.notification import Notification, Pixels
-from trayagg.system.paths import make_private
+from trayagg.system.paths import make_private, private_file
 
 MOST_BYTES = 8 * 2**20
 LONGEST_SIDE = 256
@@ -70,7 +70,7 @@ def _as_png(pixels: Pixels) -> bytes:
 def _write(target: Path, data: bytes) -> str:
     make_private(target.parent)
     draft = target.with_name("draft")
-    draft.write_bytes(data)
+    private_file(draft).write_bytes(data)
     draft.replace(target)
     return str(target)
 

@@ -8,7 +8,7 @@ from subprocess import DEVNULL, PIPE
 from typing import Any
 
 from trayagg.desktops.linux.dbus.bus import PATIENCE, Bus
-from trayagg.desktops.linux.relay import own_environment
+from trayagg.system.processes import user_environment
 
 log = logging.getLogger(__name__)
 
@@ -17,7 +17,7 @@ async def read_json(*command: str) -> Any:
     """What the program prints, or None if it is missing or fails."""
     try:
         program = await asyncio.create_subprocess_exec(
-            *command, stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL, env=own_environment()
+            *command, stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL, env=user_environment()
         )
         try:
             async with asyncio.timeout(PATIENCE):

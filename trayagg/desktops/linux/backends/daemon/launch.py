@@ -19,15 +19,10 @@ from trayagg.desktops.linux import relay
 from trayagg.desktops.linux.backends.daemon.known import DAEMONS
 from trayagg.desktops.linux.dbus.bus import DRIVER, Bus, Remote
 from trayagg.desktops.linux.display.quirks import DaemonQuirks
+from trayagg.system.processes import reusable, user_environment
 
 SYSTEMD = Remote(
     "org.freedesktop.systemd1", "/org/freedesktop/systemd1", "org.freedesktop.systemd1.Manager"
-)
-# Given by whoever started the process, for that one start.
-SPENT_VARIABLES = (
-    *("DBUS_STARTER_", "DESKTOP_AUTOSTART_ID", "DESKTOP_STARTUP_ID", "INVOCATION_ID"),
-    *("JOURNAL_STREAM", "LISTEN_", "MANAGERPID", "NOTIFY_SOCKET", "SYSTEMD_EXEC_PID"),
-    *("WATCHDOG_", "WAYLAND_SOCKET", "XDG_ACTIVATION_TOKEN"),
 )
 DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY")
 END_SECONDS = 3
@@ -42,6 +37,7 @@ class Launch(Struct, frozen=True):
     command: list[str]
     environment: dict[str, str]
     folder: str
+    umask: int = -1  # as Popen takes it: -1 is our own
 
 
 class Process(Struct, frozen=True):
@@ -71,6 +67,7 @@ async def inspect(bus: Bus, connection: str) -> Process:
         variables = (entry.partition("=") for entry in _strings(folder / "environ"))
         environment = {key: value for key, _, value in variables if key}
         working_folder = str((folder / "cwd").readlink())
+        umask = re.search(rb"^Umask:\s(\d+)", (folder / "status").read_bytes(), re.MULTILINE)
     except OSError:
         return Process(connection)
     if not environment:  # it is just exiting
@@ -81,7 +78,7 @@ async def inspect(bus: Bus, connection: str) -> Process:
     quirks = next((daemon for daemon in DAEMONS if daemon.name == program), None)
     if not (quirks and (relayed or _can_be_repeated(command))):
         return Process(connection, pid, program, None, relayed)
-    launch = Launch(quirks, command, environment, working_folder)
+    launch = Launch(quirks, command, environment, working_folder, int(umask[1], 8) if umask else -1)
     return Process(connection, pid, program, launch, relayed)
 
 
@@ -97,7 +94,7 @@ def installed(quirks: DaemonQuirks) -> Launch | None:
         return None
     folders = [str(found) for pattern in quirks.folders for found in Path("/usr").glob(pattern)]
     path = shutil.which(quirks.name, path=os.pathsep.join(os.get_exec_path() + folders))
-    return Launch(quirks, [path], relay.own_environment(), str(Path.home())) if path else None
+    return Launch(quirks, [path], user_environment(), str(Path.home())) if path else None
 
 
 async def _stop_unit(bus: Bus, pid: int) -> bool:
@@ -148,13 +145,13 @@ def start_plainly(bus: Bus, launch: Launch) -> None:
 def _spawn(
     command: list[str], launch: Launch, stdout: int = subprocess.DEVNULL, **variables: str
 ) -> "subprocess.Popen[bytes]":
-    environment = {k: v for k, v in launch.environment.items() if not k.startswith(SPENT_VARIABLES)}
     return subprocess.Popen(
         command,
         stdin=subprocess.DEVNULL,
         stdout=stdout,
         stderr=subprocess.DEVNULL,
-        env=environment | variables,
+        env=reusable(launch.environment) | variables,
+        umask=launch.umask,
         cwd=launch.folder if Path(launch.folder).is_dir() else "/",
         start_new_session=True,
     )
@@ -165,9 +162,7 @@ async def _run(command: list[str], launch: Launch) -> bool:
     with ours:
         try:
             with theirs:
-                starter = _spawn(
-                    command, launch, theirs.fileno(), PYINSTALLER_RESET_ENVIRONMENT="1"
-                )
+                starter = _spawn(command, launch, theirs.fileno())
         except OSError:
             return False
         ours.setblocking(False)

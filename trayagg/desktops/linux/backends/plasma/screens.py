@@ -13,6 +13,7 @@ from dbus_fast import Message
 
 from trayagg.desktops.linux.backends.tools import on_demand, read_json
 from trayagg.desktops.linux.dbus.bus import Bus, Remote
+from trayagg.system.paths import private_file
 
 KWIN = Remote("org.kde.KWin", "/Scripting", "org.kde.kwin.Scripting")
 INTERFACE = "org.trayagg.Screens"
@@ -71,7 +72,8 @@ class Screens:
         self.full = False
         self._on_change()
         await self.stop()  # a crash leaves the script loaded
-        self._file.write_text(SCRIPT % {"to": self._bus.name, "interface": INTERFACE})
+        script = SCRIPT % {"to": self._bus.name, "interface": INTERFACE}
+        private_file(self._file).write_text(script)
         await self._bus.ask(KWIN, "loadScript", "ss", str(self._file), SCRIPT_NAME)
         await self._bus.ask(KWIN, "start")
 
