@@ -1,6 +1,6 @@
 """Real chat timing, replayed from the seat of each of its busiest participants.
 
-The file has a line for each message, with the columns `at`, `app`, `thread`, `actor` and `mentions`.
+The file has a line for each message, with `at`, `app`, `thread`, `actor` and `mentions`.
 """
 
 import csv
@@ -36,7 +36,9 @@ def from_seat(rows, seat):
     for number, row in enumerate(rows, 1):
         at, app, conversation = float(row["at"]), row["app"], (row["app"], row["thread"])
         named = " ".join(f"@user{each}" for each in row["mentions"].split())
-        meaning = Meaning(app, app, Kind.MESSAGE, thread=app, place=app, actor=row["actor"], text=named)
+        meaning = Meaning(
+            app, app, Kind.MESSAGE, thread=app, place=app, actor=row["actor"], text=named
+        )
         item = Item(number, at, Notification(app, summary=app, body=named), meaning)
         if row["actor"] == seat:
             posted[conversation] = at
@@ -86,7 +88,8 @@ if __name__ == "__main__":
             found = measure(sys.argv[1], preset, for_me=for_me)
             print(
                 f"{preset:8} {'with' if for_me else 'without':8} [me] and visits:"
-                f" {found.toasts_per_100:.1f} toasts per 100, {found.mentions_at_once:.1%} of mentions"
+                f" {found.toasts_per_100:.1f} toasts per 100,"
+                f" {found.mentions_at_once:.1%} of mentions"
                 f" and {found.answers_at_once:.1%} of answers at once,"
                 f" an answer waits {found.answer_waits:.0f} s"
             )

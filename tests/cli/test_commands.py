@@ -119,6 +119,18 @@ def test_stats_and_preview(running):
     assert [row["preset"] for row in running.json("preview")] == ["classic", "quick", "calm"]
 
 
+def test_replay_takes_an_opened_thread_for_read_and_live(app):
+    lines = CHAT | {"at": 0}, {"at": 10, "opened": 1}, CHAT | {"at": 20}, CHAT | {"at": 25}
+    toasts = app.json("replay", recording(app, *lines))
+    assert [(each["at"], each["lines"]) for each in toasts] == [(20, [3]), (85, [4])]
+
+
+def test_explain_says_what_is_for_me(app):
+    app.configure('[me]\nnames = "Sam"')
+    file = recording(app, CHAT, {"opened": 1}, CHAT | {"body": "Ana: @sam hi"})
+    assert [each["for_me"] for each in app.json("explain", file)] == [None, "mention"]
+
+
 def test_replay_follows_the_settings_and_numbers_the_files_lines(app):
     app.configure("[timing]\nwindow = 30")
     file = recording(app, "\ufeff" + json.dumps(CHAT | {"at": 5}), "", CHAT | {"at": "1", "x": 1})
@@ -132,6 +144,7 @@ def test_replay_follows_the_settings_and_numbers_the_files_lines(app):
     ("line", "said"),
     [
         ("{oops", "expected one JSON object"),
+        ({"at": 5, "opened": 2}, '"opened" to be the number of a line with a notification'),
         ("[1]", "expected one JSON object"),
         (CHAT, '"at" in Unix seconds, but it is missing'),
         (CHAT | {"at": 1.8e12}, '"at" in Unix seconds, not'),

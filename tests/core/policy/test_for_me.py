@@ -1,9 +1,11 @@
 """What is for the user, and how it skips the timer."""
 
 import math
+from pathlib import Path
 
 import pytest
 
+from benchmarks import seats
 from tests.support.timeline import Timeline, item, local, settings
 from trayagg.core.model.effects import Cause, Reason, State
 from trayagg.core.model.notification import CRITICAL, TRACK_SLOT, ForMe, Kind
@@ -11,6 +13,7 @@ from trayagg.core.model.toast import Hold
 from trayagg.core.policy.for_me import Addressing
 from trayagg.core.settings.tables import PRESETS
 
+CHAT_TIMING = Path(__file__).parents[4] / "shared/data/chat-timing.csv"
 ME = """
 [me]
 names = ["Sam Ward", "@sam", "José", "小明"]
@@ -180,3 +183,11 @@ def test_what_passes_each_hold_and_the_rest_is_one_digest(config, hold, passing)
     line.engine.flush(1)
     held = set(ARRIVALS) - {*passing.split(), "volume", "track"}
     assert [{names[each] for each in ids} for ids in line.run(1).batches[passed:]] == [held]
+
+
+@pytest.mark.skipif(not CHAT_TIMING.exists(), reason="the chat's timing is not in the repository")
+@pytest.mark.parametrize(("preset", "toasts"), [("classic", 56.7), ("calm", 26.8)])
+def test_mentions_and_answers_on_real_chat_timing(preset, toasts):
+    found = seats.measure(CHAT_TIMING, preset, for_me=True)
+    assert (round(found.toasts_per_100, 1), found.mentions_at_once) == (toasts, 1)
+    assert found.answers_at_once >= 0.95

@@ -50,20 +50,19 @@ from trayagg.core.engine.queues import DueQueue
 from trayagg.core.engine.repeats import Mirrors, Slots, is_edit
 from trayagg.core.engine.visible_toasts import VisibleToasts
 from trayagg.core.model.effects import Cause, Effect, Gone, Moved, Reason, State, Verdict
-from trayagg.core.model.grouping import conversation
-from trayagg.core.model.notification import CRITICAL, TRACK_SLOT, URGENT, WRITTEN, ForMe, Item, Kind
+from trayagg.core.model.grouping import conversation, is_seen_in
+from trayagg.core.model.notification import URGENT, WRITTEN, ForMe, Item, Kind
 from trayagg.core.model.toast import Closed, Hold, Traits, VisibleToast
 from trayagg.core.policy.for_me import Addressing
 from trayagg.core.policy.limits import MOST_WAITING, RUSH_SECONDS, Bursts, Pace, shortened
 from trayagg.core.policy.privacy import storable
 from trayagg.core.policy.rules import Route, Rulebook
 from trayagg.core.settings import schedule
-from trayagg.core.settings.tables import Allow, RuleAction, Settings
+from trayagg.core.settings.tables import RuleAction, Settings
 
 P = ParamSpec("P")
 T = TypeVar("T")
 Placed = tuple[State, Cause]
-_AT_ONCE = RuleAction.NOW, RuleAction.UNDELAYED
 _NO_ROOM = State.SILENT, Cause(Reason.TOO_MANY_WAITING)
 
 
@@ -95,11 +94,11 @@ class Engine:
     def __init__(self, settings: Settings, now: float) -> None:
         self._effects: list[Effect] = []
         self._changed: Callable[[], object] = lambda: None
-        self._holds = Holds(settings)
+        self._addressing, self._bursts = Addressing(settings.me), Bursts()
+        self._holds = Holds(settings, self._addressing)
         self._visible = VisibleToasts(self._effects, self._holds.active)
         self._pending = Pending(self._visible, self._holds, self._effects)
         self._mirrors, self._slots, self._pace = Mirrors(), Slots(), Pace()
-        self._addressing, self._bursts = Addressing(settings.me), Bursts()
         self._now = now
         self.configure(settings, now)
 
@@ -231,7 +230,7 @@ class Engine:
         if self._settings.holds.focus and self._holds.active.isdisjoint((Hold.AWAY, Hold.LOCKED)):
             self._catch_up(now)
             folded = {name.casefold() for name in names if name}
-            self.spare([it.id for it in self._pending.waiting() if _is_of(it, folded)], now)
+            self.spare([it.id for it in self._pending.waiting() if is_seen_in(it, folded)], now)
 
     @_event
     def spare(self, ids: Iterable[int], now: float) -> None:
@@ -307,7 +306,7 @@ class Engine:
         waiting: list[Item] = []
         clusters, snoozed = self._pending.clusters, self._pending.snoozed
         for stored, until in sorted(pending, key=lambda each: each[0].id):
-            item = self._marked_again(shortened(stored).without_actions())
+            item = self._addressing.again(shortened(stored).without_actions())
             self._slots.take(item)
             if (until or self._due(item, self.route(item))) <= now:
                 overdue.append(item)
@@ -343,7 +342,7 @@ class Engine:
     def _place(self, item: Item, route: Route, now: float, *, arriving: bool) -> Placed:
         """Only an arrival may go straight to the screen."""
         pending = self._pending
-        hold = self._stopping(item, route) if self._holds.active else None
+        hold = self._holds.stopping(item, route)
         match route.action:
             case RuleAction.MUTE | RuleAction.SILENT | RuleAction.DROP:
                 return State.SILENT, route.cause
@@ -376,30 +375,11 @@ class Engine:
                 assert_never(unknown)
         return State.WAITING, route.cause
 
-    def _stopping(self, item: Item, route: Route) -> Hold | None:
-        """The hold that keeps it back, while there is any."""
-        meaning = item.meaning
-        if route.action not in _AT_ONCE or meaning.slot == TRACK_SLOT:
-            return self._holds.first
-        if meaning.kind is Kind.WARNING and item.notification.urgency == CRITICAL:
-            return None
-        grounds = {
-            Allow.URGENT: meaning.kind in URGENT,
-            Allow.RULES: route.action is RuleAction.NOW and route.cause.reason is Reason.RULE,
-            Allow.PEOPLE: self._addressing.is_from_my_people(item),
-            Allow.MENTIONS: meaning.for_me in (ForMe.MENTION, ForMe.WORD),
-        }
-        claimed = {ground for ground, applies in grounds.items() if applies}
-        return self._holds.stopping(claimed, for_me=meaning.for_me is not None)
-
-    def _marked_again(self, item: Item) -> Item:
-        return self._addressing.marked(item, live=item.meaning.for_me is ForMe.LIVE)
-
     def _place_all(self, items: list[Item], now: float) -> None:
         moved: dict[Placed, list[int]] = {}
         for each in sorted(items, key=lambda item: item.id):
             item = each if each.at <= now else replace(each, at=now)  # the clock was set back
-            item = self._marked_again(item)
+            item = self._addressing.again(item)
             placed = self._place(item, self.route(item), now, arriving=False)
             moved.setdefault(placed, []).append(item.id)
         for (state, cause), ids in moved.items():
@@ -425,7 +405,7 @@ class Engine:
         shown = self._visible.alone(replaces or older or 0)
         if not shown or (shown.lead.meaning.kind in WRITTEN and item.meaning.kind not in URGENT):
             return False
-        stopped = bool(self._holds.active and self._stopping(item, route))
+        stopped = self._holds.stopping(item, route)
         if may_show := route.action is not RuleAction.DIGEST and not stopped:
             self._visible.swap(shown, item, item.at)
         else:
@@ -456,13 +436,3 @@ class Engine:
 def _joins_snooze(item: Item, route: Route) -> bool:
     undelayed = route.action is RuleAction.UNDELAYED and not item.meaning.for_me
     return undelayed or route.action is RuleAction.CLUSTER
-
-
-def _is_of(item: Item, names: set[str]) -> bool:
-    """Whether it is there to be seen in the window of the app with these names."""
-    meaning = item.meaning
-    if meaning.web or meaning.mirrored or meaning.kind in URGENT:
-        return False
-    return not names.isdisjoint(
-        (meaning.app, meaning.entry.casefold(), meaning.app_name.casefold())
-    )

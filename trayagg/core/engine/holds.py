@@ -3,16 +3,21 @@
 import math
 from collections.abc import Set
 
+from trayagg.core.model.effects import Reason
+from trayagg.core.model.notification import CRITICAL, TRACK_SLOT, URGENT, ForMe, Item, Kind
 from trayagg.core.model.toast import Hold
+from trayagg.core.policy.for_me import Addressing
+from trayagg.core.policy.rules import Route
 from trayagg.core.settings import schedule
-from trayagg.core.settings.tables import Allow, Settings
+from trayagg.core.settings.tables import Allow, RuleAction, Settings
 
+_AT_ONCE = RuleAction.NOW, RuleAction.UNDELAYED
 _USUAL = frozenset({Allow.URGENT, Allow.RULES})
 
 
 class Holds:
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
+    def __init__(self, settings: Settings, addressing: Addressing) -> None:
+        self.settings, self._addressing = settings, addressing
         self.active: set[Hold] = set()
         self.paused_until = 0.0  # infinite until resumed
         self.silent = False  # of the pause
@@ -29,11 +34,24 @@ class Holds:
         """When time alone may change them."""
         return min(self._settled_until, self.paused_until or math.inf)
 
-    def stopping(self, grounds: Set[Allow], *, for_me: bool) -> Hold | None:
+    def stopping(self, item: Item, route: Route) -> Hold | None:
         """The first hold that allows none of a notification's grounds for passing."""
-        holds = (hold for hold in Hold if hold in self.active)
-        strict = (hold for hold in holds if not (for_me and hold is Hold.AWAY))
-        return next((hold for hold in strict if grounds.isdisjoint(self._allows(hold))), None)
+        if not self.active:
+            return None
+        meaning = item.meaning
+        if route.action not in _AT_ONCE or meaning.slot == TRACK_SLOT:
+            return self.first
+        if meaning.kind is Kind.WARNING and item.notification.urgency == CRITICAL:
+            return None
+        grounds = {
+            Allow.URGENT: meaning.kind in URGENT,
+            Allow.RULES: route.action is RuleAction.NOW and route.cause.reason is Reason.RULE,
+            Allow.PEOPLE: self._addressing.is_from_my_people(item),
+            Allow.MENTIONS: meaning.for_me in (ForMe.MENTION, ForMe.WORD),
+        }
+        holds = self.active - {Hold.AWAY} if meaning.for_me else self.active
+        stops = {hold for hold in holds if not any(grounds[each] for each in self._allows(hold))}
+        return next((hold for hold in Hold if hold in stops), None)
 
     def set(self, reason: Hold, active: bool) -> None:
         if active:

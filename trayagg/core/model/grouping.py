@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
-from trayagg.core.model.notification import REACTIONS, Item, Kind
+from trayagg.core.model.notification import REACTIONS, URGENT, Item, Kind
 
 Conversation = tuple[str] | tuple[str, str]  # a thread; without one, an app and a title
 
@@ -59,3 +59,13 @@ def split(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[list[I
     for item in items:
         parts.setdefault(key(item), []).append(item)
     return list(parts.values())
+
+
+def is_seen_in(item: Item, names: set[str]) -> bool:
+    """Whether it is there to be seen in the window of the app with these folded names."""
+    meaning = item.meaning
+    if meaning.web or meaning.mirrored or meaning.kind in URGENT:
+        return False
+    return not names.isdisjoint(
+        (meaning.app, meaning.entry.casefold(), meaning.app_name.casefold())
+    )

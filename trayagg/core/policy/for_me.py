@@ -38,6 +38,10 @@ class Addressing:
         visit = self._visits.pop(item.meaning.thread or "", None)
         return self.marked(item, live=visit is not None and 0 <= item.at - visit < self._live)
 
+    def again(self, item: Item) -> Item:
+        """Under the settings as they are now."""
+        return self.marked(item, live=item.meaning.for_me is ForMe.LIVE)
+
     def marked(self, item: Item, *, live: bool) -> Item:
         reason = self.reason(item) or (ForMe.LIVE if live else None)
         if reason is item.meaning.for_me:
