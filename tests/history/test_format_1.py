@@ -19,7 +19,7 @@ from trayagg.core.model.effects import Reason, State
 from trayagg.core.model.toast import Hold
 from trayagg.history import database
 from trayagg.history.reader import History
-from trayagg.history.rows import Query
+from trayagg.history.rows import Query, is_silenced
 
 OLD = Path(__file__).parents[1] / "data" / "format-1"
 ANSWERS = json.loads((OLD / "answers.json").read_text())
@@ -65,8 +65,9 @@ def test_commands_answer_as_they_did(app):
 
 def test_phrases_become_codes_and_all_else_stays(path):
     shutil.copyfile(OLD / path.name, path)
-    tables = "groups", "actors", "search", "apps", "days", "habits", "notes"
-    kept = [f"SELECT * FROM {table}" for table in tables]
+    kept = [f"SELECT * FROM {table}" for table in ("actors", "search", "days", "habits", "notes")]
+    kept.append("SELECT id, key, app, count, people, last_id, last_at, read_at FROM groups")
+    kept.append("SELECT id, name, icon, groups, unread FROM apps")
     kept.append("SELECT id, at, grp, app, until, content FROM notifications")
     before = [rows(path, sql) for sql in (*kept, "SELECT * FROM guests")]
     database.open_to_write(path, patience=1).close()
@@ -119,3 +120,17 @@ def test_a_reader_leaves_the_format_to_an_older_writer_and_outlasts_the_migratio
         assert (shared, outcomes[-1]) == ([2], "left to the desktop, rule 12")
         database.open_to_write(path, patience=1).close()
         assert seen() == (shared, outcomes)
+
+
+def test_what_a_rule_had_silenced_is_muted_once_migrated(path):
+    shutil.copyfile(OLD / path.name, path)
+    with closing(History.open(path)) as history:
+        before = {group.id for group in history.unmuted(1000)}
+        assert not history.unmuted(1000, for_me=True)
+        silenced = {
+            each.group for each in history.records(Query()) if is_silenced(each.state, each.cause)
+        }
+    database.open_to_write(path, patience=1).close()
+    with closing(History.open(path)) as history:
+        assert before - {group.id for group in history.unmuted(1000)} == silenced != set()
+    assert rows(path, "SELECT sum(muted) FROM apps") == [(len(silenced),)]

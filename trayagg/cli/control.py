@@ -75,9 +75,9 @@ def _for_bar(current: Status) -> bytes:
     """With the fields that Waybar reads."""
     states = {"trouble": current.troubles, "quiet": current.quiet, "waiting": current.waiting}
     state = next(
-        (name for name, on in states.items() if on), "unread" if current.unread else "idle"
+        (name for name, on in states.items() if on), "unread" if current.unmuted else "idle"
     )
-    bar = {"text": str(current.unread), "tooltip": current.words, "class": state, "alt": state}
+    bar = {"text": str(current.unmuted), "tooltip": current.words, "class": state, "alt": state}
     return msgspec.json.encode(current.as_json() | bar)
 
 

@@ -10,6 +10,7 @@ from trayagg.core.model.effects import State
 from trayagg.history import filing, search
 from trayagg.history.database import PENDING_ROWS, transaction
 from trayagg.history.reader import AMONG, among
+from trayagg.history.rows import is_silenced
 from trayagg.history.store import Store
 
 _GROUPS_PER_STEP, _ROWS_PER_STEP, _PAGES_PER_STEP = 100, 200, 60
@@ -92,11 +93,12 @@ def _remove_from_group(store: Store, group: int, app: str) -> None:
         db.execute("DELETE FROM search WHERE rowid BETWEEN ? AND ?", search.span(group))
         for table in ("actors", "other_apps", "pictures"):
             db.execute(f"DELETE FROM {table} WHERE grp = ?", (group,))
-        sql = "DELETE FROM groups WHERE id = ? RETURNING key, read_at"
-        ((key, read_at),) = db.execute(sql, (group,))
+        sql = "DELETE FROM groups WHERE id = ? RETURNING key, read_at, muted"
+        ((key, read_at, muted),) = db.execute(sql, (group,))
         rest = store.records_of(group, limit=-1)[::-1]
         duplicates = {each.item.id for each in rest if each.state is State.DUPLICATE}
-        filing.add_to_group(db, group, key, [each.item for each in rest], duplicates)
+        silenced = {each.item.id for each in rest if muted or is_silenced(each.state, each.cause)}
+        filing.add_to_group(db, group, key, [each.item for each in rest], duplicates, silenced)
         filing.index(db, [(group, each.item) for each in rest])
         store.mark_read([group], read_at)
         store.set_note("scrub", 1)

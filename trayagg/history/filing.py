@@ -7,13 +7,14 @@ import datetime
 import hashlib
 import sqlite3
 from collections import Counter
+from collections.abc import Collection
 
 from trayagg.core.model import grouping
 from trayagg.core.model.effects import State
 from trayagg.core.model.notification import Item
 from trayagg.history import search
 from trayagg.history.database import transaction
-from trayagg.history.rows import unpack
+from trayagg.history.rows import is_silenced, unpack, unpack_outcome
 
 BATCH = 200
 _UNFILED = "FROM notifications WHERE id > (SELECT value FROM notes WHERE key = 'filed')"
@@ -29,17 +30,18 @@ def file_batch(db: sqlite3.Connection, size: int = BATCH) -> int | None:
         return None
     with transaction(db):
         rows = db.execute(
-            f"SELECT id, at, content, state {_UNFILED} ORDER BY id LIMIT ?", (size,)
+            f"SELECT id, at, content, state, cause {_UNFILED} ORDER BY id LIMIT ?", (size,)
         ).fetchall()
         if not rows:
             return None
         items = [unpack(*row[:3]) for row in rows]
         duplicates = {row[0] for row in rows if row[3] == State.DUPLICATE}
+        silenced = {row[0] for row in rows if is_silenced(*unpack_outcome(*row[3:]))}
         _note_apps(db, items)
         filed = [
             (group, item)
             for members in grouping.split(items, grouping.group_key)
-            for group in [_join_group(db, members, duplicates)]
+            for group in [_join_group(db, members, duplicates, silenced)]
             for item in members
         ]
         db.executemany(
@@ -86,7 +88,9 @@ def _note_apps(db: sqlite3.Connection, items: list[Item]) -> None:
     )
 
 
-def _join_group(db: sqlite3.Connection, members: list[Item], duplicates: set[int]) -> int:
+def _join_group(
+    db: sqlite3.Connection, members: list[Item], duplicates: set[int], silenced: set[int]
+) -> int:
     first = members[0]
     # A digest, so that the index holds no copy of a title.
     key = hashlib.blake2b("\0".join(grouping.group_key(first)).encode(), digest_size=16).digest()
@@ -95,12 +99,17 @@ def _join_group(db: sqlite3.Connection, members: list[Item], duplicates: set[int
         (key,),
     ).fetchone()
     group: int = open_group or first.id
-    add_to_group(db, group, key, members, duplicates)
+    add_to_group(db, group, key, members, duplicates, silenced)
     return group
 
 
 def add_to_group(
-    db: sqlite3.Connection, group: int, key: bytes, members: list[Item], duplicates: set[int]
+    db: sqlite3.Connection,
+    group: int,
+    key: bytes,
+    members: list[Item],
+    duplicates: set[int],
+    silenced: Collection[int],
 ) -> None:
     first, last = members[0], members[-1]
     people = db.executemany(
@@ -112,11 +121,14 @@ def add_to_group(
         ],
     ).rowcount
     count = sum(item.id not in duplicates for item in members)
+    muted = all(item.id in silenced for item in members)
+    for_me = any(item.meaning.for_me for item in members)
     ((app,),) = db.execute(
-        "INSERT INTO groups VALUES (?1, ?2, ?3, max(?4, 1), ?5, ?6, ?7, NULL) ON CONFLICT DO"
-        " UPDATE SET count = count + ?4, people = people + ?5, last_id = ?6, last_at = ?7"
-        " RETURNING app",
-        (group, key, first.meaning.app, count, max(people, 0), last.id, last.at),
+        "INSERT INTO groups (id, key, app, count, people, last_id, last_at, muted, for_me)"
+        " VALUES (?1, ?2, ?3, max(?4, 1), ?5, ?6, ?7, ?8, ?9) ON CONFLICT DO"
+        " UPDATE SET count = count + ?4, people = people + ?5, last_id = ?6, last_at = ?7,"
+        " muted = muted AND ?8, for_me = for_me OR ?9 RETURNING app",
+        (group, key, first.meaning.app, count, max(people, 0), last.id, last.at, muted, for_me),
     )
     if others := {(item.meaning.app, group) for item in members if item.meaning.app != app}:
         db.executemany("INSERT OR IGNORE INTO other_apps VALUES (?, ?)", others)

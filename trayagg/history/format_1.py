@@ -28,11 +28,36 @@ MIGRATION = """
     UPDATE notifications SET state = state_code(state) WHERE state GLOB '* *';
     ALTER TABLE guests RENAME TO other_apps;
     CREATE TABLE visits (at REAL, item INTEGER, PRIMARY KEY (at, item)) WITHOUT ROWID;
+
+    ALTER TABLE groups ADD muted INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE groups ADD for_me INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE apps ADD muted INTEGER NOT NULL DEFAULT 0;  -- of its unread groups
+    CREATE TRIGGER muted_added AFTER INSERT ON groups WHEN new.muted AND new.read_at IS NULL BEGIN
+        UPDATE apps SET muted = muted + 1 WHERE id = new.app;
+    END;
+    CREATE TRIGGER muted_changed AFTER UPDATE OF muted, read_at ON groups
+    WHEN new.muted OR old.muted BEGIN
+        UPDATE apps SET muted = muted + (new.muted AND new.read_at IS NULL)
+            - (old.muted AND old.read_at IS NULL) WHERE id = new.app;
+    END;
+    CREATE TRIGGER muted_deleted AFTER DELETE ON groups WHEN old.muted AND old.read_at IS NULL BEGIN
+        UPDATE apps SET muted = muted - 1 WHERE id = old.app;
+    END;
+    UPDATE groups SET muted = 1 WHERE read_at IS NULL AND NOT EXISTS (SELECT 1 FROM notifications
+        WHERE grp = groups.id AND NOT (state = 'silent' AND cause GLOB 'rule:*'));
+    CREATE INDEX groups_unmuted ON groups (last_id) WHERE read_at IS NULL AND NOT muted;
+    CREATE INDEX groups_for_me ON groups (last_id) WHERE read_at IS NULL AND NOT muted AND for_me;
+    CREATE VIEW unread_unmuted AS SELECT id, last_id FROM groups INDEXED BY groups_unmuted
+        WHERE read_at IS NULL AND NOT muted;
+    CREATE VIEW unread_for_me AS SELECT id, last_id FROM groups INDEXED BY groups_for_me
+        WHERE read_at IS NULL AND NOT muted AND for_me;
 """
 # For reading it as it is. This stays right if the file is migrated meanwhile.
 VIEWS = """
     CREATE TEMP VIEW other_apps AS SELECT app, grp FROM notifications WHERE app IS NOT NULL;
     CREATE TEMP TABLE visits (at, item);
+    CREATE TEMP VIEW unread_unmuted AS SELECT id, last_id FROM groups WHERE read_at IS NULL;
+    CREATE TEMP TABLE unread_for_me (id, last_id);
 """
 
 

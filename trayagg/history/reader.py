@@ -28,7 +28,8 @@ _GROUPS = f"""
         (SELECT json_group_array(name) FROM
             (SELECT name FROM actors WHERE grp = g.id ORDER BY first_id LIMIT {NAMED})),
         EXISTS (SELECT 1 {_PENDING} AND grp = g.id AND state = 'waiting'),
-        (SELECT until {_PENDING} AND grp = g.id AND state = 'snoozed')
+        (SELECT until {_PENDING} AND grp = g.id AND state = 'snoozed'),
+        read_at IS NULL AND NOT EXISTS (SELECT 1 FROM unread_unmuted WHERE last_id = g.last_id)
     FROM groups g CROSS JOIN notifications n ON n.id = g.last_id"""
 _RECORDS = "SELECT n.id, n.at, n.content, n.grp, n.state, n.cause FROM notifications n"
 _FEW = 200
@@ -65,6 +66,17 @@ class History:
 
     def group(self, group_id: int) -> Group | None:
         return next(self._groups("g.id = ?", [group_id], 1), None)
+
+    def unmuted(self, limit: int, *, for_me: bool = False) -> list[Group]:
+        """The newest unread groups that are not muted."""
+        view = "unread_for_me" if for_me else "unread_unmuted"
+        condition = f"g.id IN (SELECT id FROM {view} ORDER BY last_id DESC LIMIT ?)"
+        return list(self._groups(condition, [limit], 0))
+
+    def recent_people(self, most: int) -> list[str]:
+        """Those who wrote in the latest groups."""
+        names = self._column("SELECT name FROM actors ORDER BY grp DESC LIMIT ?", most)
+        return list(dict.fromkeys(names))
 
     def actors(self, group_id: int) -> list[str]:
         return self._column("SELECT name FROM actors WHERE grp = ? ORDER BY first_id", group_id)
@@ -135,8 +147,8 @@ class History:
         return int(self._column(f"SELECT count(DISTINCT grp) {_PENDING} AND state = ?", view)[0])
 
     def count_unread_after(self, item_id: int, most: int) -> int:
-        """Unread groups with a notification newer than this one."""
-        sql = "SELECT 1 FROM groups WHERE read_at IS NULL AND last_id > ? LIMIT ?"
+        """Unread groups that are not muted, with a notification newer than this one."""
+        sql = "SELECT 1 FROM unread_unmuted WHERE last_id > ? LIMIT ?"
         return len(self._column(sql, item_id, most))
 
     def last_filed(self) -> int:
@@ -192,6 +204,11 @@ class History:
             wanted *= 4
 
     def _filter(self, query: Query, table: str) -> Filter:
+        if query.items:
+            condition, values = self._filter(replace(query, items=()), table)
+            group = "g.id" if table == "g" else "n.grp"
+            theirs = f"SELECT grp FROM notifications NOT INDEXED WHERE id IN {AMONG}"
+            return f"{condition} AND {group} IN ({theirs})", [*values, among(query.items)]
         if query.app is None:
             return _VIEWS[query.view], []
         wanted = query.app.strip().casefold()
@@ -222,10 +239,19 @@ class History:
         # With a limit, only the groups that are kept pay for their details.
         where, values = (f"g.id IN ({newest})", [*values, limit]) if limit else (condition, values)
         rows = self.db.execute(f"{_GROUPS} WHERE {where} ORDER BY g.last_id DESC", values)
-        for group, app, count, people, read_at, *item, names, waiting, until in rows:
+        for group, app, count, people, read_at, *item, names, waiting, until, muted in rows:
             named = tuple(json.loads(names))
             yield Group(
-                group, app, count, people, named, unpack(*item), read_at, bool(waiting), until
+                group,
+                app,
+                count,
+                people,
+                named,
+                unpack(*item),
+                read_at,
+                bool(waiting),
+                until,
+                bool(muted),
             )
 
     def _records(self, sql: str, *values: object) -> Iterator[Record]:

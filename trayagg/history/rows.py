@@ -38,6 +38,11 @@ def unpack_outcome(state_code: str, cause_code: str) -> tuple[State, Cause]:
     return state, Cause() if state is State.SNOOZED else Cause(_REASONS[code], int(rule or 0))
 
 
+def is_silenced(state: State, cause: Cause) -> bool:
+    """By a `mute` or a `silent` rule."""
+    return state is State.SILENT and cause.reason is Reason.RULE
+
+
 class View(StrEnum):
     ALL = "all"
     UNREAD = "unread"
@@ -50,6 +55,7 @@ class Query(Struct, frozen=True):
     app: str | None = None  # an id or a name, in any letter case
     search: str = ""  # words that are all in one notification
     limit: int = 0  # 0 is all
+    items: tuple[int, ...] = ()  # if there are any, only the groups of these notifications
 
 
 class Record(Struct, frozen=True):
@@ -92,6 +98,7 @@ class Group(Struct, frozen=True):
     read_at: float | None
     waiting: bool
     snoozed_until: float | None
+    muted: bool = False  # it is unread, but counts nowhere outside the history
 
     @property
     def summary(self) -> str:

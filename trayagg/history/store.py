@@ -1,7 +1,7 @@
 """Changes to the history. Those that concern groups expect everything to be filed."""
 
 import time
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -12,7 +12,7 @@ from trayagg.core.settings.times import DAY
 from trayagg.history import filing, search
 from trayagg.history.database import PENDING_ROWS, transaction
 from trayagg.history.reader import AMONG, History, among
-from trayagg.history.rows import pack, pack_cause
+from trayagg.history.rows import pack, pack_cause, unpack
 
 Note = str | float | None
 
@@ -109,6 +109,28 @@ class Store(History):
             " AND (read_at IS NULL) = ?",
             (at, among(groups), at is not None),
         )
+
+    def count_muted(self) -> int:
+        """Of the unread groups."""
+        return int(self._column("SELECT total(muted) FROM apps")[0])
+
+    def newest_of_unread(self, before: int, limit: int) -> list[tuple[int, Item]]:
+        """Unread groups, newest first, each with its newest notification."""
+        rows = self.db.execute(
+            "SELECT g.id, n.id, n.at, n.content FROM groups g INDEXED BY groups_unread"
+            " CROSS JOIN notifications n ON n.id = last_id"
+            " WHERE read_at IS NULL AND last_id < ? ORDER BY last_id DESC LIMIT ?",
+            (before, limit),
+        )
+        return [(group, unpack(*item)) for group, *item in rows]
+
+    def set_muted(self, groups: Mapping[tuple[int, int], bool]) -> None:
+        """By a group's id and its newest one's. A group that has grown since is passed over."""
+        with transaction(self.db):
+            self.db.executemany(
+                "UPDATE groups SET muted = ?3 WHERE id = ?1 AND last_id = ?2 AND muted != ?3",
+                [(*group, muted) for group, muted in groups.items()],
+            )
 
     def note_visit(self, item_id: int, at: float) -> None:
         """For `preview`, which looks a week back."""

@@ -35,6 +35,7 @@ class PageName(StrEnum):
     WELCOME = auto()
     SETTINGS = auto()  # whichever of those below was open last
     TIMING = auto()
+    ME = auto()
     QUIET = auto()
     APPS = auto()
     RULES = auto()
@@ -61,11 +62,19 @@ class Status(Struct, frozen=True):
     quiet_hours_start: float | None = None  # of those that are on, or that begin within a day
     quiet_hours_end: float | None = None  # None if they never end
     quiet_hours_skipped: bool = False
+    muted: int = 0  # of the unread groups
+
+    @property
+    def unmuted(self) -> int:
+        """The unread groups that call for attention."""
+        return self.unread - self.muted
 
     @property
     def words(self) -> str:
-        counts = {"waiting": self.waiting, "unread": self.unread, "snoozed": self.snoozed}
+        counts = {"waiting": self.waiting, "unread": self.unmuted, "snoozed": self.snoozed}
         parts = [f"{count} {name}" for name, count in counts.items() if count] or ["nothing new"]
+        if self.muted:
+            parts.append(f"{self.muted} muted")
         if self.held_by:
             parts.append(held_by(self.held_by))
         return ", ".join(parts)

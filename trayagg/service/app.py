@@ -16,6 +16,7 @@ from trayagg.service.accounts import Accounts
 from trayagg.service.actions.groups import GroupChanges
 from trayagg.service.actions.items import ItemActions
 from trayagg.service.actions.learning import Learner
+from trayagg.service.actions.muting import MutedGroups
 from trayagg.service.actions.quiet import QuietActions
 from trayagg.service.actions.toasts import ToastActions
 from trayagg.service.control.handlers import Handlers
@@ -60,6 +61,7 @@ class Service:
         )
         jobs = self.jobs = BackgroundJobs(history, subscribers.history_changed)
         self.retention = Retention(paths, jobs)
+        self._muted = MutedGroups(engine, jobs, settings.current)
         senders = self._senders = LiveSenders()
         codes = self._codes = RecentCodes()
         presenter = self.presenter = Presenter(
@@ -156,6 +158,7 @@ class Service:
             mode=self.desktop.mode,
             waiting=engine.waiting,
             unread=self.history.ask(lambda store: store.count(View.UNREAD)) or 0,
+            muted=self.history.ask(lambda store: store.count_muted()) or 0,
             quiet=bool(engine.holds),
             held_by=engine.holds,
             paused=Hold.PAUSE in engine.holds,
@@ -185,6 +188,7 @@ class Service:
     def _configure(self) -> None:
         settings = self._settings.current
         self.engine.configure(with_names(settings), time.time())
+        self._muted.configure(settings)
         self.desktop.configure(settings.holds)
         self.retention.settings_changed()
         self._accounts.configure(settings.accounts)
