@@ -149,3 +149,25 @@ def test_a_verb_stays_what_it_was(paths, deed, expected):
         assert [each.summary for each in groups] == ["Cy reacted 🎉 to your message", expected]
 
     serve(paths, scene)
+
+
+def test_a_players_track_change_does_not_pass_a_pause_but_the_volume_does(paths):
+    async def scene(service):
+        await service.handle(Pause())
+        service.host.receive(Notification("Spotify", "", "Blue in Green", "Miles Davis"))
+        service.host.receive(Notification("notify-send", "", "Volume", hints={"value": 40}))
+        await service.handle(Pause(0))
+        assert [each.summary for each in await drawn(service)] == ["Volume"]
+
+    serve(paths, scene)
+
+
+def test_the_focus_spares_an_apps_toast_but_not_a_browsers(paths):
+    async def scene(service):
+        slack = send(service, "#dev", "Ana: hi")
+        send(service, "#web", "Ben: hi", app="Firefox")
+        service.host.focused(["slack", "firefox"])
+        assert (service.status().waiting, await unread(service)) == (1, ["#dev", "#web"])
+        assert slack.closed == []
+
+    serve(paths, scene)

@@ -161,6 +161,8 @@ def test_reading_part_of_a_toast_that_has_left_the_screen_does_not_bring_it_back
 
 
 CONFIGS = [
+    '[me]\nwords = "hi"',
+    '[[rule]]\naction = "undelayed"\napp = "chat"\n[[rule]]\naction = "mute"',
     "",
     '[timing]\npreset = "quick"',
     DIGEST,
@@ -181,11 +183,16 @@ steps = st.one_of(
     sends.map(tuple),  # twice as likely
     st.tuples(st.just("wait"), st.sampled_from([0.1, 5, 70, 700])),
     st.tuples(st.just("leap"), st.sampled_from([-HOUR, 9 * HOUR])),
-    st.tuples(st.just("hold"), st.sampled_from([Hold.LOCKED, Hold.SHARING]), st.booleans()),
+    st.tuples(
+        st.just("hold"), st.sampled_from([Hold.LOCKED, Hold.SHARING, Hold.AWAY]), st.booleans()
+    ),
     st.tuples(st.just("pause"), st.sampled_from([0, 100, math.inf])),
     st.tuples(st.just("configure"), st.sampled_from(CONFIGS)),
-    st.tuples(st.sampled_from(["read", "snooze", "withdraw", "dismiss"]), st.integers(1, 5)),
-    st.tuples(st.sampled_from(["flush", "restart"])),
+    st.tuples(
+        st.sampled_from(["read", "snooze", "withdraw", "dismiss", "open", "click"]),
+        st.integers(1, 5),
+    ),
+    st.tuples(st.sampled_from(["flush", "restart", "focus"])),
 )
 
 
@@ -252,6 +259,17 @@ class Life:
     def dismiss(self, engine, _, back):
         for seen in self.line.toasts[-back:]:
             engine.toast_closed(seen.toast.id, Closed.DISMISSED)
+
+    def open(self, engine, now, back):
+        for each in self.sent[-back:][:1]:
+            engine.opened(each, now)
+
+    def click(self, engine, _, back):
+        for toast in filter(None, (engine.toast(it.toast.id) for it in self.line.toasts[-back:])):
+            engine.take_down(toast, toast.lead_ids)
+
+    def focus(self, engine, now):
+        engine.focused(["chat"], now)
 
     def flush(self, engine, now):
         engine.flush(now)
