@@ -64,6 +64,10 @@ def test_a_close_means_read_only_where_the_profile_says_so(read):
     assert read("Telegram Desktop", "Ana", "hi").close_means_read
     assert not read("discord", "Ana", "hi").close_means_read
     assert not read("Chromium", "Ana", "web.telegram.org\n\nhi").close_means_read
+    assert read("Thunderbird", "Ana", "hi", entry="thunderbird-default").close_means_read
+    assert read("Gajim", "Ana", "hi").close_means_read
+    dino = read("Dino", "Ana", "hi")
+    assert (dino.close_means_read, dino.close_means_focus) == (False, True)
     assert read("nheko", "Ana", "hi").replace_means_edit
 
 

@@ -39,6 +39,7 @@ class AppProfile:
     channels: bool = setting(SWITCH, "A one-word place is a #channel.", False)
     private: bool = setting(SWITCH, "Its text may be meant to disappear.", False)
     close_means_read: bool = setting(SWITCH, "It closes what has been read.", False)
+    close_means_focus: bool = setting(SWITCH, "It closes all when it gets the focus.", False)
     replace_means_edit: bool = setting(SWITCH, "It replaces only to edit a message.", False)
 
 

@@ -104,6 +104,7 @@ class Reader:
             web=source.web,
             private=profile.private,
             close_means_read=direct and profile.close_means_read,
+            close_means_focus=direct and profile.close_means_focus,
             replace_means_edit=direct and profile.replace_means_edit,
             why=sys.intern(f"{source.why}; {found.why}"),  # thousands may wait with the same
         )

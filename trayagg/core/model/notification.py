@@ -107,6 +107,7 @@ class Meaning(Struct, frozen=True, omit_defaults=True, gc=False):
     slot: str | None = None  # within an app, a newer state in a slot replaces the older one
     mirrored: bool = False  # relayed from a phone, so a desktop app may send it too
     private: bool = False  # the text may be meant to disappear
+    guessed: bool = False  # urgent only by a page's or a person's words, or feedback only by words
     close_means_read: bool = False
     close_means_focus: bool = False  # its app closes all that it has on getting the focus
     replace_means_edit: bool = False
