@@ -112,7 +112,7 @@ def test_the_users_own_do_not_disturb_holds_until_it_ends(host, configure):
 def test_a_full_screen_window_holds_if_the_setting_says_so(desktop, host, configure):
     configure("[DoNotDisturb]\nWhenFullscreen=true")
     window = desktop.spawn(sys.executable, "-c", FULL_SCREEN)
-    wait_for(lambda: host.holds == {Hold.DO_NOT_DISTURB})
+    wait_for(lambda: host.holds == {Hold.DO_NOT_DISTURB, Hold.FULL_SCREEN})
     window.kill()
     wait_for(lambda: not host.holds)
     wait_for(lambda: not desktop.popups())

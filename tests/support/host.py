@@ -13,6 +13,7 @@ from dbus_fast import Message, MessageType
 from tests.support.client import NAME
 from trayagg.core.model.notification import Notification
 from trayagg.core.model.toast import Toast, Traits
+from trayagg.core.settings.tables import HoldSettings
 
 
 class Received(NamedTuple):
@@ -39,6 +40,7 @@ class FakeHost:
         self.fallback = Fallback()
         self.received, self.withdrawn, self.events = [], [], []
         self.holds, self.troubles = set(), {}
+        self.focuses, self.hold_changes = [], []
         self.ended = False
         self.loop = asyncio.new_event_loop()
         self.desktop = None
@@ -59,7 +61,11 @@ class FakeHost:
         self.events.append(("closed", toast_id, reason))
 
     def hold(self, reason, active):
+        self.hold_changes.append((reason, active))
         self.holds = self.holds | {reason} if active else self.holds - {reason}
+
+    def focused(self, names):
+        self.focuses.append(list(names))
 
     def trouble(self, topic, text):
         self.troubles = {k: v for k, v in (self.troubles | {topic: text}).items() if v}
@@ -97,7 +103,7 @@ async def _let_tasks_end():
 
 
 @contextmanager
-def hosting(desktop, make=None, wait=True):
+def hosting(desktop, make=None, wait=True, **holds):
     """Run `make(host)`, by default a LinuxDesktop, in this process as if on `desktop`."""
     from trayagg.desktops.linux.desktop import LinuxDesktop
 
@@ -106,6 +112,8 @@ def hosting(desktop, make=None, wait=True):
     thread.start()
     with mock.patch.dict(os.environ, desktop.env, clear=True):
         host.desktop = make(host) if make else LinuxDesktop(host, desktop.root / "run")
+        # A desktop that tests share has been idle for any length of time.
+        host.do(host.desktop.configure, HoldSettings(**{"away": 0} | holds))
         try:
             (host.do if wait else host.begin)(host.desktop.start)
             yield host

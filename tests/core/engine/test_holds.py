@@ -8,7 +8,7 @@ import pytest
 from tests.support.timeline import Timeline, item, local, settings
 from trayagg.core.model.effects import Cause, Reason, State
 from trayagg.core.model.notification import Kind
-from trayagg.core.model.toast import Hold
+from trayagg.core.model.toast import Hold, Traits
 from trayagg.core.policy.limits import MOST_WAITING
 from trayagg.core.settings.schedule import current, next_stretch
 
@@ -200,3 +200,21 @@ def test_a_window_that_takes_the_focus_while_nobody_is_there_spares_nothing():
     line.engine.focused(["chat"], 5)
     line.run(9).engine.hold(Hold.AWAY, False, 9)
     assert line.run(999).times == [9]
+
+
+@pytest.mark.parametrize(("lowest", "passing"), [(0, 3), (2, 2), (3, 0)])
+def test_what_the_daemons_do_not_disturb_would_swallow_waits_for_the_digest(lowest, passing):
+    line = Timeline()
+    line.engine.set_traits(Traits(lowest_urgency=lowest))
+    line.engine.hold(Hold.DO_NOT_DISTURB, True, 0)
+    sent = [
+        line.send(10, app="Phone", kind=Kind.CALL),
+        line.send(20, app="Power", kind=Kind.WARNING, urgency=2),
+        line.send(30, app="Bank", kind=Kind.CODE),
+        line.send(40),
+    ]
+    assert line.run(HOUR).batches == [[each] for each in sent[:passing]]
+    assert all(seen.toast.content.urgency >= lowest for seen in line.toasts)
+    line.engine.set_traits(Traits())
+    line.engine.hold(Hold.DO_NOT_DISTURB, False, HOUR)
+    assert line.run(HOUR).batches[passing:] == [sent[passing:]]

@@ -289,6 +289,7 @@ class Engine:
 
     def set_traits(self, traits: Traits) -> None:
         self._visible.traits = traits
+        self._holds.lowest_urgency = traits.lowest_urgency
 
     @_event
     def configure(self, settings: Settings, now: float) -> None:

@@ -10,6 +10,7 @@ from trayagg.core.policy.for_me import Addressing
 from trayagg.core.policy.rules import Route
 from trayagg.core.settings import schedule
 from trayagg.core.settings.tables import Allow, RuleAction, Settings
+from trayagg.core.toasts.compose import urgency_alone
 
 _AT_ONCE = RuleAction.NOW, RuleAction.UNDELAYED
 _USUAL = frozenset({Allow.URGENT, Allow.RULES})
@@ -22,6 +23,7 @@ class Holds:
         self.paused_until = 0.0  # infinite until resumed
         self.silent = False  # of the pause
         self.skipped_until = 0.0  # quiet hours hold nothing before this
+        self.lowest_urgency = 0  # that the desktop draws
         self._quiet_hours_allow: Set[Allow] = frozenset()
         self._settled_until = math.inf
 
@@ -41,6 +43,8 @@ class Holds:
         meaning = item.meaning
         if route.action not in _AT_ONCE or meaning.slot == TRACK_SLOT:
             return self.first
+        if urgency_alone(item) < self.lowest_urgency:
+            return Hold.DO_NOT_DISTURB
         if meaning.kind is Kind.WARNING and item.notification.urgency == CRITICAL:
             return None
         grounds = {

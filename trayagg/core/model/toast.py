@@ -44,6 +44,7 @@ class Traits(Struct, frozen=True):
     buttons: int = 0  # room for this many, besides the click on the toast itself
     reply: bool = False  # it can draw a reply box
     visible_for: float = math.inf  # seconds, where a toast leaves the screen without a signal
+    lowest_urgency: int = 0  # its own Do Not Disturb swallows any toast below this
 
 
 class Closed(IntEnum):

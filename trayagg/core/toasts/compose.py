@@ -61,6 +61,12 @@ def compose(
     return Toast(toast_id, content, "" if ours else lead.meaning.entry, urgent)
 
 
+def urgency_alone(item: Item) -> int:
+    """That of the toast which shows it at once."""
+    kind, urgency = item.meaning.kind, item.notification.urgency
+    return CRITICAL if kind is Kind.CALL else urgency if kind in URGENT else min(urgency, NORMAL)
+
+
 def opens_history(items: Sequence[Item], lead: Item, *, digest: bool) -> bool:
     """A digest does, and so does a toast for several apps in which nothing stands out."""
     if digest:

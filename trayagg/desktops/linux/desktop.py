@@ -12,6 +12,7 @@ from trayagg.desktops.linux.backends.survey import activate, survey
 from trayagg.desktops.linux.dbus.bus import Bus, BusError, session_address
 from trayagg.desktops.linux.dbus.names import NAME
 from trayagg.desktops.linux.display.toast_queue import ToastQueue
+from trayagg.desktops.linux.holds.activity.follow import Activity
 from trayagg.desktops.linux.holds.screen_lock import follow_lock
 from trayagg.desktops.linux.holds.screen_sharing import follow_sharing
 
@@ -29,6 +30,14 @@ class LinuxDesktop(ToastQueue):
         self._backend: Backend | None = None
         self._earlier: dict[type[Backend], Backend] = {}
         self._quiet = False
+        self._holds = HoldSettings()
+        self._activity: Activity | None = None
+
+    def configure(self, holds: HoldSettings) -> None:
+        self._holds = holds
+        self.window.configure(holds)
+        if self._activity:
+            self._activity.configure(holds)
 
     async def start(self) -> None:
         try:
@@ -56,9 +65,6 @@ class LinuxDesktop(ToastQueue):
             with contextlib.suppress(BusError):
                 await self._backend.resume()
 
-    def configure(self, holds: HoldSettings) -> None:
-        pass
-
     def set_quiet(self, quiet: bool) -> None:
         self._quiet = quiet
         if self._backend:
@@ -79,6 +85,8 @@ class LinuxDesktop(ToastQueue):
     async def _serve(self, bus: Bus) -> None:
         for follow in HOLDS:
             bus.spawn(follow(bus, self))
+        self._activity = Activity(bus, self)
+        self._activity.configure(self._holds)
         restarting = False
         while True:
             fit = await self._wait_for_server(bus, restarting)

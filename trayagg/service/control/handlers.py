@@ -70,6 +70,8 @@ class Handlers:
                 return command.answer(self.tell_tray(protocol.OpenPage(page, token)))
             case protocol.Send(notification):
                 self.host.receive(recorded(notification))
+            case protocol.Flush() if self.engine.traits.lowest_urgency:
+                raise TrayaggError("your desktop's Do Not Disturb would hide the toasts")
             case protocol.Flush():
                 self.engine.flush(now)
                 await self.presenter.drain(1)

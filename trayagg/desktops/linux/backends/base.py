@@ -8,7 +8,6 @@ from dbus_fast import Message
 from msgspec import Struct
 
 from trayagg.core.model.notification import REPLY_ACTION
-from trayagg.core.model.toast import Hold
 from trayagg.desktops.base import Mode
 from trayagg.desktops.linux.backends.daemon.launch import Process
 from trayagg.desktops.linux.dbus.bus import DRIVER, Bus
@@ -16,7 +15,7 @@ from trayagg.desktops.linux.dbus.names import NAME
 from trayagg.desktops.linux.display.quirks import UNKNOWN, DaemonQuirks
 from trayagg.desktops.linux.display.server_client import ServerClient
 from trayagg.desktops.linux.display.toast_queue import ToastQueue
-from trayagg.desktops.linux.holds.holders import Holders
+from trayagg.desktops.linux.holds.holders import DoNotDisturb
 from trayagg.desktops.linux.receiving.server import Server
 
 ALONE = "No notification server is running, so trayagg draws the toasts itself."
@@ -62,7 +61,7 @@ class Backend:
         self.bus, self.toasts, self.host = bus, toasts, toasts.host
         self.folder, self.fit = folder, fit
         self.first_owner = fit.owner.connection if fit.owner else ""
-        self.do_not_disturb = Holders(bus, toasts, Hold.DO_NOT_DISTURB)
+        self.do_not_disturb = DoNotDisturb(bus, toasts)
         bus.at_close(lambda: self.trouble(None))
 
     @classmethod

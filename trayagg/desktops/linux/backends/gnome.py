@@ -9,7 +9,7 @@ from pathlib import Path
 from dbus_fast import Message
 from msgspec.structs import replace
 
-from trayagg.core.model.notification import CRITICAL, ENTRY_HINT, Notification
+from trayagg.core.model.notification import CRITICAL, ENTRY_HINT, LOW, Notification
 from trayagg.core.model.toast import Toast
 from trayagg.desktops.base import Host
 from trayagg.desktops.linux.backends.base import ALONE, Fit, FrontBackend, in_front_of
@@ -20,6 +20,7 @@ from trayagg.desktops.linux.dbus.names import DO_NOT_QUEUE, NAME, REPLACE_EXISTI
 from trayagg.desktops.linux.display.quirks import DaemonQuirks
 from trayagg.desktops.linux.display.server_client import ServerClient
 from trayagg.desktops.linux.display.toast_queue import ToastQueue
+from trayagg.desktops.linux.holds.activity.away import IDLE
 from trayagg.desktops.linux.receiving.applications import Applications
 
 SHELL = "org.gnome.Shell"
@@ -40,8 +41,6 @@ for (const id of all.get_strv("application-children")) {{
 }}
 print(JSON.stringify([all.get_boolean("show-banners"), off, quiet]));
 """
-_MONITOR = "org.gnome.Mutter.IdleMonitor"
-IDLE = Remote(_MONITOR, "/org/gnome/Mutter/IdleMonitor/Core", _MONITOR)
 QUEUE = 3  # the most banners that the shell has showing or waiting
 MAX_NAMED = 20
 STARTING_PAUSES = (0.2,) * 10 + (1.0,) * 60
@@ -165,7 +164,7 @@ class GnomeBackend(FrontBackend):
     async def _read_settings(self) -> None:
         if found := await read_json("gjs", "-c", READ_SETTINGS):
             banners, self._off, self._without_banners = found[0], set(found[1]), set(found[2])
-            self.do_not_disturb.set(SETTINGS, not banners)
+            self.do_not_disturb.swallow_below(SETTINGS, LOW if banners else CRITICAL)
 
     def _may_toast(self, notification: Notification) -> bool:
         if not (self._off or self._without_banners):

@@ -4,10 +4,13 @@ import asyncio
 import logging
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from trayagg.core.model.toast import Hold, Toast, Traits
 from trayagg.desktops.base import Host, Mode
 from trayagg.desktops.linux.dbus.bus import TIMEOUT, BusError
 from trayagg.desktops.linux.display.server_client import ServerClient
+from trayagg.desktops.linux.holds.activity.window import FocusedWindow
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +27,8 @@ class ToastQueue:
         self.description = "Looking for the desktop's notification server."
         self.receiving = asyncio.Event()
         self.on_demand: Callable[[], object] | None = None  # called when a server is missed
+        self.lowest_urgency = 0
+        self.window = FocusedWindow(self.hold, host.focused)
         self._client: ServerClient | None = None
         self._settled = asyncio.Event()
         self._used_fallback = self._finishing = False
@@ -53,7 +58,10 @@ class ToastQueue:
 
     @property
     def traits(self) -> Traits:
-        return (self._client or self.host.fallback).traits
+        traits = (self._client or self.host.fallback).traits
+        return (
+            replace(traits, lowest_urgency=self.lowest_urgency) if self.lowest_urgency else traits
+        )
 
     async def show(self, toast: Toast) -> None:
         self._wanted[toast.id] = toast

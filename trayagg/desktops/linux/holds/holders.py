@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 
+from trayagg.core.model.notification import LOW
 from trayagg.core.model.toast import Hold
 from trayagg.desktops.linux.dbus.bus import DRIVER, Bus
 from trayagg.desktops.linux.display.toast_queue import ToastQueue
@@ -35,3 +36,25 @@ class Holders:
     def clear(self) -> None:
         for key in list(self._active):
             self.release(key)
+
+
+class DoNotDisturb(Holders):
+    def __init__(self, bus: Bus, toasts: ToastQueue) -> None:
+        self._swallowing: dict[Hashable, int] = {}
+        super().__init__(bus, toasts, Hold.DO_NOT_DISTURB)
+
+    def swallow_below(self, key: Hashable, urgency: int) -> None:
+        """The server's switch hides trayagg's toasts too, so not even an urgent one may go."""
+        self._swallowing[key] = urgency
+        self._tell_traits()
+        self.set(key, urgency > LOW)
+
+    def release(self, key: Hashable) -> None:
+        self._swallowing.pop(key, None)
+        self._tell_traits()
+        super().release(key)
+
+    def _tell_traits(self) -> None:
+        if (lowest := max(self._swallowing.values(), default=LOW)) != self._toasts.lowest_urgency:
+            self._toasts.lowest_urgency = lowest
+            self._toasts.host.desktop_changed()

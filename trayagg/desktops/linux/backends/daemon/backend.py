@@ -25,6 +25,7 @@ from trayagg.desktops.linux.dbus.names import (
 )
 from trayagg.desktops.linux.display.quirks import UNKNOWN, DaemonQuirks
 from trayagg.desktops.linux.display.toast_queue import ToastQueue
+from trayagg.desktops.linux.holds.daemon_switch import DaemonSwitch
 
 MAX_STARTS, STARTS_WITHIN = 5, 30  # a daemon that needs more is left down for that many seconds
 JUST_STARTED = 5  # seconds
@@ -53,6 +54,7 @@ class DaemonBackend(FrontBackend):
         self._newcomer: tuple[Process, Launch] | None = None
         self._attention = asyncio.Event()
         self._muted: MutedApps | None = None
+        self._switch = DaemonSwitch(bus, self.do_not_disturb)
         self._needed = False
         self._steady = asyncio.Event()
 
@@ -150,12 +152,14 @@ class DaemonBackend(FrontBackend):
                 self._process = None
                 with contextlib.suppress(BusError):
                     await self._follow_muted_apps(quirks)
+                    await self._switch.follow(daemon, process.connection)
                     await self.draw_through(process.connection, quirks)
                     self._process = process
                     self.bus.when_gone(process.connection, self._on_daemon_gone)
                     self.trouble(None)
                     return
                 await launch.end(self.bus, process)
+        self._switch.stop()
         text = f"{quirks.name} keeps exiting, so trayagg draws the toasts itself."
         self.draw_alone(text)
         self.trouble(f"{text} Run {daemon.command[0]} in a terminal to see why.")

@@ -68,7 +68,7 @@ class PlasmaBackend(Backend):
         self._portal = Applications(
             bus, self.host, Remote(connection, *PORTAL), self._decide, folder
         )
-        self._screens = screens.Screens(bus, folder, self._update_hold)
+        self._screens = screens.Screens(bus, folder, toasts.window, self._update_hold)
         self._settings = PlasmaSettings()
         self._version: list[int] = []
         self._cookie = 0

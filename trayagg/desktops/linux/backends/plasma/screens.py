@@ -1,7 +1,7 @@
-"""Whether a window is full screen, or a screen mirrored.
+"""The focused window, and whether a screen is mirrored.
 
-Plasma turns both into Do Not Disturb, but trayagg's own inhibition masks that. A script in KWin
-reports the changes.
+Plasma turns full screen and mirroring into Do Not Disturb, but trayagg's own inhibition masks that.
+A script in KWin reports the changes.
 """
 
 import itertools
@@ -13,6 +13,7 @@ from dbus_fast import Message
 
 from trayagg.desktops.linux.backends.tools import on_demand, read_json
 from trayagg.desktops.linux.dbus.bus import Bus, Remote
+from trayagg.desktops.linux.holds.activity.window import Focus, FocusedWindow
 from trayagg.system.paths import private_file
 
 KWIN = Remote("org.kde.KWin", "/Scripting", "org.kde.kwin.Scripting")
@@ -21,9 +22,11 @@ SCRIPT_NAME = "trayagg"
 # KWin 5 calls a window a client.
 SCRIPT = """
 const tell = (...what) => callDBus("%(to)s", "/", "%(interface)s", ...what);
-let active = null, full = false;
+let active = null;
 function report() {
-    if (full !== Boolean(active && active.fullScreen)) tell("FullScreen", full = !full);
+    const { internalId, resourceName, resourceClass, desktopFileName, fullScreen } = active || {};
+    const words = [internalId, resourceName, resourceClass, desktopFileName];
+    tell("Focus", Boolean(fullScreen), ...words.map(word => String(word || "")));
 }
 function follow(window) {
     try { active.fullScreenChanged.disconnect(report); } catch (gone) {}
@@ -47,9 +50,13 @@ def mirrors(outputs: list[dict[str, Any]]) -> bool:
 
 
 class Screens:
-    def __init__(self, bus: Bus, folder: Path, on_change: Callable[[], None]) -> None:
+    def __init__(
+        self, bus: Bus, folder: Path, window: FocusedWindow, on_change: Callable[[], None]
+    ) -> None:
         self.full = self.mirrored = False
         self._bus, self._file, self._on_change = bus, folder / "kwin.js", on_change
+        self._window = window
+        bus.at_close(lambda: window.forget(KWIN.name))
         self._look = on_demand(bus, self._look_for_mirrors)
 
     def start(self) -> None:
@@ -62,14 +69,16 @@ class Screens:
         await self._bus.ask(KWIN, "unloadScript", "s", SCRIPT_NAME)
 
     def hear(self, call: Message) -> None:
-        if call.member == "FullScreen":
-            self.full = call.body == [True]
+        if (call.member, call.signature) == ("Focus", "bssss"):
+            self.full, window, *names = call.body
+            self._window.report(KWIN.name, Focus(window, tuple(names), self.full))
             self._on_change()
         else:
             self._look()
 
     async def _load(self) -> None:
         self.full = False
+        self._window.forget(KWIN.name)
         self._on_change()
         await self.stop()  # a crash leaves the script loaded
         script = SCRIPT % {"to": self._bus.name, "interface": INTERFACE}

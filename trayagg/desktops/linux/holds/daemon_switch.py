@@ -1,0 +1,234 @@
+"""Holds toasts under a standalone daemon's own Do Not Disturb, which each keeps in its own way."""
+
+import asyncio
+import contextlib
+import logging
+import re
+import shlex
+from collections.abc import Callable, Collection, Iterable, Iterator
+from pathlib import Path
+
+from trayagg.core.model.notification import CRITICAL, LOW
+from trayagg.desktops.linux.backends.daemon.launch import Launch
+from trayagg.desktops.linux.backends.daemon.xfconf import XFCONF
+from trayagg.desktops.linux.backends.tools import read_json
+from trayagg.desktops.linux.dbus.bus import Bus, Remote, rule
+from trayagg.desktops.linux.dbus.names import PATH, PROPERTIES
+from trayagg.desktops.linux.holds.holders import DoNotDisturb
+
+log = logging.getLogger(__name__)
+
+OFF, ONLY_CRITICAL, NOTHING = LOW, CRITICAL, CRITICAL + 1  # the lowest urgency that is drawn
+MAX_FILE = 1 << 20
+MAX_INCLUDES = 5  # levels
+
+
+class QuietSwitch:
+    """Calls `changed` whenever `state` may have a new answer."""
+
+    stored = False  # it outlasts the daemon's process
+    recheck: float | None = None  # seconds between looks while it is on, if it can end unannounced
+
+    def __init__(self, bus: Bus, launch: Launch, daemon: str, changed: Callable[..., None]) -> None:
+        self.bus, self.launch, self.daemon, self.changed = bus, launch, daemon, changed
+
+    async def listen(self) -> None:
+        raise NotImplementedError
+
+    async def state(self) -> int:
+        raise NotImplementedError
+
+    def config_file(self, name: str) -> Path:
+        variables = self.launch.environment
+        return Path(variables.get("XDG_CONFIG_HOME") or f"{self.home}/.config", name)
+
+    @property
+    def home(self) -> str:
+        return self.launch.environment.get("HOME", "")
+
+
+class DunstPause(QuietSwitch):
+    recheck = 10  # SIGUSR2 ends a pause without a word on the bus
+    interface = "org.dunstproject.cmd0"
+    critical_level = 60  # the `override_pause_level` of critical ones in its stock settings
+
+    async def listen(self) -> None:
+        self.bus.listen(self.changed, sender=self.daemon, interface=PROPERTIES)
+
+    async def state(self) -> int:
+        dunst = Remote(self.daemon, PATH, self.interface)
+        if not await self.bus.get(dunst, "paused"):
+            return OFF
+        level = await self.bus.get(dunst, "pauseLevel")  # from 1.10
+        return ONLY_CRITICAL if level and level <= self.critical_level else NOTHING
+
+
+class MakoModes(QuietSwitch):
+    """Modes have any name and any effect. One that makes every popup invisible counts."""
+
+    interface = "fr.emersion.Mako"
+
+    async def listen(self) -> None:
+        changes = (
+            rule(destination=self.daemon, interface=self.interface, member=member)
+            for member in ("SetMode", "SetModes", "Reload")
+        )
+        await self.bus.monitor(self.changed, *changes)
+
+    async def state(self) -> int:
+        mako = Remote(self.daemon, "/fr/emersion/Mako", self.interface)
+        modes = await self.bus.ask(mako, "ListModes") or ()
+        lines = list(self._lines(self._file()))
+        if not mako_hides(lines, modes, "normal"):
+            return OFF
+        return NOTHING if mako_hides(lines, modes, "critical") else ONLY_CRITICAL
+
+    def _file(self) -> Path:
+        if given := re.search(r"\0(?:-c\0?|--config[\0=])([^\0]+)", "\0".join(self.launch.command)):
+            return Path(self.launch.folder, given[1])
+        older = Path(self.home, ".mako/config")
+        return older if older.exists() else self.config_file("mako/config")
+
+    def _lines(self, file: Path, depth: int = 0) -> Iterator[str]:
+        for line in _read(file).splitlines():
+            key, _, value = line.strip().partition("=")
+            if key == "include" and depth < MAX_INCLUDES:
+                yield from self._lines(Path(re.sub("^~", lambda _: self.home, value)), depth + 1)
+            else:
+                yield line.strip()
+
+
+def mako_hides(lines: Iterable[str], modes: Collection[str], urgency: str) -> bool:
+    """By its settings, whatever the app and the text. The last section that applies decides."""
+    true = {f"urgency={urgency}", *(f"mode={mode}" for mode in modes)}
+    applies = hidden = False
+    for line in lines:
+        key, _, value = line.partition("=")
+        if line.startswith("["):
+            with contextlib.suppress(ValueError):
+                applies = False
+                applies = true.issuperset(shlex.split(line.strip("[]")))
+        elif applies and key == "invisible":
+            hidden = value.lower() in ("1", "true")
+    return hidden
+
+
+class SwayncSwitch(QuietSwitch):
+    interface = "org.erikreider.swaync.cc"
+
+    async def listen(self) -> None:
+        self.bus.listen(self.changed, sender=self.daemon, interface=self.interface)
+
+    async def state(self) -> int:
+        centre = Remote(self.daemon, "/org/erikreider/swaync/cc", self.interface)
+        answers = [await self.bus.ask(centre, each) for each in ("GetDnd", "IsInhibited")]
+        return ONLY_CRITICAL if True in answers else OFF
+
+
+class XfceSwitch(QuietSwitch):
+    stored = True
+    channel = "xfce4-notifyd"
+
+    async def listen(self) -> None:
+        self.bus.listen(self.changed, interface=XFCONF.interface, arg0=self.channel)
+
+    async def state(self) -> int:
+        setting = await self.bus.ask(XFCONF, "GetProperty", "ss", self.channel, "/do-not-disturb")
+        return ONLY_CRITICAL if setting and setting.value is True else OFF
+
+
+class MateSwitch(QuietSwitch):
+    stored = True
+
+    async def listen(self) -> None:
+        path = "/org/mate/notification-daemon/"
+        self.bus.listen(self.changed, interface="ca.desrt.dconf.Writer", arg0path=path)
+
+    async def state(self) -> int:
+        setting = "org.mate.NotificationDaemon", "do-not-disturb"
+        return NOTHING if await read_json("gsettings", "get", *setting) is True else OFF
+
+
+class LxqtSwitch(QuietSwitch):
+    stored = True
+    file = "lxqt/notifications.conf"
+
+    async def listen(self) -> None:
+        from asyncinotify import Inotify, Mask
+
+        file = self.config_file(self.file)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        files = Inotify()
+
+        async def follow() -> None:
+            async for event in files:
+                if event.path == file:
+                    self.changed()
+
+        self.bus.spawn(follow()).add_done_callback(lambda _: files.close())
+        files.add_watch(file.parent, Mask.CLOSE_WRITE | Mask.MOVE | Mask.DELETE)
+
+    async def state(self) -> int:
+        settings = _read(self.config_file(self.file))
+        return NOTHING if re.search(r"(?m)^doNotDisturb *= *true", settings) else OFF
+
+
+SWITCHES: dict[str, type[QuietSwitch]] = {
+    "dunst": DunstPause,
+    "mako": MakoModes,
+    "swaync": SwayncSwitch,
+    "xfce4-notifyd": XfceSwitch,
+    "mate-notification-daemon": MateSwitch,
+    "lxqt-notificationd": LxqtSwitch,
+}
+
+
+def _read(file: Path) -> str:
+    with contextlib.suppress(OSError, ValueError):
+        if file.is_file():
+            with file.open(encoding="utf-8", errors="replace") as text:
+                return text.read(MAX_FILE)
+    return ""
+
+
+class DaemonSwitch:
+    """Follows the switch of whichever daemon draws."""
+
+    def __init__(self, bus: Bus, hold: DoNotDisturb) -> None:
+        self._bus, self._hold = bus, hold
+        self._following: Bus | None = None
+
+    async def follow(self, launch: Launch, daemon: str) -> None:
+        """Return once its state is known, so that no toast goes to a daemon that swallows it."""
+        if not (kind := SWITCHES.get(launch.quirks.name)):
+            self.stop()
+            return
+        bus, changed = await self._bus.another(), asyncio.Event()
+        switch = kind(bus, launch, daemon, lambda *_: changed.set())
+
+        async def look() -> bool:
+            changed.clear()
+            self._hold.swallow_below(bus, state := await switch.state())
+            return state != OFF
+
+        async def keep_looking(on: bool) -> None:
+            while True:
+                with contextlib.suppress(TimeoutError):
+                    await asyncio.wait_for(changed.wait(), switch.recheck if on else None)
+                on = await look()
+
+        bus.at_close(lambda: self._hold.release(bus))
+        try:
+            await switch.listen()
+            bus.close_after(keep_looking(await look()))
+        except Exception as error:  # toasts go on, and no hold begins whose end would go unheard
+            log.warning("cannot follow %s's Do Not Disturb: %r", launch.quirks.name, error)
+            bus.close()
+        if not switch.stored:
+            bus.when_gone(daemon, bus.close)
+        self.stop()  # only now, so that a stored switch holds without a gap
+        self._following = bus
+
+    def stop(self) -> None:
+        if self._following:
+            self._following.close()
