@@ -109,5 +109,5 @@ def test_only_the_interface_imports_qt():
 def test_the_service_loads_no_heavy_library_until_it_needs_one():
     script = "import sys, trayagg.cli.running, trayagg.service.main; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    heavy = {"PySide6", "PIL", "babel", "httpx", "keyring", "pulsectl", "tomlkit", "xcffib"}
+    heavy = {"PySide6", "PIL", "babel", "httpx", "keyring", "pulsectl", "re2", "tomlkit", "xcffib"}
     assert heavy.isdisjoint(loaded)

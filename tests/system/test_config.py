@@ -2,6 +2,7 @@ import dataclasses
 
 import pytest
 
+from trayagg.core.settings import schema
 from trayagg.core.settings.tables import PRESETS, Rule, Settings, TimingSettings
 from trayagg.system.config import ConfigError, load_settings, save_settings
 
@@ -99,6 +100,53 @@ def test_other_layouts_can_be_changed_too(file, text):
         rules=lambda s: (Rule(app="b"), *s.rules),
         timing=lambda _: TimingSettings(gap=2),
     )
+
+
+LAYOUTS = [
+    """app = [
+  "slack",  # one
+  "#zulip",
+]
+title.pattern = '^#\\d+'  # two
+not.actor = "Ana"  # three
+not.text.words = ["a", "b"]  # four
+""",
+    """app = "slack"  # one
+title = { words = "a" }  # two
+not = { actor = "Ben" }  # three
+days = "mon-fri"  # four
+""",
+    """app = "slack"  # one
+[rule.title]
+pattern = "a"  # two
+[rule.not]  # three
+actor = "Cy"  # four
+""",
+]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"app": ["slack", {"pattern": "^z"}]},
+        {"title": "plain"},
+        {"title": {"pattern": ["a\\d", '"#']}},
+        {"not": {}},
+        {"not": {"actor": "Dee", "body": {"words": "x"}, "from": "9:00", "to": "17:00"}},
+        {"sound": "bell", "command": ["a", " ", ""], "body": {"words": "b"}},
+    ],
+)
+def test_conditions_keep_their_comments_in_every_layout(file, layout, change):
+    def rules(before):
+        edited = schema.load(Rule, schema.dump(before.rules[0]) | change)
+        return edited, *before.rules[1:]
+
+    text = changed(file, f"[[rule]]\n{layout}\n# five\n[[rule]]\napp = 'x'\n", rules=rules)
+    kept = ["one", "two", "three", "four", "five"]
+    if change == {"not": {}} and "[rule.not]" in layout:
+        kept.remove("four")  # it went with its key
+    assert [each for each in kept if f"# {each}" in text] == kept
 
 
 def test_a_bad_file_is_never_overwritten(file):

@@ -17,7 +17,7 @@ from trayagg.system.paths import RESOURCES
 
 _MODULES = {
     "running": "run relay",
-    "control": "status flush pause resume read snooze send show settings quit",
+    "control": "status flush pause resume read open delete snooze send show settings quit",
     "browsing": "history export stats",
     "preview": "preview",
     "recordings": "replay explain",

@@ -18,6 +18,7 @@ from trayagg.ipc.protocol import Command, PageName, Role, Status
 from trayagg.system.paths import Paths
 
 _LONGEST = 366 * DAY
+_ID = click.IntRange(0, 2**62)
 
 
 def _duration(
@@ -106,7 +107,7 @@ def resume(as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("ids", metavar="[ID]...", type=click.IntRange(0, 2**62), nargs=-1)
+@click.argument("ids", metavar="[ID]...", type=_ID, nargs=-1)
 @click.option("--all", "everything", is_flag=True, help="Every group.")
 @json_option
 def read(ids: tuple[int, ...], everything: bool, as_json: bool) -> None:
@@ -117,7 +118,26 @@ def read(ids: tuple[int, ...], everything: bool, as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("id", type=click.IntRange(0, 2**62))
+@click.argument("id", type=_ID, required=False)
+@click.option("--newest", is_flag=True, help="The newest unread group, or else the newest.")
+@json_option
+def open(id: int | None, newest: bool, as_json: bool) -> None:
+    """Open a group in its app or at its link, and mark it read."""
+    if (id is not None) == newest:
+        raise click.UsageError("give either a group's ID or --newest")
+    _tell(protocol.OpenGroup(id, os.environ.get("XDG_ACTIVATION_TOKEN")), as_json)
+
+
+@click.command()
+@click.argument("ids", metavar="ID...", type=_ID, nargs=-1, required=True)
+@json_option
+def delete(ids: tuple[int, ...], as_json: bool) -> None:
+    """Delete groups from the history, with their toasts. It cannot be undone."""
+    _tell(protocol.DeleteGroups(list(ids)), as_json)
+
+
+@click.command()
+@click.argument("id", type=_ID)
 @click.argument("duration", callback=_duration)
 @json_option
 def snooze(id: int, duration: float, as_json: bool) -> None:

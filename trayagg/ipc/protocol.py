@@ -157,6 +157,11 @@ class SnoozeGroups(Command[None]):
     seconds: float  # 0 brings them back now
 
 
+class OpenGroup(Command[None]):
+    group: int | None  # None is the newest that is unread, or else the newest
+    token: str | None = None
+
+
 class DeleteGroups(Command[None]):
     groups: list[int]
 
@@ -243,7 +248,7 @@ _ForService = (
     Quit | Ping | GetStatus | ShowPage | Send | Flush | Pause | SkipQuietHours | ResumeDesktop
 )
 _ForGroups = MarkRead | MarkAllRead | MarkUnread | SnoozeGroups | DeleteGroups | DeleteApp
-_ForItems = IsLive | Act | SendReply | GetCodes
+_ForItems = OpenGroup | IsLive | Act | SendReply | GetCodes
 _ForSettings = AnswerOffer | GetSettings | Configure | StartAtLogin
 _ForAccounts = GetHealth | TryAccount | SetSecret | RefreshAccount
 _ForToasts = Greet | ShowSample | ToastActed | ToastReplied | ToastClosed

@@ -1,7 +1,9 @@
 """Reads and writes config.toml."""
 
+import re
 import tomllib
-from collections.abc import MutableMapping
+from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +11,8 @@ from trayagg.core.model.errors import TrayaggError
 from trayagg.core.settings import schema
 from trayagg.core.settings.tables import Settings
 from trayagg.system.files import replacing
+
+_COMMENT = re.compile(r"""'[^'\n]*+'|"(?:\\.|[^"\\\n])*+"|(#[^\r\n]*+)""")  # or text, to skip it
 
 
 class ConfigError(TrayaggError):
@@ -59,7 +63,7 @@ def _advice(text: str, error: tomllib.TOMLDecodeError) -> str:
     return f'expected TOML, where text such as "10pm" or "5m" has straight quotes, in: {line:.80}'
 
 
-def _update(table: MutableMapping[str, Any], before: object, after: object) -> None:
+def _update(table: Any, before: object, after: object) -> None:
     written = {schema.plain_key(key): key for key in table}
     for key, setting in schema.declared(type(after)).items():
         old, new = getattr(before, setting.attribute), getattr(after, setting.attribute)
@@ -69,12 +73,55 @@ def _update(table: MutableMapping[str, Any], before: object, after: object) -> N
         if setting.form.table is None or name not in table or new == ():
             if new == setting.default:
                 del table[name]
-            else:
+            elif isinstance(after, Settings):
                 table[name] = setting.form.spell(new)
+            else:
+                _put(table, name, setting.form.spell(new))
+        elif not isinstance(after, Settings) and _is_dotted(table[name]):
+            _put(table, name, setting.form.spell(new))
         elif isinstance(new, tuple):
             table[name] = _updated_list(table[name], old, new)
         else:
             _update(table[name], old, new)
+
+
+def _put(table: Any, name: str, value: object) -> None:
+    """On one line, which gets the comments of the lines that it replaces."""
+    import tomlkit
+
+    said = _comments(table) if isinstance(table, tomlkit.items.Table) else Counter()
+    if name in table and isinstance(table[name], Mapping):
+        del table[name]
+    table[name] = line = _one_line(value)
+    if said and (lost := said - _comments(table)):
+        line.comment("  ".join(filter(None, (*lost, line.trivia.comment))))
+
+
+def _one_line(value: object) -> Any:
+    import tomlkit
+
+    if isinstance(value, dict):
+        table = tomlkit.inline_table()
+        table.update({key: _one_line(each) for key, each in value.items()})
+        return table
+    if isinstance(value, list):
+        array = tomlkit.array()
+        array.extend(map(_one_line, value))
+        return array
+    return tomlkit.item(value)
+
+
+def _comments(table: Any) -> Counter[str]:
+    return Counter(filter(None, _COMMENT.findall(table.as_string())))
+
+
+def _is_dotted(table: Any) -> bool:
+    """Such as `not.app = "x"`, in which tomlkit cannot add or remove a key."""
+    import tomlkit
+
+    if isinstance(table, tomlkit.items.Table):
+        return table.is_super_table()
+    return not isinstance(table, tomlkit.items.InlineTable)
 
 
 def _updated_list(written: Any, before: tuple[object, ...], after: tuple[object, ...]) -> Any:
@@ -90,6 +137,6 @@ def _updated_list(written: Any, before: tuple[object, ...], after: tuple[object,
             unused = [other for other in unused if other is not pair]
             edited = [other for other in edited if other is not pair]
             _update(pair[1], pair[0], value)
-        table = pair[1] if pair else schema.dump(value)
+        table = pair[1] if pair else {k: _one_line(v) for k, v in schema.dump(value).items()}
         tables.append(table if isinstance(table, tomlkit.items.Table) else dict(table))
     return tables

@@ -1,49 +1,85 @@
 import itertools
 
 import pytest
+from msgspec.structs import replace
 
 from tests.support.timeline import Timeline, item, local, settings
 from trayagg.core.model.effects import Cause, Reason, State
-from trayagg.core.model.notification import CRITICAL, URGENT, Kind
-from trayagg.core.policy.rules import Matcher, Rulebook, muting_rule
-from trayagg.core.settings.tables import Rule, RuleAction
+from trayagg.core.model.notification import URGENT, Kind
+from trayagg.core.policy.habits import Habit
+from trayagg.core.policy.rules import Rulebook, muting_rule
+from trayagg.core.settings.tables import RuleAction, Settings
 
-MESSAGE = item(1, 0, "Ána Ruiz: The Straße is closed", app="Slack", actor_id="U1", urgency=CRITICAL)
+MESSAGE = item(1, 0, "Ana: hi", app="Slack")
 
 
 def matches(rule, what=MESSAGE):
-    return bool(Matcher([rule]).matching(what))
+    return 0 in Rulebook(Settings(rules=(rule,))).route(what).rules
 
 
-@pytest.mark.parametrize(
-    ("conditions", "expected"),
-    [
-        ({}, True),
-        ({"app": "SLACK"}, True),
-        ({"app": "sla"}, False),
-        ({"thread": "#General"}, True),
-        ({"thread": "general"}, True),
-        ({"thread": "slack/#general"}, True),
-        ({"thread": "gen"}, False),
-        ({"actor": "ána ruiz"}, True),
-        ({"actor": "A\u0301na Ruiz"}, True),
-        ({"actor": "u1"}, True),
-        ({"actor": "Ána"}, False),
-        ({"text": "STRASSE is"}, True),
-        ({"text": ".*"}, False),
-        ({"urgency": "critical", "kind": Kind.MESSAGE}, True),
-        ({"app": "slack", "kind": Kind.MENTION}, False),
-    ],
-)
-def test_matching(conditions, expected):
-    assert matches(Rule(**conditions)) is expected
+def route(rules, what=MESSAGE):
+    return Rulebook(settings("".join(f"[[rule]]\n{each}\n" for each in rules))).route(what)
 
 
 @pytest.mark.parametrize("kind", sorted(URGENT))
-def test_an_urgent_kind_is_touched_only_by_a_rule_that_names_it(kind):
+def test_an_urgent_kind_is_delayed_or_silenced_only_by_a_rule_that_names_it(kind):
     urgent = item(1, 0, kind=kind)
-    assert not matches(Rule(app="chat"), urgent)
-    assert matches(Rule(kind=kind), urgent)
+    for effect in ('action = "drop"', "window = 5", 'action = "silent"\nnot.kind = "mail"'):
+        assert route([f'app = "chat"\n{effect}'], urgent).action is RuleAction.NOW
+    assert not route([f'kind = ["mail", "{kind}"]\naction = "silent"'], urgent).shows
+
+
+@pytest.mark.parametrize("kind", Kind)
+def test_history_false_holds_for_every_kind_and_under_a_mute(kind):
+    rules = '[[rule]]\napp = "chat"\naction = "silent"\n[[rule]]\napp = "chat"\nhistory = false'
+    line = Timeline(rules)
+    line.send(0, kind=kind)
+    assert (line.stored[1], line.times) == (None, [0] if kind in URGENT else [])
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "history"),
+    [
+        ("", 'app = "slack"', False),
+        ('app = "slack"', 'app = "slack"\nactor = "Ana"', False),
+        ('app = "slack"', 'app = "Slack"', False),
+        ('app = ["slack", "irc"]', 'app = "slack"', False),
+        ('kind = "message"', 'app = "slack"', False),
+        ('app = "slack"', 'app = "slack"\nnot.actor = "Ben"', False),
+        ('app = "Slack"\nactor = "Ana"', 'app = "slack"', True),
+        ('app = "slack"', 'app = ["slack", "irc"]', True),
+        ('app = "slack"\nnot.actor = "Ben"', 'app = "slack"', True),
+        ('app = "slack"', "", True),
+    ],
+)
+def test_history_false_yields_only_to_an_earlier_exception_to_it(earlier, later, history):
+    rules = [f"{earlier}\nhistory = true", f"{later}\nhistory = false"]
+    assert route(rules).history is history
+    assert route(rules[::-1]).history is False
+
+
+def test_storing_an_apps_private_text_does_not_store_its_track_changes():
+    assert route(['app = "chat"\nhistory = true'], item(1, 0, kind=Kind.FEEDBACK)).history is None
+
+
+@pytest.mark.parametrize("effect", ['sound = "bell"', "hide_text = true", 'command = ["true"]'])
+def test_a_rule_with_only_a_sound_hidden_text_or_a_command_is_no_exception(effect):
+    assert route([effect, 'action = "silent"']).action is RuleAction.SILENT
+
+
+def test_sound_hidden_text_and_command_each_come_from_the_first_rule_that_sets_them():
+    firsts = ['action = "now"', 'sound = "none"', "hide_text = false", 'command = "a b"']
+    for order in itertools.permutations(firsts):
+        found = route([*order, 'sound = "bell"\nhide_text = true\ncommand = "c"'])
+        assert (found.sound, found.hide_text, found.command) == ("none", False, ("a", "b"))
+
+
+@pytest.mark.parametrize("kind", sorted(URGENT))
+def test_sounds_and_commands_reach_what_is_urgent_except_feedback(kind):
+    found = route(['sound = "bell"\ncommand = "a"\nhide_text = true'], item(1, 0, kind=kind))
+    heard = (None, None) if kind is Kind.FEEDBACK else ("bell", ("a",))
+    assert (found.action, found.hide_text) == (RuleAction.NOW, True)
+    assert (found.sound, found.command) == heard
 
 
 def test_keeping_codes_out_of_the_history_does_not_delay_them():
@@ -128,6 +164,19 @@ def test_muting_a_thread_spares_its_namesake_in_another_app():
     assert matches(rule)
     assert not matches(rule, item(2, 0, app="Zulip"))
     assert not matches(rule, item(3, 0, app="Slack", thread="#other"))
+
+
+@pytest.mark.parametrize("name", ["#builds", "builds", "acme/api"])
+def test_quieting_a_thread_that_a_script_named_spares_its_namesakes(name):
+    def named(app, thread):
+        sent = item(1, 0, app=app, thread=name)
+        return replace(sent, meaning=replace(sent.meaning, thread=thread))
+
+    for rule in (muting_rule(named("CI", name)), Habit("ci", name, name).rule):
+        assert matches(rule, named("CI", name))
+        assert matches(rule, named("Deploys", name))  # the same hint is the same thread
+        assert not matches(rule, named("Slack", f"slack/{name}"))
+        assert not matches(rule, named("Other", name.upper()))
 
 
 def test_a_snoozed_group_returns_once_with_its_actions_and_what_came_meanwhile():

@@ -137,7 +137,8 @@ def test_rules_are_added_edited_reordered_and_removed(busy):
     chat = busy.saved("rule")[0]
     press(page, "Add a rule")
     editor = dialog(busy.windows.settings)
-    enter(editor.form.fields["actor"].editor, "ana")
+    pick(editor.conditions.rows[0].subject, "From")
+    enter(editor.conditions.rows[0].editors["actor"], "ana")
     until(lambda: editor.found.text() == "Matches 3 of the latest 522")
     enter(editor.form.fields["window"].editor, "x")
     press(editor, "Save")
@@ -152,7 +153,7 @@ def test_rules_are_added_edited_reordered_and_removed(busy):
     until(lambda: page.decided == {0: 16})
     press(page, "Edit…")
     editor = dialog(busy.windows.settings)
-    enter(editor.form.fields["actor"].editor, "Dee")
+    enter(editor.conditions.rows[0].editors["actor"], "Dee")
     press(editor, "Save")
     becomes(busy, "rule", [chat, ana | {"actor": "Dee"}])
     press(page, "Remove (Del)")

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from trayagg.core.model.notification import URGENT
 from trayagg.core.model.toast import VisibleToast
+from trayagg.core.policy.matching import just_thread
 from trayagg.core.settings.tables import Rule, RuleAction
 
 THREAD_DISMISSALS, APP_DISMISSALS = 8, 15
@@ -27,7 +28,9 @@ class Habit(Struct, frozen=True):
 
     @property
     def rule(self) -> Rule:
-        app, thread = (None, self.thread) if self.thread else (self.app, None)
+        app, thread = (
+            (None, just_thread(self.app, self.thread)) if self.thread else (self.app, None)
+        )
         return Rule(app=app, thread=thread, action=RuleAction.DIGEST, note=self.evidence)
 
 

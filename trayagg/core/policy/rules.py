@@ -3,19 +3,18 @@
 import dataclasses
 import functools
 import math
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from trayagg.core.language import _
 from trayagg.core.model.effects import Cause, Reason
 from trayagg.core.model.grouping import conversation
-from trayagg.core.model.notification import URGENCIES, URGENT, Item, Kind
+from trayagg.core.model.notification import URGENT, Item, Kind
+from trayagg.core.policy.matching import Matcher, just_thread
+from trayagg.core.policy.precedence import SILENCING, deciders
 from trayagg.core.settings.tables import BUILT_IN_RULES, Rule, RuleAction, Settings, Timing
 
 _MOST_ROUTES = 1024
-_UNSHOWN = frozenset({RuleAction.MUTE, RuleAction.SILENT, RuleAction.DROP})
-Fact = tuple[str, str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,35 +25,15 @@ class Route:
     timing: Timing
     lane: str = ""  # only notifications of one lane cluster with each other
     history: bool | None = None
+    hide_text: bool = False
+    sound: str | None = None
+    command: tuple[str, ...] | None = None
     cause: Cause = Cause()
     rules: frozenset[int] = frozenset()  # the places of those that had a say, from 0
 
     @property
     def shows(self) -> bool:
-        return self.action not in _UNSHOWN
-
-
-class Matcher:
-    def __init__(self, rules: Iterable[Rule]) -> None:
-        self._by_kind: dict[Kind, list[tuple[frozenset[Fact], str, float, int]]] = {
-            kind: [] for kind in Kind
-        }
-        for place, rule in enumerate(rules):
-            entry = (_conditions(rule), _caseless(rule.text or ""), rule.until or math.inf, place)
-            for kind in (rule.kind,) if rule.kind else set(Kind) - URGENT:
-                self._by_kind[kind].append(entry)
-
-    def matching(self, item: Item) -> tuple[int, ...]:
-        """The places of the rules that match, in order."""
-        if not (candidates := self._by_kind[item.meaning.kind]):
-            return ()
-        facts = _facts(item)
-        text = _caseless(f"{item.notification.summary}\n{item.notification.body}")
-        return tuple(
-            place
-            for wanted, part, until, place in candidates
-            if wanted <= facts and part in text and item.at < until
-        )
+        return self.action not in SILENCING
 
 
 class Rulebook:
@@ -63,24 +42,19 @@ class Rulebook:
         self._rules = settings.rules + BUILT_IN_RULES
         self._matcher = Matcher(self._rules)
         self._routes = functools.lru_cache(_MOST_ROUTES)(self._combine)
-        self._last: tuple[Item | None, Route] = None, self._routes((), urgent=False, for_me=False)
+        self._last: tuple[Item | None, Route] = None, self._routes((), Kind.OTHER, False, False)
 
     def route(self, item: Item) -> Route:
         # An arrival is asked about twice: before its sender's reply, and after.
         if item is not self._last[0]:
-            urgent, for_me = item.meaning.kind in URGENT, item.meaning.for_me is not None
-            matching = self._matcher.matching(item)
-            self._last = item, self._routes(matching, urgent=urgent, for_me=for_me)
+            meaning, matching = item.meaning, self._matcher.matching(item)
+            self._last = item, self._routes(matching, meaning.kind, False, bool(meaning.for_me))
         return self._last[1]
 
-    def _combine(self, matching: tuple[int, ...], *, urgent: bool, for_me: bool) -> Route:
-        """The action, the history and the timing each come from the first rule that sets them."""
-        rules = self._rules
-        if for_me:
-            matching = tuple(at for at in matching if rules[at].action is not RuleAction.MUTE)
-        acting = next((at for at in matching if rules[at].own_action), None)
-        storing = next((at for at in matching if rules[at].history is not None), None)
-        timed = next((at for at in matching if rules[at].has_timing), None)
+    def _combine(self, matching: tuple[int, ...], kind: Kind, guessed: bool, for_me: bool) -> Route:
+        rules, urgent = self._rules, kind in URGENT
+        chosen = deciders(rules, matching, kind, guessed=guessed, for_me=for_me)
+        acting, timed, storing, hiding, sounding, running = chosen
         if acting is not None and timed is not None and timed >= self._own:
             timed = None  # a built-in rule is only a default
         deciding = [at for at in (acting, timed, storing) if at is not None]
@@ -99,8 +73,11 @@ class Rulebook:
             # A lane is named after its rule, whose number changes when another is put first.
             lane="" if timed is None else repr(rules[timed]),
             history=None if storing is None else rules[storing].history,
+            hide_text=hiding is not None and bool(rules[hiding].hide_text),
+            sound=None if sounding is None else rules[sounding].sound,
+            command=None if running is None else rules[running].command,
             cause=cause,
-            rules=frozenset(deciding),
+            rules=frozenset(at for at in (*deciding, hiding, sounding, running) if at is not None),
         )
 
 
@@ -108,7 +85,7 @@ def rule_for_thread(item: Item) -> Rule:
     """Matches a notification's conversation."""
     match conversation(item):
         case (thread,):
-            return Rule(thread=thread)
+            return Rule(thread=just_thread(item.meaning.app, thread))
         case (app, title):
             kind = Kind.FOLLOW if item.meaning.kind is Kind.FOLLOW else None
             return Rule(app=app, kind=kind, text=title.strip() or None)
@@ -134,30 +111,3 @@ def with_rule_first(rules: Iterable[Rule], rule: Rule, now: float) -> tuple[Rule
         return not over and dataclasses.replace(other, until=rule.until) != rule
 
     return rule, *filter(stays, rules)
-
-
-def _caseless(text: str) -> str:
-    return unicodedata.normalize("NFC", text.casefold())
-
-
-def _fact(field: str, value: str) -> Fact:
-    return field, _caseless(value).lstrip("#@")
-
-
-def _conditions(rule: Rule) -> frozenset[Fact]:
-    named = {"app": rule.app, "thread": rule.thread, "actor": rule.actor, "urgency": rule.urgency}
-    return frozenset(_fact(field, value) for field, value in named.items() if value)
-
-
-def _facts(item: Item) -> set[Fact]:
-    meaning = item.meaning
-    named = (
-        ("app", meaning.app),
-        ("app", meaning.app_name),
-        ("thread", meaning.thread),
-        ("thread", meaning.thread and (meaning.place or meaning.actor)),
-        ("actor", meaning.actor),
-        ("actor", meaning.actor_id),
-        ("urgency", URGENCIES[item.notification.urgency]),
-    )
-    return {_fact(field, value) for field, value in named if value}

@@ -35,6 +35,7 @@ class Form:
     choices: tuple[str, ...] = ()
     most: float | None = None
     table: type | None = None
+    keys: tuple[str, ...] = ()  # those of a table that may stand for the value
 
 
 @dataclass(frozen=True)
@@ -65,17 +66,22 @@ def load(table: type[T], values: object) -> T:
     if not isinstance(values, Mapping):
         raise ValueError("a table of keys and values")
     settings = declared(table)
+    parsed = parse_keys({key: each.form for key, each in settings.items()}, values)
+    for key, each in settings.items():
+        if each.default is MISSING and key not in parsed:
+            raise SettingError(key, f"is missing; expected {each.form.name}")
+    return table(**{settings[key].attribute: value for key, value in parsed.items()})
+
+
+def parse_keys(forms: Mapping[str, Form], values: Mapping[str, object]) -> dict[str, Any]:
     parsed = {}
     for written, value in values.items():
-        if not (found := settings.get(plain_key(written))):
-            raise SettingError(written, f"unknown key; {_suggest(written, settings)}")
-        if found.attribute in parsed:
+        if (key := plain_key(written)) not in forms:
+            raise SettingError(written, f"unknown key; {_suggest(written, forms)}")
+        if key in parsed:
             raise SettingError(written, "is given twice")
-        parsed[found.attribute] = _parse(written, found.form, value)
-    for each in settings.values():
-        if each.default is MISSING and each.attribute not in parsed:
-            raise SettingError(each.key, f"is missing; expected {each.form.name}")
-    return table(**parsed)
+        parsed[key] = _parse(written, forms[key], value)
+    return parsed
 
 
 def dump(table: object) -> dict[str, Any]:
@@ -100,8 +106,12 @@ def _parse(key: str, form: Form, value: object) -> Any:
         raise SettingError(key, f"expected {error}, not {value!r:.80}") from None
 
 
-def _suggest(written: str, known: Iterable[str]) -> str:
-    close = difflib.get_close_matches(plain_key(written), known, n=1)
+def _suggest(written: str, known: Mapping[str, Form]) -> str:
+    dotted = [f"{key}.{inner}" for key, form in known.items() for inner in form.keys]
+    wanted = plain_key(written)
+    if holders := [each for each in dotted if each.endswith(f".{wanted}")]:
+        return f"it goes inside another: {', '.join(holders)}"
+    close = difflib.get_close_matches(wanted, [*known, *dotted], n=1)
     return f'did you mean "{close[0]}"?' if close else f"expected one of {', '.join(known)}"
 
 
@@ -129,7 +139,7 @@ def choice(options: Iterable[str]) -> Form:
 
 
 def table(of: type) -> Form:
-    return Form("a table", lambda value: load(of, value), dump, table=of)
+    return Form("a table", lambda value: load(of, value), dump, table=of, keys=(*declared(of),))
 
 
 def several(form: Form) -> Form:

@@ -4,8 +4,10 @@ import datetime
 from dataclasses import dataclass, fields, replace
 from enum import StrEnum
 
-from trayagg.core.model.notification import URGENCIES, Kind
+from trayagg.core.model.notification import Kind
 from trayagg.core.settings.account import Account
+from trayagg.core.settings.conditions import Conditions
+from trayagg.core.settings.programs import COMMAND, SOUND
 from trayagg.core.settings.schema import (
     MOMENT,
     SWITCH,
@@ -161,15 +163,10 @@ class RuleAction(StrEnum):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rule(Overrides):
-    app: str | None = setting(TEXT, "Matches an app's whole id or name.", None)
-    thread: str | None = setting(TEXT, "Matches a thread's whole id or name.", None)
-    actor: str | None = setting(TEXT, "Matches an actor's whole id or name.", None)
-    kind: Kind | None = setting(
-        choice(Kind), "Matches a kind. An urgent kind is matched only when it is named.", None
+class Rule(Conditions, Overrides):
+    unless: Conditions = setting(
+        table(Conditions), "Conditions, each of which rules a match out.", Conditions(), key="not"
     )
-    urgency: str | None = setting(choice(URGENCIES), "Matches the sender's urgency.", None)
-    text: str | None = setting(TEXT, "Matches any part of the title or the body.", None)
     until: float | None = setting(MOMENT, "From then on the rule matches nothing.", None)
     action: RuleAction | None = setting(
         choice(RuleAction),
@@ -182,12 +179,26 @@ class Rule(Overrides):
         "False keeps it out of the history. True also stores text that is private by default.",
         None,
     )
+    hide_text: bool | None = setting(
+        SWITCH, "True keeps its names, text and picture out of every toast.", None
+    )
+    sound: str | None = setting(
+        SOUND, "Played with its toast: a file, a name from the sound theme, or none.", None
+    )
+    command: tuple[str, ...] | None = setting(
+        COMMAND, "Run once as it arrives, with the notification in its environment.", None
+    )
     note: str | None = setting(TEXT, "Why the rule is there.", None)
+
+    def __post_init__(self) -> None:
+        Conditions.__post_init__(self)
+        Overrides.__post_init__(self)
 
     @property
     def own_action(self) -> RuleAction | None:
         """A rule that sets nothing at all is an exception to those after it, and clusters."""
-        sets_more = self.has_timing or self.history is not None
+        others = self.history, self.hide_text, self.sound, self.command
+        sets_more = self.has_timing or any(each is not None for each in others)
         return self.action or (None if sets_more else RuleAction.CLUSTER)
 
 
@@ -246,7 +257,7 @@ class Settings:
     digest: Digest = setting(table(Digest), "The daily digests.", Digest())
     rules: tuple[Rule, ...] = setting(
         several(table(Rule)),
-        "The action, the history and the timing each come from the first match that sets them.",
+        "Each thing that a rule can do comes from the first match that sets it.",
         (),
         key="rule",
     )

@@ -12,6 +12,7 @@ from trayagg.core.model.toast import Closed
 from trayagg.core.policy.limits import MOST_WAITING
 from trayagg.desktops.base import Sender
 from trayagg.history import erasing
+from trayagg.history.rows import Group, Query, View
 from trayagg.history.store import Store
 from trayagg.service.actions.items import ItemActions
 from trayagg.service.live_senders import MOST_LINGERING, LiveSenders
@@ -31,6 +32,20 @@ class GroupChanges:
     _senders: LiveSenders
     _retention: Retention
     _items: ItemActions
+
+    async def find(self, group: int | None) -> Group:
+        """Without an id, the newest that is unread, or else the newest."""
+
+        def look(store: Store) -> Group | None:
+            if group is not None:
+                return store.group(group)
+            queries = Query(View.UNREAD, limit=1), Query(limit=1)
+            return next(chain.from_iterable(map(store.groups, queries)), None)
+
+        await self._jobs.settle()
+        if found := self._history.ask(look):
+            return found
+        raise TrayaggError("the history is empty") if group is None else _no_group(group)
 
     async def read(self, groups: list[int]) -> None:
         """The user has seen all that is in these groups. A snooze stands all the same."""
@@ -132,10 +147,12 @@ class GroupChanges:
     ) -> None:
         def steps(store: Store) -> Iterator[object]:
             if missing := set(groups).difference(store.existing_groups(groups)):
-                raise TrayaggError(
-                    f"there is no group {min(missing)}; `trayagg history` has the ids"
-                )
+                raise _no_group(min(missing))
             for start in range(0, len(groups), _GROUPS_PER_STEP):
                 yield change(store, groups[start : start + _GROUPS_PER_STEP])
 
         await self._jobs.run(steps)
+
+
+def _no_group(group: int) -> TrayaggError:
+    return TrayaggError(f"there is no group {group}; `trayagg history` has the ids")

@@ -9,6 +9,7 @@ import msgspec
 
 from trayagg.core.engine.engine import Engine
 from trayagg.core.model.errors import TrayaggError
+from trayagg.core.model.notification import DEFAULT_ACTION
 from trayagg.core.model.parse import recorded
 from trayagg.core.policy.codes import RecentCodes
 from trayagg.core.policy.habits import Habit
@@ -93,6 +94,10 @@ class Handlers:
                 await self.groups.delete(groups)
             case protocol.DeleteApp(app):
                 await self.groups.delete_app(app)
+            case protocol.OpenGroup(group, token):
+                found = await self.groups.find(group)
+                self.items.open_stored(found.newest.id, DEFAULT_ACTION, token)
+                await self.groups.read([found.id])
             case protocol.IsLive(item):
                 return command.answer(self.items.is_live(item))
             case protocol.Act(item, action, token):

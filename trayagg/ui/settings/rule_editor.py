@@ -1,28 +1,31 @@
 """Edits one rule, and shows what it matches as the user types."""
 
+import shlex
 from collections.abc import Callable
+from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCompleter, QWidget
+from PySide6.QtWidgets import QWidget
 
 from trayagg.core.model import grouping
-from trayagg.core.model.notification import URGENCIES, URGENT, Item, Kind
-from trayagg.core.policy.rules import Matcher
+from trayagg.core.model.notification import Item
+from trayagg.core.policy.rules import Rulebook
 from trayagg.core.settings import schema
+from trayagg.core.settings.conditions import Conditions
 from trayagg.core.settings.schema import SettingError
-from trayagg.core.settings.tables import Rule, RuleAction
+from trayagg.core.settings.tables import Rule, RuleAction, Settings
 from trayagg.core.toasts import summaries
 from trayagg.history.reader import History
 from trayagg.ui.client.link import Link
+from trayagg.ui.settings.rule_conditions import ConditionList
 from trayagg.ui.settings.rule_words import ACTION_NAMES, TITLES
 from trayagg.ui.style.pictures import app_face
 from trayagg.ui.widgets.controls import OneLine, Portrait, button, caption, label
-from trayagg.ui.widgets.fields import LONG, Choice, SettingsForm, Text
+from trayagg.ui.widgets.fields import Choice, SettingsForm, Text
 from trayagg.ui.widgets.layout import STRETCH, column, frame, refill, row, scrolled
 from trayagg.ui.widgets.window import Dialog
 
 _MOST_TRIED, _MOST_LISTED = 2000, 8
-_NAMES = {"app": "App", "thread": "Thread", "actor": "From", "text": "Text contains"}
+_WIDE = 300
 
 
 def recent_items(history: History) -> list[Item]:
@@ -34,11 +37,15 @@ class RuleEditor(Dialog):
         super().__init__(parent, "Rule")
         self._save = save
         self._items: list[Item] = []
-        self.form = SettingsForm(Rule, compact=True)
-        when, then, self._timing = self._conditions(), self._effects(), self._own_timing()
+        self.conditions, self.form = ConditionList(rule), SettingsForm(Rule, compact=True)
+        then, self._timing = self._effects(), self._own_timing()
+        edited = {*schema.declared(Conditions), "not", *self.form.fields}
+        self._kept = {key: value for key, value in schema.dump(rule).items() if key not in edited}
+        # Timing is of use only while it combines, but what the rule already has stays in view.
+        self._timed = {None, RuleAction.CLUSTER, rule.action if rule.has_timing else None}
         fields = column(
             caption("When all of these match"),
-            when,
+            self.conditions,
             caption("Then"),
             then,
             self._timing,
@@ -51,37 +58,34 @@ class RuleEditor(Dialog):
         self.lay_out(
             row(scrolled(frame(fields)), side, gap=0), button("Save", self._accept, "primary")
         )
-        self.fit(780, 660)
+        self.fit(930, 700)
         self.form.show(rule)
+        self.form.fields["command"].editor.set_value(shlex.join(rule.command or ()))
+        self.conditions.changed.connect(self._try)
         for field in self.form.fields.values():
             editor = field.editor
             (editor.textChanged if isinstance(editor, Text) else editor.edited).connect(self._try)
         link.lookup(self).ask(recent_items, self._loaded)
         self._try()
 
-    def _conditions(self) -> QWidget:
-        kinds = {None: "Any that is not urgent"} | {
-            str(kind): kind.capitalize() + (" (urgent)" if kind in URGENT else "") for kind in Kind
-        }
-        urgencies = {None: "Any"} | {each: each.capitalize() for each in URGENCIES}
-        return _group(
-            *(self.form.add(key, title, Text("Any", LONG)) for key, title in _NAMES.items()),
-            self.form.add("kind", "Kind", Choice(kinds)),
-            self.form.add("urgency", "Urgency", Choice(urgencies)),
-        )
-
     def _effects(self) -> QWidget:
         history = {None: "As usual", False: "Never store it", True: "Store private text too"}
+        text = {None: "As usual", True: "Hide it", False: "Show it"}
         return _group(
-            self.form.add("action", "Action", Choice({None: "As usual"} | ACTION_NAMES)),
-            self.form.add("history", "History", Choice(history)),
-            self.form.add("note", "Note", Text("Why it is there", LONG)),
+            self.form.add("action", "Action", Choice({None: "As usual"} | ACTION_NAMES, _WIDE)),
+            self.form.add("history", "History", Choice(history, _WIDE)),
+            self.form.add("hide_text", "Text in toasts", Choice(text, _WIDE)),
+            self.form.add("sound", "Sound", Text("A file, a name such as bell, or none", _WIDE)),
+            self.form.add("command", "Run a command", Text("A program and its arguments", _WIDE)),
+            self.form.add("note", "Note", Text("Why it is there", _WIDE)),
         )
 
     def _own_timing(self) -> QWidget:
         merge = {None: "As usual", True: "Yes", False: "No"}
         fields = (
-            self.form.add(key, title, Choice(merge) if key == "merge" else Text("As usual", LONG))
+            self.form.add(
+                key, title, Choice(merge, _WIDE) if key == "merge" else Text("As usual", _WIDE)
+            )
             for key, title in TITLES.items()
         )
         return frame(column(caption("With its own timing"), _group(*fields)))
@@ -94,41 +98,39 @@ class RuleEditor(Dialog):
             "thread": {each.place for each in meanings if each.thread},
             "actor": {each.actor for each in meanings},
         }
-        for key, names in known.items():
-            if isinstance(editor := self.form.fields[key].editor, Text):
-                editor.setCompleter(
-                    QCompleter(
-                        sorted(filter(None, names)),
-                        editor,
-                        caseSensitivity=Qt.CaseSensitivity.CaseInsensitive,
-                    )
-                )
+        self.conditions.complete_with({key: sorted(filter(None, it)) for key, it in known.items()})
         self._try()
 
+    def _values(self) -> dict[str, Any]:
+        values = self._kept | self.conditions.values() | self.form.values()
+        timed = values.get("action") in self._timed
+        return {key: value for key, value in values.items() if timed or key not in TITLES}
+
     def _try(self) -> None:
-        values = self.form.values()
-        self._timing.setVisible(values.get("action", RuleAction.CLUSTER) == RuleAction.CLUSTER)
+        values = self._values()
+        self._timing.setVisible(values.get("action") in self._timed)
         try:
-            matcher = Matcher([schema.load(Rule, values)])
-        except SettingError:
-            return  # it is half typed; Save explains it
-        found = [item for item in self._items if matcher.matching(item)]
+            rulebook = Rulebook(Settings(rules=(schema.load(Rule, values),)))
+        except SettingError:  # it is half typed; Save explains it
+            self.found.setText("The rule is not complete yet")
+            refill(self._matches)
+            return
+        found = [item for item in self._items if 0 in rulebook.route(item).rules]
         told = f"Matches {len(found):,} of the latest {len(self._items):,}"
         self.found.setText(told if self._items else "No notifications yet to try it on")
         topics = grouping.split(found, grouping.topic)[:_MOST_LISTED]
         refill(self._matches, *(_match(items[0]) for items in topics))
 
     def _accept(self) -> None:
-        values = self.form.values()
-        if "action" in values:
-            values = {key: value for key, value in values.items() if key not in TITLES}
-        if self.form.attempt(lambda: self._save(_checked(values))):
+        if self.conditions.check() and self.form.attempt(
+            lambda: self._save(_checked(self._values()))
+        ):
             self.accept()
 
 
 def _checked(values: dict[str, object]) -> Rule:
     if not values.keys() - {"note"}:  # it would go first, and so switch off all the others
-        raise SettingError("app", "say what the rule matches, or what it does")
+        raise SettingError("action", "say what the rule matches, or what it does")
     return schema.load(Rule, values)
 
 

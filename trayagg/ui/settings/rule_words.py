@@ -1,10 +1,13 @@
 """Rules as the windows word them, and the one rule that is about a whole app."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from trayagg.core.model.text import isolate
 from trayagg.core.settings import schema
+from trayagg.core.settings.conditions import Conditions, Wanted, Way, alternatives
+from trayagg.core.settings.programs import NO_SOUND
 from trayagg.core.settings.tables import Rule, RuleAction
+from trayagg.core.settings.times import spell_days, spell_time
 
 TITLES = {
     "window": "Wait for more",
@@ -15,14 +18,17 @@ TITLES = {
     "first_after": "At once after silence of",
     "merge": "Merge all that is waiting",
 }
-_CONDITIONS = {
-    "app": "App: {}",
-    "thread": "Thread: {}",
-    "actor": "From: {}",
-    "kind": "Kind: {}",
-    "urgency": "Urgency: {}",
-    "text": "Text: “{}”",
+SUBJECTS = {
+    "app": "App",
+    "thread": "Thread",
+    "actor": "From",
+    "text": "Text",
+    "title": "Title",
+    "body": "Body",
+    "kind": "Kind",
+    "urgency": "Urgency",
 }
+PARTS = ("text", "title", "body")
 ACTION_NAMES = {
     RuleAction.CLUSTER: "Combine",
     RuleAction.UNDELAYED: "Do not delay",
@@ -35,11 +41,27 @@ ACTION_NAMES = {
 
 
 def conditions(rule: Rule) -> str:
-    values = schema.dump(rule)
-    parts = [
-        form.format(isolate(values[key])) for key, form in _CONDITIONS.items() if key in values
-    ]
-    return " · ".join(parts) or "Everything that is not urgent"
+    parts = [*_asked(rule), *(f"Not {part[0].lower()}{part[1:]}" for part in _asked(rule.unless))]
+    return " · ".join(parts) or ("Everything" + " that is not urgent" * bool(rule.own_action))
+
+
+def _asked(asked: Conditions) -> Iterator[str]:
+    for key, subject in SUBJECTS.items():
+        if wanted := alternatives(getattr(asked, key)):
+            yield f"{subject}: " + " or ".join(_wanted(key, each) for each in wanted)
+    if asked.direct is not None:
+        yield "Direct messages" if asked.direct else "All but direct messages"
+    hours = "–".join(spell_time(each) for each in (asked.start, asked.end) if each)
+    days = ", ".join(day.capitalize() for day in spell_days(asked.days or frozenset()))
+    if hours or days:
+        yield f"Time: {days} {hours}" if hours and days else f"Time: {days or hours}"
+
+
+def _wanted(key: str, wanted: Wanted) -> str:
+    if isinstance(wanted, str):
+        return f"“{isolate(wanted)}”" if key in PARTS else isolate(wanted)
+    form = {Way.WORDS: "the words “{}”", Way.PATTERN: "/{}/", Way.ID: "{}"}[wanted.way]
+    return form.format(isolate(wanted.text))
 
 
 def effects(rule: Rule) -> str:
@@ -52,13 +74,17 @@ def effects(rule: Rule) -> str:
     ]
     history = {True: ["always stored"], False: ["not stored"], None: []}[rule.history]
     action = [ACTION_NAMES[rule.own_action]] if rule.own_action else []
-    return ", ".join([*action, *timing, *history]).capitalize()
+    text = {True: ["text hidden"], False: ["text shown"], None: []}[rule.hide_text]
+    sound = ["no sound" if rule.sound == NO_SOUND else f"plays {rule.sound}"] if rule.sound else []
+    command = [f"runs {rule.command[0]}"] if rule.command else []
+    told = ", ".join([*action, *timing, *history, *text, *sound, *command])
+    return told[:1].upper() + told[1:]
 
 
 def whole_app(rule: Rule) -> str | None:
     """The app, if that is the rule's only condition."""
-    narrower = rule.thread, rule.actor, rule.kind, rule.urgency, rule.text
-    return None if any(narrower) else rule.app
+    alone = rule.asked.keys() == {"app"} and not rule.unless.asked
+    return rule.app if alone and isinstance(rule.app, str) else None
 
 
 def rule_of_app(rules: Sequence[Rule], *names: str) -> Rule | None:

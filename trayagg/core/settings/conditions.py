@@ -1,0 +1,158 @@
+"""What a rule can ask of a notification, as config.toml spells it."""
+
+import datetime
+import functools
+import unicodedata
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, TypeAlias, TypeVar
+
+from trayagg.core.model.notification import URGENCIES, Kind
+from trayagg.core.settings import schema
+from trayagg.core.settings.schema import Form, SettingError, choice, setting
+
+T = TypeVar("T")
+AnyOf: TypeAlias = (
+    T | tuple[T, ...] | None
+)  # a tuple only for two or more, so that equal rules are equal
+
+_LARGEST_PATTERN = 5_000  # RE2's instructions; at worst, each is run for each byte of a text
+
+
+class Way(StrEnum):
+    """A way to compare, other than a condition's usual one."""
+
+    WORDS = "words"
+    PATTERN = "pattern"
+    ID = "id"
+
+
+@dataclass(frozen=True)
+class Compared:
+    way: Way
+    text: str
+
+
+Wanted = str | Compared
+
+
+def alternatives(value: AnyOf[T]) -> tuple[T, ...]:
+    return () if value is None else value if isinstance(value, tuple) else (value,)
+
+
+@functools.lru_cache(1024)
+def compile_pattern(pattern: str) -> Callable[[bytes], object]:
+    """Searches UTF-8 in linear time, whatever the pattern and the text are."""
+    import re2  # few people have a pattern
+
+    options = re2.Options()
+    options.case_sensitive, options.never_capture, options.log_errors = False, True, False
+    try:
+        compiled = re2.compile(unicodedata.normalize("NFC", pattern).encode(), options)
+    except re2.error as error:
+        problem = error.args[0].decode(errors="replace")
+        if problem.startswith(("invalid perl operator", "invalid escape")):
+            problem += "; it has no lookahead, lookbehind or backreferences"
+        raise ValueError(f"a pattern in RE2's syntax ({problem:.160})") from None
+    if compiled.programsize > _LARGEST_PATTERN:
+        raise ValueError("a smaller pattern, or one with lower counts in its {repeats}")
+    search: Callable[[bytes], object] = compiled.search
+    return search
+
+
+def _parse_pattern(value: object) -> str:
+    if not isinstance(value, str) or not value:
+        raise ValueError("a pattern that is not empty")
+    compile_pattern(value)
+    return value  # its spaces count
+
+
+def _any_of(form: Form) -> Form:
+    """A value or a list of them. `form` may read several out of one."""
+
+    def parse(value: object) -> Any:
+        listed = (
+            schema.several(form).parse(value) if isinstance(value, list) else [form.parse(value)]
+        )
+        if not (found := tuple(one for each in listed for one in alternatives(each))):
+            raise ValueError(f"{form.name}, or a list that is not empty")
+        return found[0] if len(found) == 1 else found
+
+    def spell(value: Any) -> Any:
+        spelled = [form.spell(each) for each in alternatives(value)]
+        return spelled[0] if len(spelled) == 1 else spelled
+
+    return Form(f"{form.name}, or a list", parse, spell, form.choices, keys=form.keys)
+
+
+def _text(*ways: Way) -> Form:
+    """Text, or a table such as `{ pattern = "^Re:" }`."""
+    forms = {
+        str(way): _any_of(Form("a pattern", _parse_pattern) if way is Way.PATTERN else schema.TEXT)
+        for way in ways
+    }
+
+    def parse(value: object) -> AnyOf[Wanted]:
+        if not isinstance(value, Mapping):
+            return str(schema.TEXT.parse(value))
+        return tuple(
+            Compared(Way(key), text)
+            for key, texts in schema.parse_keys(forms, value).items()
+            for text in alternatives(texts)
+        )
+
+    def spell(value: Wanted) -> object:
+        return value if isinstance(value, str) else {str(value.way): value.text}
+
+    return _any_of(Form("text", parse, spell, keys=tuple(forms)))
+
+
+def _parse_days(value: object) -> frozenset[int]:
+    if days := schema.WEEKDAYS.parse(value):
+        return frozenset(days)
+    raise ValueError("at least one day")
+
+
+_NAME, _PART = _text(*Way), _text(Way.WORDS, Way.PATTERN)
+_DAYS = Form(schema.WEEKDAYS.name, _parse_days, schema.WEEKDAYS.spell)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conditions:
+    app: AnyOf[Wanted] = setting(_NAME, "Matches an app's whole id or name.", None)
+    thread: AnyOf[Wanted] = setting(_NAME, "Matches a thread's whole id or name.", None)
+    actor: AnyOf[Wanted] = setting(_NAME, "Matches an actor's whole id or name.", None)
+    kind: AnyOf[Kind] = setting(
+        _any_of(choice(Kind)), "Matches a kind. Name an urgent kind to delay or silence it.", None
+    )
+    urgency: AnyOf[str] = setting(_any_of(choice(URGENCIES)), "Matches the sender's urgency.", None)
+    direct: bool | None = setting(
+        schema.SWITCH, "True matches direct messages, and false all else.", None
+    )
+    text: AnyOf[Wanted] = setting(_PART, "Matches any part of the title or the body.", None)
+    title: AnyOf[Wanted] = setting(_PART, "Matches any part of the title.", None)
+    body: AnyOf[Wanted] = setting(_PART, "Matches any part of the body.", None)
+    start: datetime.time | None = setting(
+        schema.TIME, "Matches what arrives from this local time on.", None, key="from"
+    )
+    end: datetime.time | None = setting(
+        schema.TIME, "And before this one: on the next day, unless it is later.", None, key="to"
+    )
+    days: frozenset[int] | None = setting(
+        _DAYS, "Matches what arrives on these days, or in times that start on them.", None
+    )
+
+    def __post_init__(self) -> None:
+        if (self.start is None) != (self.end is None):
+            missing, given = ("to", "from") if self.end is None else ("from", "to")
+            raise SettingError(missing, f'is missing; expected a time of day, to go with "{given}"')
+
+    @property
+    def asked(self) -> dict[str, Any]:
+        """The conditions that are given, by their keys in config.toml."""
+        given = {key: getattr(self, each.attribute) for key, each in _DECLARED.items()}
+        return {key: value for key, value in given.items() if value is not None}
+
+
+_DECLARED = schema.declared(Conditions)
