@@ -2,14 +2,14 @@
 
 import sys
 
-from benchmarks import bus, commands, endurance, window
+from benchmarks import bus, commands, endurance, rules, window
 
 PARTS = {
     part.__name__: part
     for part in (
         *(bus.servers, bus.urgent, bus.idle, bus.untuned),
         *(commands.start, commands.command_line, commands.replay, commands.long_jobs),
-        window.window,
+        *(window.window, rules.rules),
         *(endurance.kills, endurance.failover, endurance.floods),
     )
 }

@@ -32,7 +32,9 @@ def recording(app, *lines):
     return file
 
 
-@pytest.mark.parametrize("command", ["status", "flush", "quit", "read --all", "send hi"])
+@pytest.mark.parametrize(
+    "command", ["status", "flush", "quit", "read --all", "send hi", "open 1", "delete 1"]
+)
 def test_commands_fail_when_nothing_runs(app, command):
     done = app.run(*command.split(), check=False)
     assert (done.returncode, done.stdout, "not running" in done.stderr) == (1, "", True)
@@ -182,3 +184,41 @@ def test_doctor_gives_the_remedy(app):
     assert not checks["settings"]["ok"]
     assert checks["settings"]["remedy"]
     assert "keyring" in checks
+
+
+def test_open_walks_through_what_is_unread(app):
+    (opener := app.root / "xdg-open").write_text(f'#!/bin/sh\necho "$1" >>{app.root}/opened')
+    opener.chmod(0o755)
+    (opened := app.root / "opened").touch()
+    app.env["PATH"] = f"{app.root}:{app.env['PATH']}"
+    app.start()
+    assert "the history is empty" in app.run("open", "--newest", check=False).stderr
+    for name in ("a", "b", "c"):
+        app.run("send", name, "--link", f"https://example.org/{name}")
+    oldest = app.json("history")[-1]["id"]
+    for count, arguments in enumerate((oldest, "--newest", "--newest", "--newest"), 1):
+        assert app.json("open", arguments) == [{"ok": True}]
+        wait_for(lambda count=count: len(opened.read_text().split()) == count, "the link")
+    assert [link[-1] for link in opened.read_text().split()] == ["a", "c", "b", "c"]
+    assert (app.status()["unread"], app.status()["waiting"]) == (0, 0)
+
+
+def test_what_cannot_be_opened_stays_unread(running):
+    running.run("send", "Done", "--app", "Backup")
+    assert "Backup left no way to open this" in running.run("open", "--newest", check=False).stderr
+    assert "there is no group 9" in running.run("open", 9, check=False).stderr
+    assert running.status()["unread"] == 1
+    for arguments in ((), (1, "--newest"), ("one",)):
+        assert running.run("open", *arguments, check=False).returncode == 2
+
+
+def test_delete_takes_all_of_its_groups_or_none(running):
+    for name in ("a", "b", "c"):
+        running.run("send", name)
+    c, _, a = (group["id"] for group in running.json("history"))
+    assert "there is no group 9" in running.run("delete", a, 9, check=False).stderr
+    assert running.run("delete", check=False).returncode == 2
+    assert len(running.json("history")) == 3
+    assert running.json("delete", a, c, a) == [{"ok": True}]
+    assert [each["summary"] for each in running.json("history", "--items")] == ["b"]
+    assert running.status()["waiting"] == 1

@@ -10,6 +10,7 @@ import time
 from PIL import Image, ImageChops, ImageGrab
 
 WIDTH, HEIGHT = 1280, 800
+LEFT_BUTTON, MIDDLE_BUTTON = 0x110, 0x112
 VISIBLE = 12  # of 255: a fainter change is a shadow
 SMALLEST_POPUP = 16  # pixels high; the pointer is less, or off screen
 
@@ -37,17 +38,17 @@ def changes(before, after, rows):
 def click(env, x, y):
     """A real left click, after which the pointer leaves, since hovering keeps a popup up."""
     if "WAYLAND_DISPLAY" in env:
-        _click_wayland(env["WAYLAND_DISPLAY"], x, y)
+        click_wayland(env["WAYLAND_DISPLAY"], x, y)
         return
     steps = f"mousemove {x + 1} {y} sleep 0.1 mousemove {x} {y} sleep 0.1 click 1 sleep 0.1"
     away = f"mousemove {WIDTH // 3} {HEIGHT // 2}"
     subprocess.run(["xdotool", *steps.split(), *away.split()], env=env, check=True, timeout=30)
 
 
-def _click_wayland(display, x, y):
+def click_wayland(display, x, y, which=LEFT_BUTTON):
     """Through wlroots' virtual pointer. Nothing tells when the app has seen it, hence pauses."""
     root, registry, manager, pointer = 1, 2, 3, 4
-    motion, button, frame, left = 1, 2, 4, 0x110
+    motion, button, frame = 1, 2, 4
     interface = b"zwlr_virtual_pointer_manager_v1\0"
     with socket.socket(socket.AF_UNIX) as wayland:
         wayland.settimeout(30)
@@ -69,5 +70,5 @@ def _click_wayland(display, x, y):
             request(pointer, motion, 1, x + offset, y, WIDTH, HEIGHT)
             request(pointer, frame, pause=0.1)
         for pressed in (1, 0):
-            request(pointer, button, 2, left, pressed)
+            request(pointer, button, 2, which, pressed)
             request(pointer, frame, pause=0.1)

@@ -19,6 +19,11 @@ class Troubles:
         self._ends[topic] = time.monotonic() + _PASSING_SECONDS
         self.report(topic, text)
 
+    def mention_once(self, topic: str, text: str) -> None:
+        """However often it happens again."""
+        if topic not in self._ends:
+            self.mention(topic, text)
+
     def expire(self) -> None:
         for topic, end in self._ends.items():
             if end < time.monotonic():

@@ -44,7 +44,9 @@ class ConditionRow(QWidget):
         self.subject.edited.connect(self._start_over)
         self.remove = tool("close", "Remove this condition")
         self._rest, self._known = row(gap=6), dict[str, list[str]]()
-        line = row(self.subject, self._rest, self.remove, gap=6)
+        self.joint = label("", "muted", wrap=False)
+        self.joint.setFixedWidth(self.fontMetrics().horizontalAdvance("and") + 2)
+        line = row(self.joint, self.subject, self._rest, self.remove, gap=6)
         self.setLayout(column(line, self.problem, gap=5, margins=(12, 4, 8, 4)))
         self._fill(value, negated=negated)
 
@@ -132,8 +134,9 @@ class ConditionList(QWidget):
                 self._add(ConditionRow(subject, value, negated=negated))
         if not self.rows:
             self._add(ConditionRow("app"))
-        help = label("Of several lines about the same thing, one is enough.", "muted", 0.9)
-        more = row(button("Add a condition", self._add_blank, icon="add"), 4, help, STRETCH)
+        self.changed.connect(self._join)
+        self._join()
+        more = row(button("Add a condition", self._add_blank, icon="add"), STRETCH)
         more.setContentsMargins(12, 6, 12, 4)
         self.setLayout(
             column(frame(column(self._lines, more, gap=0, margins=(0, 8, 0, 8)), "card"))
@@ -165,8 +168,18 @@ class ConditionList(QWidget):
         self.rows.append(line)
         self._lines.addWidget(line)
 
+    def _join(self) -> None:
+        """Lines that ask for the same thing are alternatives."""
+        wanted: list[str | None] = []
+        for line in self.rows:
+            subject = None if line.negated else line.subject.value()
+            again = subject in SUBJECTS and subject in wanted
+            line.joint.setText("or" if again else "and" if wanted else "")
+            wanted.append(subject)
+
     def _add_blank(self) -> None:
         self._add(line := ConditionRow("text"))
+        self._join()
         line.subject.setFocus()
 
     def _remove(self, line: ConditionRow) -> None:

@@ -44,7 +44,7 @@ class RuleEditor(Dialog):
         # Timing is of use only while it combines, but what the rule already has stays in view.
         self._timed = {None, RuleAction.CLUSTER, rule.action if rule.has_timing else None}
         fields = column(
-            caption("When all of these match"),
+            caption("When"),
             self.conditions,
             caption("Then"),
             then,
@@ -58,7 +58,7 @@ class RuleEditor(Dialog):
         self.lay_out(
             row(scrolled(frame(fields)), side, gap=0), button("Save", self._accept, "primary")
         )
-        self.fit(930, 700)
+        self.fit(960, 700)
         self.form.show(rule)
         self.form.fields["command"].editor.set_value(shlex.join(rule.command or ()))
         self.conditions.changed.connect(self._try)

@@ -1,0 +1,1 @@
+"""The commands and sounds that the user's rules ask for."""
