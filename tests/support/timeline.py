@@ -65,7 +65,7 @@ class Timeline:
         self.engine = Engine(self.settings, start)
         self.engine.set_traits(Traits(buttons=3, reply=True))
         self.now, self.stay = start, stay
-        self.toasts, self.hidden = [], []
+        self.toasts, self.hidden, self.sounds = [], [], []
         self.outcomes, self.gone, self.stored = {}, {}, {}
         self._numbers = itertools.count(1)
 
@@ -98,7 +98,8 @@ class Timeline:
         self.now = now
         for effect in self.engine.advance(now):
             match effect:
-                case Show(toast, items, state, interrupts):
+                case Show(toast, items, state, interrupts, sound):
+                    self.sounds += [(now, sound)] if sound else []
                     self.toasts.append(Seen(now, toast, [each.id for each in items], interrupts))
                     self._move([each.id for each in items], state, None)
                     if not self.stay:

@@ -29,6 +29,8 @@ from trayagg.service.host import ServiceHost
 from trayagg.service.intake import Intake
 from trayagg.service.live_senders import LiveSenders
 from trayagg.service.live_settings import LiveSettings
+from trayagg.service.programs.commands import RuleCommands
+from trayagg.service.programs.sounds import RuleSounds
 from trayagg.service.recovery import Recovery
 from trayagg.service.storage.background_jobs import BackgroundJobs
 from trayagg.service.storage.retention import Retention
@@ -64,8 +66,9 @@ class Service:
         self._muted = MutedGroups(engine, jobs, settings.current)
         senders = self._senders = LiveSenders()
         codes = self._codes = RecentCodes()
+        self._sounds, self._commands = RuleSounds(troubles), RuleCommands(troubles)
         presenter = self.presenter = Presenter(
-            engine, history, senders, subscribers.changed, lambda: recovery.fault()
+            engine, history, senders, self._sounds, subscribers.changed, lambda: recovery.fault()
         )
         own: OwnToasts = OwnToasts(engine, presenter, subscribers.summon_tray)
         quiet = self._quiet = QuietActions(engine, history, settings)
@@ -73,7 +76,9 @@ class Service:
         self._recovery = recovery
         reader, problems = load_reader(paths.config_folder)
         troubles.report("profiles", " ".join(problems) or None)
-        intake = Intake(engine, history, senders, codes, reader, settings, paths, recovery.fault)
+        intake = Intake(
+            engine, history, senders, codes, self._commands, reader, settings, paths, recovery.fault
+        )
         learner = Learner(engine, history, settings, own)
         items = ItemActions(engine, history, senders)
         groups = GroupChanges(engine, history, jobs, senders, self.retention, items)
@@ -130,6 +135,7 @@ class Service:
         await self.desktop.stop()
         self.jobs.finish()
         self.history.close()
+        await asyncio.gather(self._commands.stop(), self._sounds.stop())
 
     def quit(self) -> None:
         """Unlike a signal, this ends the replicas too."""

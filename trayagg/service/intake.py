@@ -19,6 +19,7 @@ from trayagg.core.settings.tables import RuleAction
 from trayagg.desktops.base import POLLED_SOURCE, Sender
 from trayagg.service.live_senders import LiveSenders
 from trayagg.service.live_settings import LiveSettings
+from trayagg.service.programs.commands import RuleCommands
 from trayagg.service.storage.pictures import has_pictures, keep_pictures
 from trayagg.service.storage.writer import HistoryWriter
 from trayagg.system.paths import Paths
@@ -34,6 +35,7 @@ class Intake:
     _history: HistoryWriter
     _senders: LiveSenders
     _codes: RecentCodes
+    _commands: RuleCommands
     _reader: Reader
     _settings: LiveSettings
     _paths: Paths
@@ -59,6 +61,7 @@ class Intake:
         self._history.available()
         if verdict := self._admit(notification, sender, secure, toast=toast):
             self._history.add(verdict)
+        self._commands.run_queued()
 
     def deliver(
         self, source: str, notifications: Sequence[Notification], cursor: str, *, toast: bool = True
@@ -66,6 +69,7 @@ class Intake:
         """A page that was polled. If it is not stored with its cursor, it is fetched again."""
         if not self._history.available():
             return False
+        news = toast  # not what an account finds on its first look
         if source.startswith(POLLED_SOURCE):
             toast &= self._settings.current.general.banners_silenced
         admitted = (self._admit(each, None, lambda _: True, toast=toast) for each in notifications)
@@ -73,6 +77,10 @@ class Intake:
         if not (stored := self._history.add_page(verdicts, source, cursor)):
             for item in filter(None, (each.stored for each in verdicts)):
                 self._engine.discard(item.id)
+        if stored and news:
+            self._commands.run_queued()
+        else:
+            self._commands.forget_queued()
         return stored
 
     def cursor(self, source: str) -> str | None:
@@ -118,7 +126,10 @@ class Intake:
         if replaces and self._revise(replaces, item):
             return None
         safe = secure(self._engine.storable(item))
+        command = self._engine.route(item).command
         verdict = self._engine.receive(item, replaces=replaces, toast=toast)
+        if command and verdict.state is not State.DUPLICATE:
+            self._commands.queue(command, item)
         if sender:
             self._senders.attach(item, sender, verdict)
             if verdict.state not in PENDING:

@@ -12,6 +12,7 @@ from trayagg.core.model.effects import Cause, Reason, State
 from trayagg.core.model.errors import TrayaggError
 from trayagg.core.model.notification import Item
 from trayagg.core.model.toast import Closed
+from trayagg.core.toasts.concealing import concealed
 from trayagg.service.actions.quiet import QuietActions
 from trayagg.service.display.own_toasts import OwnToasts
 from trayagg.service.display.presenter import Presenter
@@ -66,7 +67,8 @@ class Recovery:
         self._troubles.mention("fault", text)
         if lost := [item for item, _until in self._missing() or ()]:
             for item in lost[-_MOST_SHOWN_AFTER_FAULT:]:
-                self._own.draw(item.without_actions().notification)
+                (shown,) = concealed([item.without_actions()], lambda it: it.meaning.hidden)
+                self._own.draw(shown.notification)
             ids = [item.id for item in lost]
             self._history.write(lambda it: it.move(ids, State.SHOWN, Cause(Reason.FAULT), None))
             self._senders.gone(ids, Closed.EXPIRED)

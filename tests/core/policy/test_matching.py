@@ -29,6 +29,7 @@ def matches(conditions, what=MESSAGE):
         ('thread = "gen"', False),
         ('actor = "ána ruiz"', True),
         ('actor = "A\u0301na Ruiz"', True),
+        ('actor = "Ána\xa0Ruiz"', True),
         ('actor = "u1"', True),
         ('actor = "Ána"', False),
         ('text = "STRASSE is"', True),
@@ -79,7 +80,7 @@ def test_what_a_notification_lacks_meets_no_condition_and_every_not():
     [
         ("ops", "devops", False),
         ("ops", "oops, ops!", True),
-        ("ops", "_ops_", True),
+        ("ops", "ops_team", False),
         ("ops", "ops2", False),
         ("caf", "café", False),
         ("café", "CAFE\u0301?", True),

@@ -55,7 +55,7 @@ from trayagg.core.model.notification import URGENT, WRITTEN, ForMe, Item, Kind
 from trayagg.core.model.toast import Closed, Hold, Traits, VisibleToast
 from trayagg.core.policy.for_me import Addressing
 from trayagg.core.policy.limits import MOST_WAITING, RUSH_SECONDS, Bursts, Pace, shortened
-from trayagg.core.policy.privacy import storable
+from trayagg.core.policy.privacy import marked_hidden, storable
 from trayagg.core.policy.rules import Route, Rulebook
 from trayagg.core.settings import schedule
 from trayagg.core.settings.tables import RuleAction, Settings
@@ -163,7 +163,8 @@ class Engine:
         """`replaces` is the item whose place its sender means it to take."""
         self._catch_up(item.at)
         item = self._addressing.arrival(item)
-        route, short = self.route(item), shortened(item)
+        route = self.route(item)
+        short = marked_hidden(shortened(item), route)
         until = twin = None
         if not toast:
             placed = State.LEFT, Cause()
@@ -188,7 +189,7 @@ class Engine:
             return None
         if current and self.route(old) != self.route(new):
             return None  # another rule speaks of its new words
-        item = replace(new, id=old.id, at=old.at)
+        item = marked_hidden(replace(new, id=old.id, at=old.at), self.route(new))
         self._pending.revise(shortened(item))
         self._visible.revise(shortened(item), new.at)
         return item
@@ -295,7 +296,7 @@ class Engine:
     def configure(self, settings: Settings, now: float) -> None:
         """Take new settings, or a new time zone. What is waiting is placed afresh."""
         self._settings, self._rules = settings, Rulebook(settings)
-        self._holds.settings = settings
+        self._holds.settings, self._visible.rules = settings, self._rules
         self._addressing.configure(settings.me)
         self._place_all(self._pending.remove_waiting(), now)
         self._pending.follow_holds(now)

@@ -11,7 +11,11 @@ from trayagg.core.model import grouping
 from trayagg.core.model.effects import Effect, Gone, Hide, Show, State
 from trayagg.core.model.notification import NORMAL, URGENT, Item
 from trayagg.core.model.toast import Closed, Hold, Traits, VisibleToast
+from trayagg.core.policy.rules import Rulebook
+from trayagg.core.settings.programs import NO_SOUND
+from trayagg.core.settings.tables import Settings
 from trayagg.core.toasts.compose import compose, discreet, opens_history
+from trayagg.core.toasts.concealing import concealed
 from trayagg.core.toasts.importance import leading
 
 MOST_TOASTS = 100  # some desktops never say that one has closed
@@ -21,7 +25,7 @@ _CROWD, _CROWD_SECONDS = 4, 3.0
 
 class VisibleToasts:
     def __init__(self, effects: list[Effect], holds: set[Hold]) -> None:
-        self.traits = Traits()
+        self.traits, self.rules = Traits(), Rulebook(Settings())
         self._effects, self._holds = effects, holds
         self._toast_ids = count(1)
         self._shown: dict[int, VisibleToast] = {}
@@ -156,16 +160,26 @@ class VisibleToasts:
         interrupts: bool = False,
     ) -> None:
         newest = items[-1]
-        toast = compose(toast_id, items, now, self.traits, digest=digest)
+        toast = compose(
+            toast_id, concealed(items, self.rules.hides), now, self.traits, digest=digest
+        )
         if Hold.SHARING in self._holds:
             toast = discreet(toast, newest.meaning.kind)
         # Being away or locked is no request for quiet: a call should ring.
         repeated = not interrupts and newest.meaning.kind not in URGENT
-        if repeated or self._holds - {Hold.LOCKED, Hold.AWAY}:
+        hushed, sound = self._holds - {Hold.LOCKED, Hold.AWAY}, self.rules.sound_of(items)
+        if repeated or hushed or sound:
             toast = replace(toast, silent=True)
+        if hushed or sound == NO_SOUND or not (interrupts or self._is_new(sound, items, news)):
+            sound = None
         state = State.SHOWN if len(items) == 1 else State.COMBINED
-        self._effects.append(Show(toast, news, state, interrupts))
+        self._effects.append(Show(toast, news, state, interrupts, sound))
         self._post(toast_id, items, since, digest=digest)
+
+    def _is_new(self, sound: str | None, items: list[Item], news: Sequence[Item]) -> bool:
+        """Whether a toast that grows has yet to make this sound."""
+        earlier = items[: len(items) - len(news)]
+        return bool(sound and news and earlier) and self.rules.sound_of(earlier) != sound
 
     def _post(self, toast_id: int, items: list[Item], since: float, *, digest: bool) -> None:
         lead, one_topic = leading(items), grouping.one_topic(items)

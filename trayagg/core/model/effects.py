@@ -67,6 +67,7 @@ class Show(Struct, frozen=True):
     items: Sequence[Item]
     state: State
     interrupts: bool = True  # false when it changes a toast that is on screen
+    sound: str | None = None  # a rule's, to play with it
 
 
 class Hide(Struct, frozen=True):

@@ -113,6 +113,7 @@ class Meaning(Struct, frozen=True, omit_defaults=True, gc=False):
     replace_means_edit: bool = False
     web: bool = False  # it came through a browser, whose focus says nothing about any one page
     for_me: ForMe | None = None  # the engine's finding, by the user's settings
+    hidden: bool = False  # a rule keeps its names and text out of toasts
     why: str = ""  # which profile or layout decided
 
 

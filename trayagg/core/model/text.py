@@ -19,6 +19,10 @@ _UNSEARCHED = re.compile(
 )
 _UNDECOMPOSED = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"}
 _LINK = re.compile(r"(https?://(?=[^/\\?#])|mailto:)(\S++)", re.IGNORECASE | re.ASCII)
+# Thai, Chinese and Japanese have no spaces, and Korean joins its particles to a name.
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0dff"  # accents, and the vowels of India's scripts
+_LETTER = f"(?:[^\\W{_UNSPACED}]|[{_MARKS}])"
 _LONGEST_CHARACTER = 16  # code points; the longest emoji has ten
 
 
@@ -68,6 +72,15 @@ def fold(text: str) -> str:
             bare = bare.replace(letter, plain)
     # Composing again keeps Korean syllables and voiced kana whole.
     return unicodedata.normalize("NFC", bare)
+
+
+def whole_words(phrase: str) -> str:
+    """A pattern that finds it, but not inside a longer word."""
+    # The look behind follows the first letter, so that a search can skip to that.
+    before = f"(?<!{_LETTER}.)" if re.match(_LETTER, phrase[0]) else ""
+    after = f"(?!{_LETTER})" if re.match(_LETTER, phrase[-1]) else ""
+    rest = r"\s++".join(map(re.escape, re.split(r"\s+", phrase[1:])))
+    return f"{re.escape(phrase[0])}{before}{rest}{after}"
 
 
 def isolate(name: str) -> str:

@@ -7,13 +7,10 @@ from msgspec.structs import replace
 
 from trayagg.core.model.notification import REACTIONS, ForMe, Item, Kind
 from trayagg.core.model.recent import remember
-from trayagg.core.model.text import fold
+from trayagg.core.model.text import fold, whole_words
 from trayagg.core.settings.tables import Me
 
 _MOST_LIVE = 1000
-# Thai, Chinese and Japanese have no spaces, and Korean joins its particles to a name.
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_LETTER = f"[^\\W{_UNSPACED}]"
 # A mail address, a link or a path, in which a name is not addressed to anyone.
 _ADDRESS = re.compile(
     r"(?<![\w.+@-])[\w.+-]++@[\w.-]++|(?<![a-z])[a-z]++://\S++|(?<![^\s\"'(])~?/\S++", re.ASCII
@@ -84,9 +81,5 @@ def _bare(name: str) -> str:
 
 
 def _whole(phrases: Iterable[str]) -> re.Pattern[str] | None:
-    patterns = []
-    for phrase in filter(str.strip, phrases):
-        start = f"(?<!{_LETTER})" if re.match(_LETTER, phrase[0]) else ""
-        end = f"(?!{_LETTER})" if re.match(_LETTER, phrase[-1]) else ""
-        patterns.append(start + r"\s+".join(map(re.escape, phrase.split())) + end)
+    patterns = [whole_words(phrase) for phrase in map(str.strip, phrases) if phrase]
     return re.compile("|".join(patterns)) if patterns else None

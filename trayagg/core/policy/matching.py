@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from trayagg.core.model.notification import URGENCIES, Item, Kind, Meaning, Notification
+from trayagg.core.model.text import whole_words
+from trayagg.core.settings import schedule
 from trayagg.core.settings.conditions import (
     Compared,
     Conditions,
@@ -15,14 +17,8 @@ from trayagg.core.settings.conditions import (
     alternatives,
     compile_pattern,
 )
-from trayagg.core.settings.schedule import is_quiet
 from trayagg.core.settings.tables import QuietRange, Rule
 
-# A letter or a mark, in the scripts that put spaces between words.
-_LETTER = (
-    r"(?:[^\W_\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\uff66-\uff9f]"
-    r"|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])"
-)
 _MIDNIGHT, _ALL_WEEK = datetime.time(), frozenset(range(7))
 
 
@@ -131,7 +127,7 @@ def _tests(asked: Conditions) -> Iterator[_Test]:
     if asked.start is not None or asked.days:
         start, end = asked.start or _MIDNIGHT, asked.end or _MIDNIGHT
         times = [QuietRange(start=start, end=end, days=asked.days or _ALL_WEEK)]
-        yield lambda facts: is_quiet(times, facts.item.at)
+        yield lambda facts: schedule.current(times, facts.item.at)
 
 
 def _field_test(key: str, wanted: tuple[Wanted, ...]) -> _Test:
@@ -147,7 +143,7 @@ def _check(key: str, wanted: Wanted) -> Callable[[_Field], object]:
             search = compile_pattern(pattern)
             return lambda field: any(map(search, field.encoded))
         case Compared(Way.WORDS, words):
-            whole = _whole_words(_caseless(words))
+            whole = re.compile(whole_words(_caseless(words)))
             return lambda field: whole.search(field.caseless)
         case Compared(_, exact):
             return lambda field: field.id == exact
@@ -156,14 +152,6 @@ def _check(key: str, wanted: Wanted) -> Callable[[_Field], object]:
         return lambda field: name in field.names
     part = _caseless(wanted)
     return lambda field: part in field.caseless
-
-
-def _whole_words(words: str) -> re.Pattern[str]:
-    # The look behind comes after the first letter, so that the search can skip to that.
-    before = f"(?<!{_LETTER}.)" if re.match(_LETTER, words[0]) else ""
-    after = f"(?!{_LETTER})" if re.match(_LETTER, words[-1]) else ""
-    rest = r"\s++".join(map(re.escape, re.split(r"\s+", words[1:])))
-    return re.compile(f"{re.escape(words[0])}{before}{rest}{after}")
 
 
 def _opposite(test: _Test) -> _Test:

@@ -23,14 +23,20 @@ def storable(item: Item, route: Route, privacy: Privacy) -> Item | None:
         return None
     if history is False or (meaning.kind is Kind.FEEDBACK and not history):
         return None
+    item = marked_hidden(item, route)
     if meaning.code:
-        item = replace(item, meaning=replace(meaning, code=None))
+        item = replace(item, meaning=replace(item.meaning, code=None))
         if privacy.mask_codes:
             item = _masked(item, _pattern_for(meaning.code))
     if meaning.private and not history and meaning.kind is not Kind.CALL:
         notification = replace(item.notification, body=NOT_KEPT, markup="")
         item = replace(item, notification=notification, meaning=replace(item.meaning, text=""))
     return item
+
+
+def marked_hidden(item: Item, route: Route) -> Item:
+    """The rule may match words that are cut off, masked or not kept by the time of its toast."""
+    return replace(item, meaning=replace(item.meaning, hidden=True)) if route.hide_text else item
 
 
 def without_quote(meaning: Meaning) -> Meaning:

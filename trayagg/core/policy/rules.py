@@ -3,15 +3,18 @@
 import dataclasses
 import functools
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from trayagg.core.language import _
 from trayagg.core.model.effects import Cause, Reason
 from trayagg.core.model.grouping import conversation
 from trayagg.core.model.notification import URGENT, Item, Kind
+from trayagg.core.model.recent import remember
+from trayagg.core.policy.limits import MOST_WAITING, SHOWN_LENGTH
 from trayagg.core.policy.matching import Matcher, just_thread
 from trayagg.core.policy.precedence import SILENCING, deciders
+from trayagg.core.settings.programs import NO_SOUND
 from trayagg.core.settings.tables import BUILT_IN_RULES, Rule, RuleAction, Settings, Timing
 
 _MOST_ROUTES = 1024
@@ -42,6 +45,9 @@ class Rulebook:
         self._rules = settings.rules + BUILT_IN_RULES
         self._matcher = Matcher(self._rules)
         self._routes = functools.lru_cache(_MOST_ROUTES)(self._combine)
+        self._hiding = any(rule.hide_text for rule in self._rules)
+        self._sounding = any(rule.sound for rule in self._rules)
+        self._sounds_of_long: dict[int, str] = {}  # by the time of its toast, its text is cut
         self._last: tuple[Item | None, Route] = None, self._routes((), Kind.OTHER, False, False)
 
     def route(self, item: Item) -> Route:
@@ -49,7 +55,24 @@ class Rulebook:
         if item is not self._last[0]:
             meaning, matching = item.meaning, self._matcher.matching(item)
             self._last = item, self._routes(matching, meaning.kind, False, bool(meaning.for_me))
+            if len(item.notification.body) > SHOWN_LENGTH and (sound := self._last[1].sound):
+                remember(self._sounds_of_long, item.id, sound, MOST_WAITING)
         return self._last[1]
+
+    def hides(self, item: Item) -> bool:
+        return item.meaning.hidden or (self._hiding and self.route(item).hide_text)
+
+    def sound_of(self, items: Sequence[Item]) -> str | None:
+        """That of the newest which has one. NO_SOUND if a rule gives that to all of them."""
+        if not (self._sounding and items):
+            return None
+        unruled = False
+        for item in reversed(items):
+            sound = self._sounds_of_long.get(item.id) or self.route(item).sound
+            if sound and sound != NO_SOUND:
+                return sound
+            unruled |= not sound
+        return None if unruled else NO_SOUND
 
     def _combine(self, matching: tuple[int, ...], kind: Kind, guessed: bool, for_me: bool) -> Route:
         rules, urgent = self._rules, kind in URGENT

@@ -21,6 +21,7 @@ from trayagg.core.model.notification import (
 from trayagg.core.model.toast import Toast, Traits
 from trayagg.core.settings.times import MINUTE
 from trayagg.core.toasts import summaries
+from trayagg.core.toasts.concealing import sort_of
 from trayagg.core.toasts.importance import Importance, importance, leading
 
 SNOOZE, MUTE, COPY_CODE = "x-trayagg-snooze", "x-trayagg-mute", "x-trayagg-copy-code"
@@ -81,13 +82,7 @@ def _spans_apps(items: Sequence[Item]) -> bool:
 
 def discreet(toast: Toast, kind: Kind) -> Toast:
     """The same toast without names or text, for a shared screen."""
-    summary = {
-        Kind.CALL: _("Incoming call"),
-        Kind.CODE: _("One-time code"),
-        Kind.ALARM: _("Alarm or reminder"),
-        Kind.PROMPT: _("Waiting for your answer"),
-        Kind.WARNING: _("Warning"),
-    }.get(kind, toast.content.app_name)
+    summary = sort_of(kind) or toast.content.app_name
     hints = {name: value for name, value in toast.content.hints.items() if name != ORIGIN_HINT}
     content = replace(toast.content, summary=summary, body="", markup="", image="", hints=hints)
     # An app's icon file is often the sender's portrait.

@@ -172,7 +172,7 @@ def _topic_lines(items: Sequence[Item], apps: set[str]) -> list[str]:
     parts.sort(key=lambda part: max(map(rank, part)), reverse=True)
     lines = []
     for part in parts[:_LINES]:
-        several = len(split(part, _folded)) > 1
+        several = len(split(part, _folded)) > 1 or part[-1].meaning.hidden
         told = _amount(part, len(split(part, topic))) if several else _topic_line(part)
         app = _name(part[-1].meaning.app_name)
         lines.append(_one_line(f"{app} · {told}" if len(apps) > 1 else told, _LINE_LENGTH))
@@ -182,8 +182,10 @@ def _topic_lines(items: Sequence[Item], apps: set[str]) -> list[str]:
 
 
 def _folded(item: Item) -> Hashable:
-    """A topic has a line, and so has all the mail of one sender."""
+    """A topic has a line, and so has all the mail of one sender, and all that an app hides."""
     meaning = item.meaning
+    if meaning.hidden:
+        return meaning.app
     return (Kind.MAIL, _actor(item)) if meaning.kind is Kind.MAIL and meaning.actor else topic(item)
 
 

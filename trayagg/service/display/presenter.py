@@ -15,6 +15,7 @@ from trayagg.core.model.toast import Toast
 from trayagg.core.toasts.compose import OWN_ICON
 from trayagg.desktops.base import Desktop
 from trayagg.service.live_senders import LiveSenders
+from trayagg.service.programs.sounds import RuleSounds
 from trayagg.service.storage.writer import HistoryWriter
 from trayagg.system.paths import ICON
 
@@ -27,11 +28,12 @@ class Presenter:
         engine: Engine,
         history: HistoryWriter,
         senders: LiveSenders,
+        sounds: RuleSounds,
         changed: Callable[[], None],
         failed: Callable[[], None],
     ) -> None:
         self._engine, self._history, self._senders = engine, history, senders
-        self._changed, self._failed = changed, failed
+        self._sounds, self._changed, self._failed = sounds, changed, failed
         self._loop = asyncio.get_running_loop()
         self._desktop: asyncio.Future[Desktop] = self._loop.create_future()
         self._timer: asyncio.Handle | None = None
@@ -98,6 +100,8 @@ class Presenter:
 
     async def _show(self, toast: Toast, effect: Show | None) -> None:
         await (await self._desktop).show(toast)
+        if effect and effect.sound:
+            self._sounds.play(effect.sound)
         # Only now, so that a toast that a crash cut off comes again at the next start.
         if effect and effect.items:
             self._record(effect)

@@ -23,8 +23,24 @@ class RuleCommands:
     def __init__(self, troubles: Troubles) -> None:
         self._troubles = troubles
         self._runners: dict[Command, tuple[Runner, deque[float]]] = {}
+        self._queued: list[tuple[Command, Item]] = []
 
-    def run(self, command: Command, item: Item) -> None:
+    def queue(self, command: Command, item: Item) -> None:
+        """Until it is sure that the notification will not be fetched again."""
+        self._queued.append((command, item))
+
+    def run_queued(self) -> None:
+        for command, item in self._queued:
+            self._run(command, item)
+        self.forget_queued()
+
+    def forget_queued(self) -> None:
+        self._queued.clear()
+
+    async def stop(self) -> None:
+        await asyncio.gather(*(runner.stop() for runner, _starts in self._runners.values()))
+
+    def _run(self, command: Command, item: Item) -> None:
         if command not in self._runners:
             self._runners[command] = Runner(MOST_AT_ONCE), deque(maxlen=MOST_A_MINUTE)
         (runner, starts), now = self._runners[command], time.monotonic()
@@ -38,9 +54,6 @@ class RuleCommands:
             return
         starts.append(now)
         runner.run(partial(_expanded, command), _variables(item), partial(self._failed, command))
-
-    async def stop(self) -> None:
-        await asyncio.gather(*(runner.stop() for runner, _starts in self._runners.values()))
 
     def _failed(self, command: Command, problem: str) -> None:
         text = _("A rule's command, {program}, failed: {problem}.")
