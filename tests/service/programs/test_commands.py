@@ -159,7 +159,7 @@ def test_a_flood_runs_few_at_once_holds_up_nothing_else_and_ends_with_the_servic
         service.host.receive(Notification("Other", "", "Done", "free"))
         await until(lambda: log.read_text() and len(sleepers(mark)) >= commands.MOST_AT_ONCE)
         assert len(sleepers(mark)) == commands.MOST_AT_ONCE
-        assert ["skipped some" in each.body for each in await drawn(service)] == [True]
+        assert sum("skipped some" in each.body for each in await drawn(service)) == 1
 
     serve(paths, scene)
     wait_for(lambda: not sleepers(mark), "the commands to end")

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from trayagg.core.language import _
-from trayagg.system.processes import detach
+from trayagg.system.processes import detach, user_environment
 
 LONGEST_RUN = 30.0  # seconds
 _LAST_RUN = 1.0  # seconds that quitting waits
@@ -56,7 +56,7 @@ class Runner:
 
     def _run(self, command: Callable[[], list[str]], variables: dict[str, str]) -> str | None:
         try:
-            process = detach(command(), environment=dict(os.environ) | variables)
+            process = detach(command(), environment=user_environment() | variables)
         except (OSError, ValueError) as error:
             return getattr(error, "strerror", None) or str(error)
         self._running.add(process)
