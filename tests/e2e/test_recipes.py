@@ -21,7 +21,7 @@ def recipe(language, start):
 
 
 def started(app):
-    app.configure('[[rule]]\naction = "silent"')
+    app.configure('[timing]\nwindow = "1h"')
     app.start()
     return app.env | {"PATH": f"{Path(sys.executable).parent}:{app.env['PATH']}"}
 

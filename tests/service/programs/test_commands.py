@@ -102,7 +102,9 @@ def test_an_accounts_backlog_and_a_page_that_is_fetched_again_do_not_run_it(path
     configure(paths, noting(log := tmp_path / "log"))
 
     async def scene(service):
-        assert service.host.deliver("feed", [Notification("Feed", "", "a", "old")], "1", toast=False)
+        assert service.host.deliver(
+            "feed", [Notification("Feed", "", "a", "old")], "1", toast=False
+        )
         page = [Notification("Feed", "", "b", "new")]
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(service.history, "add_page", lambda *_: False)

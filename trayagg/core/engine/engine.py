@@ -54,7 +54,7 @@ from trayagg.core.model.grouping import conversation, is_seen_in
 from trayagg.core.model.notification import URGENT, WRITTEN, ForMe, Item, Kind
 from trayagg.core.model.toast import Closed, Hold, Traits, VisibleToast
 from trayagg.core.policy.for_me import Addressing
-from trayagg.core.policy.limits import MOST_WAITING, RUSH_SECONDS, Bursts, Pace, shortened
+from trayagg.core.policy.limits import MOST_WAITING, RUSH_SECONDS, Bursts, Guesses, Pace, shortened
 from trayagg.core.policy.privacy import marked_hidden, storable
 from trayagg.core.policy.rules import Route, Rulebook
 from trayagg.core.settings import schedule
@@ -99,6 +99,7 @@ class Engine:
         self._visible = VisibleToasts(self._effects, self._holds.active)
         self._pending = Pending(self._visible, self._holds, self._effects)
         self._mirrors, self._slots, self._pace = Mirrors(), Slots(), Pace()
+        self._guesses = Guesses()
         self._now = now
         self.configure(settings, now)
 
@@ -357,14 +358,15 @@ class Engine:
                 return self._enqueue(pending.held, item, math.inf, Cause(hold))
             case RuleAction.NOW | RuleAction.UNDELAYED if not arriving:
                 pending.hurry(item, now)
+            case RuleAction.NOW if self._guesses.crowds(item) and not route.cause.rule:
+                return self._place(item, _as_usual(route), now, arriving=True)
             case RuleAction.NOW if not self._pace.allows(item):
                 pending.hurry(item, now + RUSH_SECONDS)
                 return State.WAITING, Cause(Reason.TOO_MANY_AT_ONCE)
             case RuleAction.NOW:
                 self._visible.show_at_once(item, route.timing.max_wait)
             case RuleAction.UNDELAYED if self._bursts.floods(item):
-                usual = dataclasses.replace(route, action=RuleAction.CLUSTER)
-                return self._place(item, usual, now, arriving=True)
+                return self._place(item, _as_usual(route), now, arriving=True)
             case RuleAction.UNDELAYED if self._holds.active:
                 self._visible.show_at_once(item, route.timing.max_wait)
             case RuleAction.UNDELAYED:
@@ -433,6 +435,12 @@ class Engine:
         clustered = self._pending.turn_back(self._now, shift)
         self.configure(self._settings, now)
         self._place_all([replace(item, at=item.at + shift) for item in clustered], now)
+
+
+def _as_usual(route: Route) -> Route:
+    return dataclasses.replace(
+        route, action=RuleAction.CLUSTER, cause=Cause(Reason.TOO_MANY_AT_ONCE)
+    )
 
 
 def _joins_snooze(item: Item, route: Route) -> bool:

@@ -45,7 +45,8 @@ class Holds:
             return self.first
         if urgency_alone(item) < self.lowest_urgency:
             return Hold.DO_NOT_DISTURB
-        if meaning.kind is Kind.WARNING and item.notification.urgency == CRITICAL:
+        critical = item.notification.urgency == CRITICAL and not meaning.guessed
+        if meaning.kind is Kind.WARNING and critical:
             return None
         grounds = {
             Allow.URGENT: meaning.kind in URGENT,

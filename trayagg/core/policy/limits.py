@@ -16,6 +16,7 @@ SHOWN_LENGTH = 1000
 MOST_AT_ONCE_PER_APP, MOST_AT_ONCE, AT_ONCE_SECONDS = 20, 60, 10.0
 RUSH_SECONDS = 1.0  # for which the rest are gathered
 _BURST_IN_THREAD, _BURST_IN_APP, _BURST_SECONDS, _MOST_BURSTS = 4, 8, 20.0, 256
+_GUESSES_IN_APP, _GUESSES_IN_A_RING, _GUESS_SECONDS = 4, 2, 60.0
 
 
 def shortened(item: Item) -> Item:
@@ -47,18 +48,45 @@ class Bursts:
         return sum(0 <= now - at < _BURST_SECONDS for at in latest)
 
 
+class Guesses:
+    """Rations what is urgent only by its words, which any page can write as often as it likes."""
+
+    def __init__(self) -> None:
+        self._latest: dict[Hashable, deque[float]] = {}
+        self._call_at, self._since_call = -math.inf, 0
+
+    def crowds(self, item: Item) -> bool:
+        """Is told of all that would show at once. True if this one had better wait as usual."""
+        meaning = item.meaning
+        if not meaning.guessed or meaning.kind is Kind.FEEDBACK:
+            if meaning.kind is Kind.CALL:
+                self._call_at, self._since_call = item.at, 0
+            return False
+        latest = self._latest.get(key := (meaning.app, meaning.kind)) or deque()
+        while latest and not 0 <= item.at - latest[0] < _GUESS_SECONDS:
+            latest.popleft()
+        # Some desktops have room for five toasts, and drop the oldest.
+        ringing = 0 <= item.at - self._call_at < _GUESS_SECONDS
+        if len(latest) >= _GUESSES_IN_APP or (ringing and self._since_call >= _GUESSES_IN_A_RING):
+            return True
+        self._since_call += 1
+        latest.append(item.at)
+        remember(self._latest, key, latest, _MOST_BURSTS)
+        return False
+
+
 class Pace:
     """Counts the toasts that were shown without waiting, so that one kind cannot delay another."""
 
     def __init__(self) -> None:
         self._since = -math.inf
-        self._by_kind: defaultdict[Kind, Counter[str]] = defaultdict(Counter)
+        self._by_kind: defaultdict[tuple[Kind, bool], Counter[str]] = defaultdict(Counter)
 
     def allows(self, item: Item) -> bool:
         if not 0 <= item.at - self._since < AT_ONCE_SECONDS:
             self._since = item.at
             self._by_kind.clear()
-        app, by_app = item.meaning.app, self._by_kind[item.meaning.kind]
+        app, by_app = item.meaning.app, self._by_kind[item.meaning.kind, item.meaning.guessed]
         if by_app[app] >= MOST_AT_ONCE_PER_APP or by_app.total() >= MOST_AT_ONCE:
             return False
         by_app[app] += 1

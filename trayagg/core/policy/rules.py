@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from trayagg.core.language import _
 from trayagg.core.model.effects import Cause, Reason
 from trayagg.core.model.grouping import conversation
-from trayagg.core.model.notification import URGENT, Item, Kind
+from trayagg.core.model.notification import URGENT, Item, Kind, Meaning
 from trayagg.core.model.recent import remember
 from trayagg.core.policy.limits import MOST_WAITING, SHOWN_LENGTH
 from trayagg.core.policy.matching import Matcher, just_thread
@@ -54,9 +54,10 @@ class Rulebook:
         # An arrival is asked about twice: before its sender's reply, and after.
         if item is not self._last[0]:
             meaning, matching = item.meaning, self._matcher.matching(item)
-            self._last = item, self._routes(matching, meaning.kind, False, bool(meaning.for_me))
-            if len(item.notification.body) > SHOWN_LENGTH and (sound := self._last[1].sound):
-                remember(self._sounds_of_long, item.id, sound, MOST_WAITING)
+            route = self._routes(matching, meaning.kind, meaning.guessed, bool(meaning.for_me))
+            self._last = item, route
+            if len(item.notification.body) > SHOWN_LENGTH and route.sound:
+                remember(self._sounds_of_long, item.id, route.sound, MOST_WAITING)
         return self._last[1]
 
     def hides(self, item: Item) -> bool:
@@ -81,6 +82,8 @@ class Rulebook:
         if acting is not None and timed is not None and timed >= self._own:
             timed = None  # a built-in rule is only a default
         deciding = [at for at in (acting, timed, storing) if at is not None]
+        if urgent and acting is None and timed is None:
+            deciding = []  # it is at once for its own sake, and no hold may take that for a rule's
         usual = RuleAction.NOW if urgent and timed is None else RuleAction.CLUSTER
         if for_me and acting is None and usual is RuleAction.CLUSTER:
             usual, cause = RuleAction.UNDELAYED, Cause(Reason.FOR_ME)
@@ -100,7 +103,9 @@ class Rulebook:
             sound=None if sounding is None else rules[sounding].sound,
             command=None if running is None else rules[running].command,
             cause=cause,
-            rules=frozenset(at for at in (*deciding, hiding, sounding, running) if at is not None),
+            rules=frozenset(
+                at for at in (*deciding, storing, hiding, sounding, running) if at is not None
+            ),
         )
 
 
@@ -112,6 +117,11 @@ def rule_for_thread(item: Item) -> Rule:
         case (app, title):
             kind = Kind.FOLLOW if item.meaning.kind is Kind.FOLLOW else None
             return Rule(app=app, kind=kind, text=title.strip() or None)
+
+
+def can_mute(meaning: Meaning) -> bool:
+    """What is surely urgent is silenced only by a rule that names its kind."""
+    return meaning.kind not in URGENT or meaning.guessed
 
 
 def muting_rule(item: Item, *, whole_app: bool = False, until: float | None = None) -> Rule:

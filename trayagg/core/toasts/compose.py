@@ -54,7 +54,8 @@ def compose(
         # Chat that calls itself critical would otherwise stay up and pierce Do Not Disturb.
         urgency=lead.notification.urgency if urgent else min(content.urgency, NORMAL),
     )
-    if urgent and lead.meaning.kind is Kind.CALL and content.urgency < CRITICAL:
+    sure = urgent and not lead.meaning.guessed
+    if sure and lead.meaning.kind is Kind.CALL and content.urgency < CRITICAL:
         # Otherwise some desktops queue it behind the toast that is showing.
         ringing = _RINGING if content.timeout < 0 else content.timeout
         icon = content.app_icon or "call-start"  # or it would get that of an error
@@ -115,7 +116,10 @@ def _actions(
     buttons = list(theirs.items()) if len(items) == 1 and traits.buttons else []
     if reply is not None and traits.reply and one_topic:
         buttons.insert(0, (REPLY_ACTION, reply or _("Reply")))
-    ours = [] if urgent else _quieting_buttons(items, one_topic=one_topic)
+    ours = _quieting_buttons(items, one_topic=one_topic)
+    if urgent:
+        doubtful = lead.meaning.guessed and lead.meaning.kind is not Kind.FEEDBACK
+        ours = [each for each in ours if doubtful and each[0] == MUTE]
     # The sender's own and Copy code are never left out; the others take the room that remains.
     if not traits.buttons:
         copy = []

@@ -12,7 +12,7 @@ from trayagg.core.model.toast import Closed
 from trayagg.core.policy.limits import MOST_WAITING
 from trayagg.desktops.base import Sender
 from trayagg.history import erasing
-from trayagg.history.rows import Group, Query, View
+from trayagg.history.rows import Group, Query
 from trayagg.history.store import Store
 from trayagg.service.actions.items import ItemActions
 from trayagg.service.live_senders import MOST_LINGERING, LiveSenders
@@ -34,13 +34,12 @@ class GroupChanges:
     _items: ItemActions
 
     async def find(self, group: int | None) -> Group:
-        """Without an id, the newest that is unread, or else the newest."""
+        """Without an id, the newest that is unread and not muted, or else the newest."""
 
         def look(store: Store) -> Group | None:
             if group is not None:
                 return store.group(group)
-            queries = Query(View.UNREAD, limit=1), Query(limit=1)
-            return next(chain.from_iterable(map(store.groups, queries)), None)
+            return next(iter(store.unmuted(1) or store.groups(Query(limit=1))), None)
 
         await self._jobs.settle()
         if found := self._history.ask(look):

@@ -9,9 +9,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from trayagg.core.model.notification import URGENT
 from trayagg.core.model.text import cut
-from trayagg.core.policy.rules import muting_rule, rule_for_thread
+from trayagg.core.policy.rules import can_mute, muting_rule, rule_for_thread
 from trayagg.core.settings.tables import Rule
 from trayagg.core.settings.times import HOUR, MINUTE
 from trayagg.core.toasts.summaries import counted
@@ -79,7 +78,7 @@ class GroupActions(QObject):
     def mute_of(self, group: Group, *, whole_app: bool) -> Rule | None:
         """The rule that Mute made, whatever has become of its note."""
         made = muting_rule(group.newest, whole_app=whole_app)
-        rules = self._preferences.settings.rules if _mutable(group) else ()
+        rules = self._preferences.settings.rules if can_mute(group.newest.meaning) else ()
         alike = (each for each in rules if each == dataclasses.replace(made, note=each.note))
         return next(alike, None)
 
@@ -108,7 +107,9 @@ class GroupActions(QObject):
             action.setEnabled(bool(selected))
         for action in (self.open, self.rule):
             action.setEnabled(len(selected) == 1)
-        self.mutes.menuAction().setEnabled(len(selected) == 1 and _mutable(selected[0]))
+        self.mutes.menuAction().setEnabled(
+            len(selected) == 1 and can_mute(selected[0].newest.meaning)
+        )
         unread = self._any_unread
         self.read.setText("Mark read" if unread else "Mark unread")
         self.read.setToolTip(tip(f"{self.read.text()} (U)"))
@@ -172,7 +173,9 @@ class GroupActions(QObject):
     def _make_rule(self) -> None:
         group = self._groups.selected[0]
         of_kind = Rule(app=group.newest.meaning.app, kind=group.newest.meaning.kind)
-        self.rule_wanted.emit(rule_for_thread(group.newest) if _mutable(group) else of_kind)
+        self.rule_wanted.emit(
+            rule_for_thread(group.newest) if can_mute(group.newest.meaning) else of_kind
+        )
 
     def _delete(self) -> None:
         """The service's deleting is final, so until the undo has passed they are only hidden."""
@@ -191,8 +194,3 @@ class GroupActions(QObject):
             self._to_delete = []
             self._groups.unhide_groups(spared)
             self._groups.bring_back(spared[0])
-
-
-def _mutable(group: Group) -> bool:
-    """No rule touches what is urgent unless it names that kind."""
-    return group.newest.meaning.kind not in URGENT
