@@ -60,7 +60,7 @@ def test_the_waybar_module_counts_and_takes_a_click():
     waybar = program("waybar")
     with Desktop("mako") as desktop, App(desktop.env) as app:
         env = started(app)
-        module = recipe("json", '"custom/trayagg"')
+        module = recipe("jsonc", '"custom/trayagg"')
         desktop.write("bar", f'{{"height": 30, "modules-left": ["custom/trayagg"], {module}}}')
         desktop.write("style", recipe("css", "#custom"))
         desktop.spawn(waybar, "-c", f"{desktop.home}/bar", "-s", f"{desktop.home}/style", env=env)

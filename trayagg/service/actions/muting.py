@@ -7,7 +7,7 @@ from functools import partial
 
 from trayagg.core.engine.engine import Engine
 from trayagg.core.model.notification import Kind
-from trayagg.core.policy.rules import Matcher
+from trayagg.core.policy.matching import Matcher
 from trayagg.core.settings.tables import Rule, RuleAction, Settings
 from trayagg.history.rows import Record, is_silenced
 from trayagg.history.store import Store
