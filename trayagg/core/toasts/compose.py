@@ -66,7 +66,9 @@ def compose(
 def urgency_alone(item: Item) -> int:
     """That of the toast which shows it at once."""
     kind, urgency = item.meaning.kind, item.notification.urgency
-    return CRITICAL if kind is Kind.CALL else urgency if kind in URGENT else min(urgency, NORMAL)
+    if kind is Kind.CALL and not item.meaning.guessed:
+        return CRITICAL
+    return urgency if kind in URGENT else min(urgency, NORMAL)
 
 
 def opens_history(items: Sequence[Item], lead: Item, *, digest: bool) -> bool:
