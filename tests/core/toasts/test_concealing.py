@@ -43,9 +43,10 @@ def test_a_code_can_still_be_copied():
 
 def test_a_combined_toast_counts_them():
     line = Timeline(HIDE)
-    for thread in ("#zoo", "#zoo"):
-        line.send(0, "Zed: zebra", thread=thread, **PRIVATE)
-    assert told(line.run(100)) == [("Vault: 2 messages", "")]
+    for at, thread in ((0, "#zoo"), (0, "#zoo"), (500, "#zoo"), (500, "Zed")):
+        line.send(at, "Zed: zebra", thread=thread, **PRIVATE)
+    counts = "Vault: 2 messages", "Vault: 2 messages in 2 conversations"
+    assert told(line.run(1000)) == [(each, "") for each in counts]
 
 
 def test_a_digest_gives_them_one_line_among_the_others():

@@ -1,7 +1,11 @@
+import tomllib
+
 import pytest
 
 from tests.ui import made_up
 from tests.ui.rig import dialog, enter, pick, press, texts, until
+from trayagg.core.settings import schema
+from trayagg.core.settings.tables import Overrides, Rule
 
 EVERYTHING = r"""
 [[rule]]
@@ -76,3 +80,8 @@ def test_a_second_time_is_refused_and_not_dropped(rig):
     enter(line.editors["days"], "tue")
     press(editor, "Save")
     assert editor.isVisible() and "only one line like this" in line.problem.text()
+
+
+def test_every_key_of_a_rule_is_in_that_example_or_is_timing():
+    tried = {*tomllib.loads(EVERYTHING)["rule"][0], *schema.declared(Overrides), "note"}
+    assert tried == set(schema.declared(Rule))

@@ -21,7 +21,8 @@ chooses among the first four, on arrival and again after a change of settings or
     digest      `digest`                             the next of the digest's times
     snoozed     what the user has put off            the snooze ends
 
-What is for the user, or under an `undelayed` rule, goes straight to the screen.
+What is for the user, or under an `undelayed` rule, goes straight to the screen. A flood of
+those is clustered, and so is one of what is urgent only by a guess.
 
 Only these move it on:
 

@@ -76,6 +76,8 @@ def describe(items: Sequence[Item], *, digest: bool = False) -> tuple[str, str]:
         summary, lines = _headline(items), _thread_lines(items)
     else:
         summary, lines = _overview(items, len(topics), len(apps), digest), _topic_lines(items, apps)
+    if len(apps) == 1 and all(item.meaning.hidden for item in items):
+        lines = []  # they would only count them again
     if mentions:
         summary = _("{mention} · {amount}").format(
             mention=_mentioned(mentions), amount=_amount(items)

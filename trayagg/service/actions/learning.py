@@ -27,6 +27,8 @@ class Learner:
         # A rule is the user's own word on the matter.
         if mode == "off" or self._engine.route(toast.lead).cause.reason is Reason.RULE:
             return
+        if toast.lead.meaning.hidden:  # the offer would name it
+            return
         counted = [
             self._history.ask(partial(Store.count_habit, habit=habit, opened=opened))
             for habit in subjects(toast)

@@ -92,7 +92,7 @@ class ToastActions:
             return lambda: self._settings.add_rule(muting(until=time.time() + seconds))
 
         self._own.show(
-            rule.note or "",
+            _("Muted") if toast.lead.meaning.hidden else rule.note or "",
             _("Mentions and your people still come through. The rest goes to the history."),
             Button("undo", _("Undo"), lambda: self._settings.remove_rule(rule)),
             Button("hour", _("For an hour"), only_for(HOUR)),

@@ -10,7 +10,6 @@ from trayagg.core.model import grouping
 from trayagg.core.model.notification import Item
 from trayagg.core.policy.rules import Rulebook
 from trayagg.core.settings import schema
-from trayagg.core.settings.conditions import Conditions
 from trayagg.core.settings.schema import SettingError
 from trayagg.core.settings.tables import Rule, RuleAction, Settings
 from trayagg.core.toasts import summaries
@@ -39,8 +38,6 @@ class RuleEditor(Dialog):
         self._items: list[Item] = []
         self.conditions, self.form = ConditionList(rule), SettingsForm(Rule, compact=True)
         then, self._timing = self._effects(), self._own_timing()
-        edited = {*schema.declared(Conditions), "not", *self.form.fields}
-        self._kept = {key: value for key, value in schema.dump(rule).items() if key not in edited}
         # Timing is of use only while it combines, but what the rule already has stays in view.
         self._timed = {None, RuleAction.CLUSTER, rule.action if rule.has_timing else None}
         fields = column(
@@ -77,6 +74,7 @@ class RuleEditor(Dialog):
             self.form.add("hide_text", "Text in toasts", Choice(text, _WIDE)),
             self.form.add("sound", "Sound", Text("A file, a name such as bell, or none", _WIDE)),
             self.form.add("command", "Run a command", Text("A program and its arguments", _WIDE)),
+            self.form.add("until", "Until", Text("For good, or such as 2030-01-31 18:00", _WIDE)),
             self.form.add("note", "Note", Text("Why it is there", _WIDE)),
         )
 
@@ -102,7 +100,7 @@ class RuleEditor(Dialog):
         self._try()
 
     def _values(self) -> dict[str, Any]:
-        values = self._kept | self.conditions.values() | self.form.values()
+        values = self.conditions.values() | self.form.values()
         timed = values.get("action") in self._timed
         return {key: value for key, value in values.items() if timed or key not in TITLES}
 

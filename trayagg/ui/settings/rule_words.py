@@ -1,5 +1,6 @@
 """Rules as the windows word them, and the one rule that is about a whole app."""
 
+import time
 from collections.abc import Iterator, Sequence
 
 from trayagg.core.model.text import isolate
@@ -42,6 +43,8 @@ ACTION_NAMES = {
 
 def conditions(rule: Rule) -> str:
     parts = [*_asked(rule), *(f"Not {part[0].lower()}{part[1:]}" for part in _asked(rule.unless))]
+    if rule.until:
+        parts.append(time.strftime("Until %Y-%m-%d %H:%M", time.localtime(rule.until)))
     return " · ".join(parts) or ("Everything" + " that is not urgent" * bool(rule.own_action))
 
 
