@@ -4,6 +4,7 @@ import tomllib
 
 import pytest
 
+from trayagg.core.classify.facts import Cue
 from trayagg.core.classify.language.templates import PIECES
 from trayagg.core.classify.language.vocabulary import STEM, Vocabulary, words_of
 from trayagg.core.classify.profile import AppProfile, squash
@@ -81,16 +82,26 @@ def test_built_in_profiles_are_valid_and_share_no_name():
     assert len(owners) > 100
 
 
+@pytest.mark.parametrize("line", ["cal = appel", "call: appel", "liek = {actor} aime"])
+def test_a_misspelt_cue_is_refused(line):
+    with pytest.raises(ValueError, match=line[:3]):
+        Vocabulary().learn(line)
+
+
+def test_english_explains_every_cue():
+    files = ("languages/en.txt", "languages/names.txt")
+    named = {cue.upper() for name in files for cue, _ in lines_of(FOLDER / name)}
+    assert named >= set(Cue.__members__)
+
+
 def lines_of(path):
     lines = path.read_text("utf-8").splitlines()
     return [line.split(" = ", 1) for line in lines if line and not line.startswith("#")]
 
 
 @pytest.mark.parametrize("path", LANGUAGES, ids=lambda path: path.stem)
-def test_a_language_uses_known_cues_and_long_enough_stems(path):
-    english = {cue for cue, _ in lines_of(FOLDER / "languages" / "en.txt")}
-    for cue, phrases in lines_of(path):
-        assert cue in english or path.stem == "names"
+def test_a_language_uses_long_enough_stems(path):
+    for _, phrases in lines_of(path):
         if "{" not in phrases:
             stems = [each for each in phrases.split(", ") if "*" in each]
             assert all(len(stem) > STEM and " " not in stem for stem in stems)

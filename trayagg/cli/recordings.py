@@ -17,6 +17,7 @@ from trayagg.core.model.errors import TrayaggError
 from trayagg.core.model.notification import URGENT, Item
 from trayagg.core.model.parse import recorded
 from trayagg.core.model.text import strip_isolates
+from trayagg.core.policy.codes import typed
 from trayagg.core.policy.for_me import Addressing
 from trayagg.core.settings.tables import Settings
 from trayagg.core.toasts.summaries import counted
@@ -68,6 +69,7 @@ def explain(file: TextIO, as_json: bool) -> None:
         item = Item(number, 0, *reader.read(recorded(line)))
         meaning, for_me = item.meaning, addressing.reason(item)
         found = {name: getattr(meaning, name) for name in ("app", "thread", "actor", "kind")}
+        found["code"] = typed(meaning.code) if meaning.code else None
         urgent = meaning.kind in URGENT
         facts = [f"{name} {value}" for name, value in found.items() if value]
         if urgent:

@@ -1,24 +1,33 @@
-"""What is known about a notification before anything is decided, and what is then decided."""
+"""What is known about a notification before anything is decided."""
 
 import functools
 import unicodedata
 
 from msgspec import Struct
 
-from trayagg.core.classify.language.counts import Counts
-from trayagg.core.classify.language.names import visible
+from trayagg.core.classify.facts import Cue, Fact, holding, signed, titled
+from trayagg.core.classify.language import counts, names
 from trayagg.core.classify.language.vocabulary import Sentence, Vocabulary, words_of
 from trayagg.core.classify.profile import Layout
-from trayagg.core.classify.sources import Source
-from trayagg.core.model.notification import DEFAULT_ACTION, Action, Kind, Notification
+from trayagg.core.classify.sources import EVENT_HINT, Source
+from trayagg.core.model.notification import CRITICAL, DEFAULT_ACTION, Action, Kind, Notification
 
 MAX_TITLES = 1024
-MAX_SIGNS = 64
+MAX_ENVELOPES = 128
 MAX_ICON = 64  # characters
 LONG_TITLE = 160  # characters; remembering longer ones would cost too much memory
+FLEETING = 3000  # milliseconds
 
-_IN_TITLES = frozenset(("missed", *Kind))
-_BUTTON_CUES = frozenset(("yes", "no", "answer", "reply", "snooze", "opt_out", "next", "play"))
+_KINDS = frozenset(Kind)
+_CHOICES = Cue.YES | Cue.NO | Cue.ANSWER | Cue.SNOOZE | Cue.NEXT | Cue.PLAY
+_USUAL = {
+    None: Fact.UNKNOWN,
+    Kind.MESSAGE: Fact.CHAT,
+    Kind.MAIL: Fact.MAIL,
+    Kind.ALARM: Fact.REMINDERS,
+    Kind.FEEDBACK: Fact.PLAYER,
+    Kind.STATUS: Fact.STATES,
+}
 
 
 class Title(Struct, frozen=True, gc=False):
@@ -26,110 +35,115 @@ class Title(Struct, frozen=True, gc=False):
 
     text: str  # without unread counters and invisible characters
     words: list[str]
-    cues: frozenset[str]
+    cues: int
     blank: bool  # names nobody and nowhere: "New message", or the app's name
     symbol: str  # the name of an emoji that it starts with, which scripts use as an icon
     sentence: Sentence | None
     layouts: list[tuple[Layout, dict[str, str], str]]  # those it fits, with their holes and why
+    facts: int
 
 
-class Clues(Struct, frozen=True, gc=False):
-    notification: Notification
-    source: Source
-    usual: Kind | None  # what the app, the category or the buttons say that this is
-    title: Title
-    body: str
-    words: list[str]  # the body's
-    cues: frozenset[str]  # the title's and the body's
-    signs: frozenset[str]  # cues from hints, icons and buttons
+class Party(Struct, gc=False):
+    """Who and where a notification is from, and the kind that its layout suggests."""
 
-
-class Finding(Struct, gc=False):
     kind: Kind
     why: str
     text: str
     actor: str | None = None
     place: str | None = None
     thread: str | None = None
-    slot: str | None = None
-    actor_id: str | None = None
-    link: str | None = None
-    code: str | None = None
-    guess: bool = False  # only the shape of the text says that a person wrote it
+    facts: int = Fact.WRITTEN
+    count: int = 1
 
 
-class Detective:
-    """Gathers clues. Titles, hints and buttons repeat, so what they say is remembered."""
+class Clues(Struct, gc=False):
+    notification: Notification
+    source: Source
+    vocabulary: Vocabulary
+    title: Title
+    body: str
+    words: list[str]  # the body's
+    facts: int  # only ever added to
+    party: Party = None  # type: ignore[assignment]  # from when the layout is known
 
-    def __init__(self, vocabulary: Vocabulary, signs: Vocabulary, counts: Counts) -> None:
-        self._vocabulary, self._sign_words, self._counts = vocabulary, signs, counts
+    def likeness(self, text: str) -> names.Likeness:
+        return names.likeness(self.vocabulary, text[:LONG_TITLE])
+
+    def is_count(self, text: str) -> bool:
+        return counts.is_bare(self.vocabulary, words_of(text), self.source.own_names)
+
+
+class Gatherer:
+    """Titles, hints and buttons repeat, so what they say is remembered."""
+
+    def __init__(self, vocabulary: Vocabulary, signs: Vocabulary) -> None:
+        self._vocabulary, self._signs = vocabulary, signs
         self._title = functools.lru_cache(MAX_TITLES)(self._study_title)
-        self._signs = functools.lru_cache(MAX_SIGNS)(self._study_signs)
+        self._envelope = functools.lru_cache(MAX_ENVELOPES)(self._study_envelope)
 
-    def gather(self, source: Source, sent: Notification, summary: str, named: Kind | None) -> Clues:
-        """`summary` still has its isolates, which some layouts go by."""
+    def gather(self, source: Source, sent: Notification, summary: str, usual: Kind | None) -> Clues:
+        """`summary` still has its isolates, which some layouts go by. `usual` is from a hint."""
         hint, icon = sent.hints.get, sent.image or sent.app_icon
         title = (self._title if len(summary) < LONG_TITLE else self._study_title)(source, summary)
         if "/" in icon:  # a photo may be called anything, but an icon is named for what it shows
             icon = icon[-MAX_ICON:].rpartition("/")[2] if "icons/" in icon else ""
-        signs, signed = self._signs(
-            sent.actions,
-            hint("category"),
-            hint("sound-name"),
-            hint("x-kde-eventId"),
-            icon,
-            title.symbol,
-        )
+        signs = hint("category"), hint("sound-name"), hint(EVENT_HINT), icon, title.symbol
+        facts = self._envelope(source, usual, sent.actions, sent.urgency, sent.timeout, signs)
         words = words_of(sent.body)
-        cues = self._vocabulary.cues(words)
-        usual = source.kind
-        if named in (Kind.MESSAGE, Kind.MAIL):
-            usual = named
-        elif signed and (usual in (None, Kind.STATUS) or hint("category")):
-            usual = signed
-        if title.cues:
-            cues |= title.cues
-        return Clues(sent, source, usual, title, sent.body, words, cues, signs)
+        facts |= title.facts | self._vocabulary.cues(words)
+        return Clues(sent, source, self._vocabulary, title, sent.body, words, facts)
 
     def _study_title(self, source: Source, summary: str) -> Title:
-        text = self._counts.strip(visible(summary))
-        words = words_of(text)
-        named_for_app = "".join(words) in source.own_names and not text.startswith("#")
-        blank = not text or named_for_app or self._counts.is_bare(words, source)
+        vocabulary = self._vocabulary
+        text = counts.without_counter(vocabulary, names.visible(summary))
+        words, channel = words_of(text), text.startswith("#")
+        named_for_app = "".join(words) in source.own_names and not channel
+        blank = not text or named_for_app or counts.is_bare(vocabulary, words, source.own_names)
         layouts = []
         for layout in source.profile.layouts:
             fields: dict[str, str] | None = {}
             if pattern := layout.summary:
                 fields = pattern.match(summary if "\u2068" in pattern.source else text)
             if fields is not None:
-                patterns = (each.source for each in (layout.summary, layout.body) if each)
-                why = f'layout "{visible(" / ".join(patterns))}"'
-                layouts.append((layout, {key: visible(fields[key]) for key in fields}, why))
-        sentence = (
-            None if blank or text[0] == "#" else self._vocabulary.sentence(text, words, _IN_TITLES)
-        )
-        cues = frozenset() if text.startswith("#") else self._vocabulary.cues(words)
-        drawn = text and source.script and not source.kind and unicodedata.category(text[0]) == "So"
-        symbol = unicodedata.name(text[0], "") if drawn else ""
-        return Title(text, words, cues, blank, symbol, sentence, layouts)
+                patterns = [each.source for each in (layout.summary, layout.body) if each]
+                why = f'layout "{names.visible(" / ".join(patterns) or layout.event)}"'
+                layouts.append((layout, {key: names.visible(fields[key]) for key in fields}, why))
+        sentence = None if blank or channel else vocabulary.sentence(text, words, _KINDS)
+        cues = 0 if channel else vocabulary.cues(words)
+        drawn = text and unicodedata.category(text[0]) == "So" and not source.kind
+        symbol = unicodedata.name(text[0], "") if drawn and source.facts & Fact.SCRIPT else ""
+        facts = holding({Fact.BLANK: blank, Fact.SENTENCE: sentence, Fact.FITS: layouts})
+        facts |= cues | titled(cues)
+        return Title(text, words, cues, blank, symbol, sentence, layouts, facts)
 
-    def _study_signs(
-        self, actions: tuple[Action, ...], *hints: object
-    ) -> tuple[frozenset[str], Kind | None]:
-        signs: set[str] = set()
+    def _study_envelope(
+        self,
+        source: Source,
+        usual: Kind | None,
+        actions: tuple[Action, ...],
+        urgency: int,
+        timeout: int,
+        hints: tuple[object, ...],
+    ) -> int:
+        signs, buttons = 0, 0
         for value in filter(None, hints):
-            signs |= self._sign_words.cues(words_of(str(value)))
+            signs |= self._signs.heard(str(value))
         for key, label in actions:
-            if key == DEFAULT_ACTION:
-                signs.add("clickable")
-                continue
-            cues = self._vocabulary.cues([*words_of(label), "", *words_of(key)]) & _BUTTON_CUES
-            if cues & {"opt_out", "reply"}:
-                signs |= cues & {"reply"}
-            elif key != "settings":
-                signs |= cues | {"buttons"}
-        if signs >= {"next", "play"}:
-            signs.add("track")
-        if "mail" in signs:
-            return frozenset(signs), Kind.MAIL
-        return frozenset(signs), Kind.MESSAGE if signs & {"chat", "reply"} else None
+            if key not in (DEFAULT_ACTION, "settings"):
+                cues = self._vocabulary.heard(label) | self._vocabulary.heard(key)
+                aside = cues & (Cue.REPLY | Cue.OPT_OUT)
+                signs |= cues & (Cue.REPLY if aside else _CHOICES)
+                buttons += not aside
+        if not usual and (source.kind in (None, Kind.STATUS) or hints[0]):
+            usual = Kind.MESSAGE if signs & (Cue.CHAT_APP | Cue.REPLY) else None
+            usual = Kind.MAIL if signs & Cue.MAIL_APP else usual
+        facts = {
+            Fact.CRITICAL: urgency == CRITICAL,
+            Fact.STAYS: timeout == 0,
+            Fact.FLEETING: 0 < timeout <= FLEETING,
+            Fact.CLICKABLE: DEFAULT_ACTION in dict(actions),
+            Fact.BUTTONS: buttons,
+            Fact.TWO_BUTTONS: buttons == 2,
+            _USUAL.get(usual or source.kind, Fact.NEWS): True,
+        }
+        return source.facts | signed(signs) | holding(facts)

@@ -1,8 +1,10 @@
-"""The x-trayagg hints, with which a sender names things outright."""
+"""Hints that few senders give: those of feedback, and trayagg's own, which name things outright."""
 
-from trayagg.core.classify.clues import Clues, Finding
+from msgspec.structs import replace
+
+from trayagg.core.classify.clues import Clues, Party
+from trayagg.core.classify.facts import TOPICS, Fact, holding
 from trayagg.core.classify.language.names import visible
-from trayagg.core.classify.threads.chat import NOTICE
 from trayagg.core.classify.threads.naming import issue_thread, named_thread, quote
 from trayagg.core.model import notification as names
 from trayagg.core.model.notification import Hint, Kind
@@ -10,55 +12,70 @@ from trayagg.core.model.text import cut, safe_link
 
 MAX_NAME = 256
 
-ALL = frozenset(
-    (
-        *(names.THREAD_HINT, names.PLACE_HINT, names.KIND_HINT, names.LINK_HINT),
-        *(names.ACTOR_HINT, names.ACTOR_ID_HINT),
-    )
-)
+_SYNCHRONOUS = ("x-canonical-private-synchronous", "private-synchronous", "synchronous")
+_TAGS = ("x-dunst-stack-tag", *_SYNCHRONOUS)
+_RESPONSE = "x-kde-user-action-feedback"
 _KINDS = {kind.value: kind for kind in Kind}
+NAMING = frozenset((names.THREAD_HINT, names.PLACE_HINT, names.ACTOR_HINT, names.LINK_HINT))
+ALL = NAMING | {*_TAGS, _RESPONSE, "value", names.KIND_HINT, names.ACTOR_ID_HINT}
+
+Hints = dict[str, Hint]
 
 
-def named_kind(hints: dict[str, Hint]) -> Kind | None:
-    return _KINDS.get(_text(hints, names.KIND_HINT).lower())
+def text(hints: Hints, name: str) -> str:
+    return visible(str(hints[name])) if name in hints else ""
 
 
-def obey(found: Finding, clues: Clues) -> None:
-    """Put what the hints say in place of what was found."""
-    hints, title = clues.notification.hints, clues.title
-    actor, place = (cut(_text(hints, n), MAX_NAME) for n in (names.ACTOR_HINT, names.PLACE_HINT))
-    thread = _text(hints, names.THREAD_HINT)
-    found.actor_id = _text(hints, names.ACTOR_ID_HINT) or None
-    found.link = safe_link(_text(hints, names.LINK_HINT))
-    kind = named_kind(hints)
+def named_kind(hints: Hints) -> Kind | None:
+    return _KINDS.get(text(hints, names.KIND_HINT).lower())
+
+
+def link(hints: Hints) -> str | None:
+    return safe_link(text(hints, names.LINK_HINT))
+
+
+def stack_tag(hints: Hints) -> str | None:
+    """The sender's own name for a slot."""
+    return next((quote(str(hints[name])) for name in _TAGS if hints.get(name)), None)
+
+
+def facts(hints: Hints) -> int:
+    value = hints.get("value")
+    value = None if isinstance(value, bool | str) else value
+    return holding(
+        {
+            Fact.VALUE: value is not None,
+            Fact.UNFINISHED: value is not None and value < 100,
+            Fact.TAGGED: any(map(hints.get, _TAGS)),
+            Fact.FLEETING: any(map(hints.get, _SYNCHRONOUS)),
+            Fact.RESPONSE: hints.get(_RESPONSE),
+            Fact.NAMED_KIND: named_kind(hints),
+            Fact.NAMED_THREAD: hints.get(names.ACTOR_HINT) or hints.get(names.THREAD_HINT),
+        }
+    )
+
+
+def named_party(clues: Clues, found: Party) -> Party:
+    """What the hints name, and for the rest what was found."""
+    hints, title, said = clues.notification.hints, clues.title, found.text
+    actor, place = (cut(text(hints, n), MAX_NAME) for n in (names.ACTOR_HINT, names.PLACE_HINT))
+    thread = text(hints, names.THREAD_HINT)
     if actor:
         if found.actor != actor and found.kind is Kind.MESSAGE:
-            found.text = clues.body.removeprefix(f"{actor}: ")
-        found.actor = actor
-    elif clues.source.account:  # it names all whom it knows of, so a title is only a title
+            said = clues.body.removeprefix(f"{actor}: ")
+    elif clues.facts & Fact.POLLED:  # it names all whom it knows of, so a title is only a title
         # A message's title is said nowhere else among the lines of its thread.
-        heading = title.text if not kind and title.text != place else ""
-        found.actor, found.text = None, ": ".join(filter(None, (heading, clues.body)))
-    elif place and found.actor == title.text and (place == title.text or title.cues & NOTICE):
-        found.actor = None
+        heading = title.text if not named_kind(hints) and title.text != place else ""
+        said = ": ".join(filter(None, (heading, clues.body)))
+    elif not (place and found.actor == title.text and (place == title.text or title.cues & TOPICS)):
+        actor = found.actor or ""
     channel = cut(thread, MAX_NAME) if thread.startswith("#") else None
-    found.place = place or found.place or channel
-    if thread:
-        found.thread = named_thread(thread)
-    elif issue := issue_thread(found.link or ""):
-        found.thread = issue
-    elif place:
-        found.thread = f"{clues.source.app}/{place}"
-    if kind:
-        found.kind = kind
-    elif found.kind is Kind.STATUS and (actor or thread):
-        found.kind = Kind.OTHER
-    if found.kind is Kind.FEEDBACK:
-        found.slot = found.slot or quote(thread or title.text) or "feedback"
-    elif found.kind not in (Kind.STATUS, Kind.WARNING):
-        found.slot = None
-    found.why = f"{found.why}; x-trayagg hints"
-
-
-def _text(hints: dict[str, Hint], name: str) -> str:
-    return visible(str(hints[name])) if name in hints else ""
+    thread = named_thread(thread) or issue_thread(link(hints) or "") or ""
+    return replace(
+        found,
+        why=f"{found.why}; x-trayagg hints",
+        text=said,
+        actor=actor or None,
+        place=place or found.place or channel,
+        thread=thread or (f"{clues.source.app}/{place}" if place else found.thread),
+    )

@@ -10,6 +10,7 @@ from trayagg.core.model.notification import Kind
 from trayagg.core.settings.schema import SWITCH, TEXT, Form, choice, load, setting, several, table
 
 _KIND = choice(Kind)
+_TITLE = choice(("actor", "chat", "account", "any"))
 _NAMES = several(TEXT)
 _PATTERN = Form(
     "a pattern", lambda value: Template(TEXT.parse(value)).check(), lambda each: each.source
@@ -23,6 +24,7 @@ Table = Mapping[str, Any]
 class Layout:
     summary: Template | None = setting(_PATTERN, "What the whole title looks like.", None)
     body: Template | None = setting(_PATTERN, "What the whole body looks like.", None)
+    event: str = setting(TEXT, "KDE's event id, or the category.", "")
     kind: Kind | None = setting(_KIND, "The kind, if it is not the app's usual one.", None)
 
 
@@ -34,9 +36,10 @@ class AppProfile:
     sites: tuple[str, ...] = setting(several(_HOST), "Its hosts, with their subdomains.", ())
     kind: Kind | None = setting(_KIND, "What it usually sends.", None)
     layouts: tuple[Layout, ...] = setting(several(table(Layout)), "The first that fits.", ())
-    title: str = setting(choice(("actor", "chat", "any")), "What any other title names.", "any")
+    title: str = setting(_TITLE, "What any other title names.", "any")
     relays: str = setting(choice(("sites", "pages", "phone")), "Whom it speaks for.", "")
     channels: bool = setting(SWITCH, "A one-word place is a #channel.", False)
+    announces_calls: bool = setting(SWITCH, "It tells of calls by words alone.", False)
     private: bool = setting(SWITCH, "Its text may be meant to disappear.", False)
     close_means_read: bool = setting(SWITCH, "It closes what has been read.", False)
     close_means_focus: bool = setting(SWITCH, "It closes all when it gets the focus.", False)

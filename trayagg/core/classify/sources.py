@@ -8,11 +8,14 @@ from typing import Protocol
 from msgspec import Struct
 from msgspec.structs import replace
 
-from trayagg.core.classify.language.names import visible
-from trayagg.core.classify.language.vocabulary import Vocabulary, words_of
+from trayagg.core.classify.facts import Cue, Fact, holding, signed
+from trayagg.core.classify.language.names import Likeness, likeness, visible
+from trayagg.core.classify.language.vocabulary import Vocabulary
 from trayagg.core.classify.profile import AppProfile, AppProfiles, squash
 from trayagg.core.model.markup import decode, escape, unescape
 from trayagg.core.model.notification import (
+    CRITICAL,
+    DEFAULT_ACTION,
     ENTRY_HINT,
     ORIGIN_HINT,
     SHOWN_NAME_HINT,
@@ -24,6 +27,7 @@ from trayagg.core.model.text import cut, fold, safe_link
 
 MAX_APPS = 512
 MAX_ID = 80
+EVENT_HINT = "x-kde-eventId"
 
 _NO_PROFILE = AppProfile()
 _BARE = frozenset(("notify-send", "dunstify", "unknown"))
@@ -33,16 +37,13 @@ _SITE_LINK = re.compile(rf'<a href="(https?://){_HOST}/?">[^<\n]*+</a>(?:\n\n|\Z
 _LOCAL = re.compile(r"localhost|[\d.]+|\[.*")
 _SNAP = re.compile(r"(?:snap\.)?([a-z0-9-]+)[_.]\1")
 _PACKAGING = frozenset(("desktop", "client", "app", "application", "devel", "nightly", "daemon"))
-_KIND_OF_CUE = {"chat_app": Kind.MESSAGE, "mail_app": Kind.MAIL, "alarm_app": Kind.ALARM}
-_KIND_OF_CATEGORY = {
-    "WebBrowser": None,
-    "Email": Kind.MAIL,
-    "InstantMessaging": Kind.MESSAGE,
-    "Chat": Kind.MESSAGE,
-    "IRCClient": Kind.MESSAGE,
-    "Calendar": Kind.ALARM,
-    "Clock": Kind.ALARM,
-}
+_KIND_OF_CUE = {Cue.CHAT_APP: Kind.MESSAGE, Cue.MAIL_APP: Kind.MAIL, Cue.ALARM_APP: Kind.ALARM}
+_TRADES = Cue.PLAYER_APP | Cue.MONITOR_APP | Cue.SCREENSHOT_APP
+_KIND_OF_CATEGORY = (
+    {"WebBrowser": None, "Email": Kind.MAIL}
+    | dict.fromkeys(("InstantMessaging", "Chat", "IRCClient"), Kind.MESSAGE)
+    | dict.fromkeys(("Calendar", "Clock"), Kind.ALARM)
+)
 _ONLINE = frozenset(("Network", "Office"))
 
 
@@ -65,16 +66,10 @@ class Source(Struct, frozen=True, eq=False):
     kind: Kind | None  # what it usually sends, if that is known
     why: str
     own_names: frozenset[str]  # squashed; a title that is one of these names nobody
+    facts: int
     icon: str = ""
     entry: str = ""
     link: str | None = None
-    script: bool = False  # it names no desktop entry
-    bare: bool = False  # nor even itself
-    web: bool = False
-    mirrored: bool = False
-    account: bool = False
-    tool: bool = False  # its desktop entry says that no people write in it
-    trade: frozenset[str] = frozenset()  # cues from its name and categories, such as `player_app`
 
 
 class Sources:
@@ -82,7 +77,7 @@ class Sources:
         self, profiles: AppProfiles, vocabulary: Vocabulary, find_entry: FindEntry
     ) -> None:
         self._profiles, self._vocabulary, self._find_entry = profiles, vocabulary, find_entry
-        self._common_names = vocabulary.phrases("_common_app")
+        self._heard = vocabulary.heard
         cached = functools.lru_cache(MAX_APPS)
         self._program = cached(self._find_program)
         self._site = cached(self._find_site)
@@ -117,17 +112,18 @@ class Sources:
         return self._site(browser, *found.groups("")), shown
 
     def _unwrap_phone(self, mirror: Source, sent: Notification) -> tuple[Source, Notification]:
-        event = sent.hints.get("x-kde-eventId")
+        event = sent.hints.get(EVENT_HINT)
         if event not in (None, "notification") or squash(sent.summary) in mirror.own_names:
-            return mirror, sent
-        if not event and "pairing" in self._cues(sent.summary):
             return mirror, sent
         if name := sent.hints.get(SHOWN_NAME_HINT):
             return self._phone_app(mirror, unescape(str(name))), sent
         # The title is the phone's app, and the body starts with that app's own title.
         title, colon, body = sent.body.partition(": ")
-        if not (event or colon or self._profiles.named([sent.summary])):
-            return mirror, sent
+        if not (event or self._profiles.named([sent.summary])):
+            if self._is_sms(sent):
+                return self._phone_app(mirror, "SMS"), sent
+            if not colon or sent.urgency == CRITICAL or self._heard(sent.summary) & Cue.PAIRING:
+                return mirror, sent
         source = self._phone_app(mirror, sent.summary)
         if not colon or "\n" in title or len(title) > 2 * MAX_ID or title.startswith("<b>"):
             title, body = sent.summary, sent.body
@@ -137,6 +133,14 @@ class Sources:
         if "<b>" in body or "<br/>" in body:  # a conversation, escaped a second time
             body, markup = decode(body)
         return source, replace(sent, summary=title, body=body.strip(), markup=markup)
+
+    def _is_sms(self, sent: Notification) -> bool:
+        """GSConnect names no app for these: the title is the sender, and a click answers."""
+        if "sms" in sent.image:
+            return True
+        named = likeness(self._vocabulary, sent.summary) is Likeness.KNOWN or sent.summary.isdigit()
+        coded = ": " not in sent.body or self._heard(sent.body.partition(": ")[0]) & Cue.CODE
+        return DEFAULT_ACTION in dict(sent.actions) and bool(named or coded)
 
     def _find_program(self, name: str, hint: object) -> Source:
         name = visible(name)
@@ -154,59 +158,60 @@ class Sources:
         app = known or _make_id(app) or "unknown"
         found = self._find_entry(entry or app) if entry or app not in _BARE else None
         shown = (found.name if found and entry else "") or name or short or "Unknown app"
-        source = self._describe(app, shown, known, (name, short))
+        source = self._describe(app, shown, known, (name, short), f"{app} {shown}")
         categories = found.categories if found and entry and not known else ()
         kinds = (kind for each, kind in _KIND_OF_CATEGORY.items() if each in categories)
+        facts = {
+            Fact.SCRIPT: not entry,
+            Fact.BARE: app in _BARE,
+            Fact.TOOL: categories and _ONLINE.isdisjoint(categories),
+            Fact.WEB: source.profile.relays in ("sites", "pages") or "WebBrowser" in categories,
+            Fact.RELAY: source.profile.relays,
+            signed(Cue.PLAYER_APP): "Player" in categories,
+        }
         return replace(
             source,
             kind=next(kinds, source.kind),
+            facts=source.facts | holding(facts),
             icon=found.icon if found else "",
             entry=entry or (app if found else ""),
-            script=not entry,
-            tool=bool(categories) and _ONLINE.isdisjoint(categories),
-            trade=source.trade | {"player_app"} if "Player" in categories else source.trade,
-            bare=app in _BARE,
-            web=source.profile.relays in ("sites", "pages") or "WebBrowser" in categories,
         )
 
     def _find_site(self, browser: Source, scheme: str, host: str, port: str) -> Source:
         site = f"{host}{port}".lower().removeprefix("www.")
         known = self._profiles.at_site(site)
-        source = self._describe(
-            known or site, site, known, () if known else (site.rpartition(".")[0],)
-        )
+        # One's own server is often named for what it runs: mattermost.example.org.
+        first = site.partition(".")[0]
+        like = self._profiles.named([first]) if site.count(".") > 1 else None
+        like = known or (like if like and not self._profiles[like].relays else None)
+        source = self._describe(known or first, site, like, (site.rpartition(".")[0],), first)
         if not known:
-            # One's own server is often named for what it runs: mattermost.example.org.
-            first = site.partition(".")[0]
-            like = self._profiles.named([first]) if site.count(".") > 1 else None
-            if like and not self._profiles[like].relays:
-                profile = self._profiles[like]
-                source = replace(source, profile=profile, kind=profile.kind, why=f"profile {like}")
-            else:
-                trade = self._cues(first)
-                source = replace(source, kind=_kind_of(trade), trade=trade)
+            source = replace(source, app=site, name=site, facts=source.facts & ~Fact.PROFILED)
         scheme = scheme or ("http://" if _LOCAL.fullmatch(host) else "https://")
-        link = safe_link(f"{scheme}{host}{port}/")
-        return replace(source, icon=browser.icon, entry=browser.entry, link=link, web=True)
+        link, facts = safe_link(f"{scheme}{host}{port}/"), source.facts | Fact.WEB
+        return replace(source, icon=browser.icon, entry=browser.entry, link=link, facts=facts)
 
     def _find_phone_app(self, mirror: Source, name: str) -> Source:
         name = cut(visible(name), MAX_ID) or mirror.name
         known = self._profiles.named([name])
-        source = self._describe(known or _make_id(name) or mirror.app, name, known, ())
-        return replace(source, icon=mirror.icon, entry=mirror.entry, mirrored=True)
+        source = self._describe(known or _make_id(name) or mirror.app, name, known, (), name)
+        facts = source.facts | Fact.MIRRORED
+        return replace(source, icon=mirror.icon, entry=mirror.entry, facts=facts)
 
-    def _describe(self, app: str, name: str, known: str | None, aliases: tuple[str, ...]) -> Source:
+    def _describe(
+        self, app: str, name: str, known: str | None, aliases: tuple[str, ...], telling: str
+    ) -> Source:
+        """Without a profile, the words of `telling` may say what it sends."""
         profile = self._profiles[known] if known else _NO_PROFILE
-        trade = frozenset() if known else self._cues(f"{app} {name}")
-        kind = profile.kind or _kind_of(trade)
+        trade = 0 if known else self._heard(telling)
+        kind = profile.kind or next((k for cue, k in _KIND_OF_CUE.items() if cue & trade), None)
         names = frozenset(filter(None, map(squash, (name, profile.name, *aliases))))
+        facts = holding({Fact.PROFILED: known, Fact.ANNOUNCES_CALLS: profile.announces_calls})
         why = f"profile {known}" if known else "no profile"
         if whole := self._profiles.named([profile.part_of]):
             app, name = whole, self._profiles[whole].name or name
-        return Source(app, profile.name or name, profile, kind, why, names, trade=trade)
-
-    def _cues(self, name: str) -> frozenset[str]:
-        return self._vocabulary.cues(words_of(name))
+        facts |= signed(trade & _TRADES)
+        return Source(app, profile.name or name, profile, kind, why, names, facts)
 
     def _shorten(self, entry: str) -> str:
         """`org.gnome.Fractal` is Fractal, but `org.gnome.Calendar` is not every Calendar."""
@@ -216,16 +221,13 @@ class Sources:
         if len(parts) < 3:
             return entry.removesuffix("-desktop")
         parts = [part for part in parts[1:] if part.lower() not in _PACKAGING] or parts
-        return " ".join(parts[-2:]) if parts[-1].lower() in self._common_names else parts[-1]
+        common = self._vocabulary.means(parts[-1]) & Cue.COMMON_APP
+        return " ".join(parts[-2:]) if common else parts[-1]
 
 
 def _describe_account(name: str) -> Source:
     app, names = _make_id(name) or "account", frozenset((squash(name),))
-    return Source(app, name, _NO_PROFILE, None, "an account", names, script=True, account=True)
-
-
-def _kind_of(trade: frozenset[str]) -> Kind | None:
-    return next((kind for cue, kind in _KIND_OF_CUE.items() if cue in trade), None)
+    return Source(app, name, _NO_PROFILE, None, "an account", names, Fact.SCRIPT | Fact.POLLED)
 
 
 def _is_chromium(sent: Notification) -> bool:

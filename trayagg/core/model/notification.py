@@ -102,6 +102,7 @@ class Meaning(Struct, frozen=True, omit_defaults=True, gc=False):
     actor: str | None = None
     actor_id: str | None = None  # None where the name is all that is known
     text: str = ""  # what was said, without the layout around it
+    count: int = 1  # of the messages that it stands for, as in "3 new messages"
     link: str | None = None  # http, https or mailto: what a click opens once the action is dead
     code: str | None = None  # a one-time code, as it is written in the text
     slot: str | None = None  # within an app, a newer state in a slot replaces the older one

@@ -17,6 +17,10 @@ _ISOLATE = re.compile("[\u2066-\u2069]")
 _UNSEARCHED = re.compile(
     "[\xad\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u065f\u200b-\u200f\u2060-\u2069\ufe0f]"
 )
+# Unicode's normalisation sorts a run of marks in quadratic time. No script piles up over 30.
+_MARK = r"(?:[^\w\s\0-\xac\u2190-\u2bff\U0001f000-\U0001faff]|[\uff9e\uff9f])"
+_PILED_MARKS = re.compile(rf"({_MARK}{{30}}){_MARK}++")
+_FEW_MARKS = 200
 _UNDECOMPOSED = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"}
 _LINK = re.compile(r"(https?://(?=[^/\\?#])|mailto:)(\S++)", re.IGNORECASE | re.ASCII)
 # Thai, Chinese and Japanese have no spaces, and Korean joins its particles to a name.
@@ -66,6 +70,8 @@ def fold(text: str) -> str:
     """Equal for texts that differ only in letter case, accents or width."""
     if text.isascii():
         return text.lower()
+    if len(text) > _FEW_MARKS:
+        text = _PILED_MARKS.sub(r"\1", text)
     bare = _UNSEARCHED.sub("", unicodedata.normalize("NFKD", text).casefold())
     if not bare.isascii():
         for letter, plain in _UNDECOMPOSED.items():

@@ -1,5 +1,7 @@
 """One-time codes, which stay in memory for a while to be copied."""
 
+import re
+
 from msgspec import Struct
 
 from trayagg.core.model.notification import Item
@@ -7,6 +9,7 @@ from trayagg.core.model.recent import remember
 from trayagg.core.settings.times import MINUTE
 
 KEPT_FOR = 15 * MINUTE
+SPACING = "[-. \xa0\u2009\u202f\u2010\u2011\u2013]"
 _MOST = 50
 
 
@@ -34,6 +37,8 @@ class RecentCodes:
 
 
 def typed(code: str) -> str:
-    """As a form wants it: digits lose the spacing that made them readable."""
-    digits = code.replace(" ", "").replace("-", "")
-    return digits if digits.isdigit() else code
+    """As a form wants it: without the spacing that made it readable, and in Western digits."""
+    signs = re.sub(SPACING, "", code)
+    if signs.isdecimal():
+        return "".join(str(int(digit)) for digit in signs)
+    return code.replace(" ", "")

@@ -8,6 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from trayagg.core.model.notification import REACTIONS, Item, Kind, Meaning, Notification
+from trayagg.core.policy.codes import SPACING, typed
 from trayagg.core.policy.rules import Route
 from trayagg.core.settings.tables import Privacy, RuleAction
 
@@ -54,7 +55,9 @@ def without_numbers(item: Item) -> Item:
 def _pattern_for(code: str) -> re.Pattern[str]:
     # It may be written again without its spacing, or in lower case as part of a thread's id.
     signs = map(re.escape, filter(str.isalnum, code))
-    return re.compile(rf"(?:(?<![0-9])|(?<=%20)){r'[-. ]?'.join(signs)}(?![0-9])", re.IGNORECASE)
+    beside = r"\d" if typed(code).isdigit() else "[0-9A-Za-z]"  # letters may be part of a word
+    spelt = f"{SPACING}?".join(signs)
+    return re.compile(rf"(?:(?<!{beside})|(?<=%20)){spelt}(?!{beside})", re.IGNORECASE)
 
 
 def _masked(item: Item, pattern: re.Pattern[str]) -> Item:

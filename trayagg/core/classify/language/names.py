@@ -3,16 +3,20 @@
 import functools
 import re
 from enum import IntEnum
-from itertools import takewhile
+from itertools import groupby, takewhile
 
-from trayagg.core.classify.language.vocabulary import Vocabulary, words_of
+from trayagg.core.classify.facts import Cue
+from trayagg.core.classify.language.vocabulary import UNSPACED, Vocabulary, words_of
 
 MAX_NAME = 64
 MAX_NAMES = 1024
 
 _INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u061c\u2060-\u2069]")
-_PHONE_NUMBER = re.compile(r"\+?\(?\d[\d ()./-]{5,20}\d")
+PHONE_NUMBER = re.compile(r"\+?\(?\d[\d ()./-]{5,20}\d")
 _ASIDE = re.compile(r" [(\[|].*")
+_TOKEN = re.compile(rf"[{UNSPACED}]+|[^\s{UNSPACED}]+")
+_PUNCTUATION = '.,:;!?…"“”„«»。！：、，-–—'
+_NO_NAME = Cue.LABEL | Cue.FILLER | Cue.CODE | Cue.ONE_TIME | Cue.CALL | Cue.INCOMING | Cue.MISSED
 _NOT_IN_A_NAME = re.compile(r'[?!=;"“”/\\{}<>]|\d:\d|^\d+$')
 _ADDRESS = re.compile(r" ?<[^<>@ ]++@[^<> ]++>$")
 # "and 3 others", "(& 3 others)", "und 3 weitere Personen", "и ещё 3"
@@ -51,43 +55,44 @@ def leading_name(text: str) -> str:
     return " ".join((first, *takewhile(lambda word: not word[:1].islower(), others)))
 
 
-def trailing_name(text: str) -> tuple[str, str]:
-    """What comes before the capitalised words or the number that a text ends in, and those."""
-    first, *others = tidy(text).rstrip(" .!…").split(" ")
-    name = list(takewhile(_may_be_in_name, reversed(others)))[::-1]
-    return " ".join((first, *others[: len(others) - len(name)])), " ".join(name)
+def find_name(vocabulary: Vocabulary, line: str, cues: int) -> tuple[str, list[str]]:
+    """In a sentence made of these cues' words: the likeliest name, and what else is unknown."""
+
+    def role(token: str) -> str:
+        words = words_of(token)
+        if any(map(str.isdigit, words)) or (words and vocabulary[words[0]][0] & Cue.NAME):
+            return "stray" if token[0].islower() else "name"
+        if token[0] == "@":
+            return "name"
+        if vocabulary.covers(words, cues):
+            return "name" if token.istitle() and vocabulary.means(token) & Cue.PARTICLE else ""
+        return "name" if not token.islower() and token.upper() != token.lower() else "stray"
+
+    tokens = _TOKEN.findall(_AND_OTHERS.sub("", visible(line)))
+    runs = [(key, " ".join(run).strip(_PUNCTUATION)) for key, run in groupby(tokens, role) if key]
+    names = [run for key, run in reversed(runs) if key == "name"]
+    name = max(names, key=lambda run: (likeness(vocabulary, run), " " in run), default="")
+    return name, [token for _, run in runs if run != name for token in run.split()]
 
 
-def _may_be_in_name(word: str) -> bool:
-    return not word[:1].islower() and not word.endswith((":", "-", "–"))
-
-
-class Names:
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self._given = vocabulary.phrases("_name")
-        self._labels = vocabulary.phrases("_label", "_filler", "code", "one_time", "call")
-        self._your = vocabulary.phrases("_your")
-        self._particles = vocabulary.phrases("_particle")
-        self.likeness = functools.lru_cache(MAX_NAMES)(self._judge)
-
-    def _judge(self, text: str) -> Likeness:
-        name = _ASIDE.sub("", visible(text)).lstrip("~@ ")
-        if _PHONE_NUMBER.fullmatch(visible(text)):
-            return Likeness.KNOWN
-        parts, words = name.split(), words_of(name)
-        if not 0 < len(parts) <= 5 or len(name) > MAX_NAME or _NOT_IN_A_NAME.search(name):
-            return Likeness.NONE
-        capitals = not name[0].islower() and all(
-            not part[0].islower() or part in self._particles for part in parts
-        )
-        if words and words[0] in self._given and (capitals or len(parts) == 1):
-            return Likeness.KNOWN
-        if len(words) > 1 and words[0] in self._your and words[-1] in self._labels:
-            return Likeness.NONE  # "Your Code"
-        if " ".join(words) in self._labels or (
-            words and all(word in self._labels or word.isdigit() for word in words)
-        ):
-            return Likeness.NONE
-        if capitals:
-            return Likeness.CAPITALS
-        return Likeness.NICK if len(parts) == 1 else Likeness.PHRASE
+@functools.lru_cache(MAX_NAMES)
+def likeness(vocabulary: Vocabulary, text: str) -> Likeness:
+    if PHONE_NUMBER.fullmatch(text := visible(text)):
+        return Likeness.KNOWN
+    name = _ASIDE.sub("", text).lstrip("~@ ")
+    parts, cues = name.split(), [vocabulary[word][0] for word in words_of(name)] or [0]
+    if not 0 < len(parts) <= 5 or len(name) > MAX_NAME or _NOT_IN_A_NAME.search(name):
+        return Likeness.NONE
+    capitals = not name[0].islower() and all(
+        not part[0].islower() or vocabulary.means(part) & Cue.PARTICLE for part in parts
+    )
+    if cues[0] & Cue.NAME and (capitals or len(parts) == 1):
+        return Likeness.KNOWN
+    labels = [vocabulary.means(word) & _NO_NAME or word.isdigit() for word in words_of(name)]
+    yours = len(cues) > 1 and cues[0] & Cue.YOUR and labels[-1]  # "Your Code"
+    ringing = vocabulary.heard(name) & Cue.INCOMING and vocabulary.covers(words_of(name), _NO_NAME)
+    if yours or ringing or vocabulary.means(name) & _NO_NAME or (labels and all(labels)):
+        return Likeness.NONE
+    if capitals:
+        return Likeness.CAPITALS
+    return Likeness.NICK if len(parts) == 1 else Likeness.PHRASE

@@ -1,14 +1,15 @@
 """Patterns such as `{actor} ({place})`, in which profiles and languages are written.
 
 `{name}` takes some text, `{*}` skips some, and `<a|b|>` is one of several wordings.
-`#{name}` takes the `#` too. Every hole but
-the last has a bounded length and there are few of them, so no text can make a match slow.
+`#{name}` takes the `#` too. Holes have a bounded length, and all but the last two keep the first
+text that fits, so neither a text nor a pattern can make a match slow.
 """
 
 import functools
 import re
 
 MAX_HOLES = 5
+MAX_CHOICES = 8
 
 PIECES = re.compile(r"(#?\{[a-z*]*\}|<[^<>|]*(?:\|[^<>|]*)+>)")
 _ON_A_LINE = r"[^\n]{1,100}?"
@@ -17,6 +18,7 @@ _HOLES = {
     "place": _ON_A_LINE,
     "title": _ON_A_LINE,  # a person or a place; the body tells which
     "space": _ON_A_LINE,  # a workspace, server or account
+    "others": _ON_A_LINE,  # whom else the actor writes to
     "what": r"[^\n:]{1,100}?",
     "subject": r"[^\n]{1,400}",  # takes all it can: "Photos from Lisbon from Elsa"
     "text": r"(?s:.*+)",
@@ -35,9 +37,6 @@ class Template:
         self.source = source
         self._sentence = sentence
 
-    def __repr__(self) -> str:
-        return f"Template({self.source!r})"
-
     def check(self) -> "Template":
         """Raises ValueError with what was expected."""
         holes = re.findall(r"\{([^{}]*)\}", self.source)
@@ -46,6 +45,8 @@ class Template:
             raise ValueError(f"a pattern with holes among {{{'}, {'.join(_HOLES | _SKIPS)}}}")
         if len(set(named)) < len(named) or len(holes) > MAX_HOLES:
             raise ValueError(f"a pattern with at most {MAX_HOLES} holes, each name used once")
+        if sum(piece[0] == "<" for piece in PIECES.findall(self.source)) > MAX_CHOICES:
+            raise ValueError(f"a pattern with at most {MAX_CHOICES} choices of wording")
         if "text" in named and (self._sentence or not self.source.endswith("{text}")):
             raise ValueError("a pattern in which nothing follows {text}, and not in a sentence")
         return self
@@ -57,13 +58,21 @@ class Template:
 
     @functools.cached_property
     def _pattern(self) -> re.Pattern[str]:
-        pattern = self._translate(self.source)
+        pattern = self._translate(self.source, free=2)
         if self._sentence:
             return re.compile(_SENTENCE % pattern, re.IGNORECASE | re.VERBOSE)
         return re.compile(pattern, re.IGNORECASE)
 
-    def _translate(self, source: str) -> str:
-        return "".join(map(self._translate_piece, PIECES.split(source)))
+    def _translate(self, source: str, free: int = 1) -> str:
+        """The last `free` holes may try every length."""
+        parts = [""]  # each but the first starts with a hole
+        for piece in PIECES.split(source):
+            if "{" in piece:
+                parts[-1] += "(?=#)" if piece[0] == "#" else ""
+                parts.append("")
+            parts[-1] += self._translate_piece(piece)
+        settled = (f"(?>{part})" for part in parts[1:-free])
+        return "".join((parts[0], *settled, *parts[1:][-free:]))
 
     def _translate_piece(self, piece: str) -> str:
         if not PIECES.fullmatch(piece):

@@ -1,6 +1,5 @@
 """Words and sentences in many languages, and finding them in a text.
 
-A cue is a notion, such as `call` or `missed`, that any of several words or phrases stands for.
 All languages are heard at once: a notification does not say which one it is in.
 """
 
@@ -9,22 +8,28 @@ from collections.abc import Container, Iterable
 
 from msgspec import Struct
 
+from trayagg.core.classify.facts import Cue
 from trayagg.core.classify.language.templates import PIECES, Template
+from trayagg.core.model.notification import Kind
 from trayagg.core.model.text import fold
 
-OPENING_WORDS = 24  # sentences and stems are looked for only this far into a text
+OPENING_WORDS = 24  # sentences are looked for only this far into a text
 STEM = 4  # the fewest letters beside a `*`
+MAX_WORD = 40  # letters
+MAX_MET = 8192  # words
+SENT = "sent"  # what a sentence is about that names a message's writer
 
-# Chinese, Japanese and Korean run words together, so each of their characters counts as a word.
-UNSPACED = "\u3041-\ud7a3"
+# Thai, Chinese, Japanese and Korean run words together, so each character counts as a word.
+UNSPACED = "\u0e01-\u0e4e\u3041-\ud7a3"
 
-_WORD = re.compile(rf"[^\W_{UNSPACED}]+|[^\W_]")
-_UNSPACED_PAIR = re.compile(rf"([{UNSPACED}]) ?(?=\w)")
+# The vowel signs of India's scripts are no letters to Python.
+_WORD = re.compile(rf"(?:[^\W_{UNSPACED}]++|[\u0900-\u0963\u0981-\u0df3])++|[^\W_]")
 _ASCII_WORDS = "".join(each.lower() if each.isalnum() else " " for each in map(chr, range(128)))
-_NOT_WORD = re.compile(r"[^\w,\n=* ]+")
 _HOLE = re.compile(r"\{\w*\}")
-_HEAD, _TAIL = slice(STEM), slice(-STEM, None)
-_NONE: frozenset[str] = frozenset()
+_SIGNS = str.maketrans("-'./", "    ")
+
+Entry = tuple[int, int, list[tuple[str, int]]]  # a word's cues, with its phrases' too; the phrases
+_UNKNOWN: Entry = 0, 0, []
 
 
 def words_of(text: str) -> list[str]:
@@ -32,98 +37,89 @@ def words_of(text: str) -> list[str]:
 
 
 class Sentence(Struct, frozen=True, gc=False):
-    about: str  # "like", "call" and so on
+    about: str  # a kind, or SENT
     fields: dict[str, str]
     why: str
 
 
-class Lexicon:
-    """Every word that occurs in some phrases, to tell whether a text says anything besides."""
+class Vocabulary(dict[str, Entry]):
+    """Its keys are the words met lately, each looked up once."""
 
-    def __init__(self, phrases: Iterable[str]) -> None:
-        self._words = set(" ".join(phrases).split())
-        self._starts = tuple(word[:-1] for word in self._words if word[-1] == "*")
-        self._ends = tuple(word[1:] for word in self._words if word[0] == "*")
-
-    def __contains__(self, word: str) -> bool:
-        return word in self._words or word.startswith(self._starts) or word.endswith(self._ends)
-
-    def covers(self, words: Iterable[str]) -> bool:
-        return all(word in self or word.isdigit() for word in words)
-
-
-class Vocabulary:
     def __init__(self) -> None:
-        self._by_cue: dict[str, set[str]] = {}
-        self._phrases: dict[str, list[tuple[str, str]]] = {}  # by longest word: phrase, cue
-        self._starts: dict[str, list[tuple[str, str]]] = {}  # by first letters: start, cue
-        self._ends: dict[str, list[tuple[str, str]]] = {}  # by last letters: end, cue
+        self._exact: dict[str, int] = {}  # by word, phrase, `start*` or `*end`
+        self._parts: dict[str, int] = {}  # by a word of a phrase
+        self._phrases: dict[str, list[tuple[str, int]]] = {}  # by their longest word
         self._sentences: dict[str, list[tuple[int, str, Template]]] = {}  # by a word they need
         self._count = 0
 
-    def learn(self, text: str) -> None:
-        """Take lines of `cue = word, a phrase, start*, *end` and `about = {actor} did this`."""
-        lines = [line for line in text.splitlines() if "=" in line and not line.startswith("#")]
-        for line in lines:
-            if "{" in line:
-                about, _, source = line.partition("=")
-                self._learn_sentence(about.strip(), source.strip())
-        # Folding everything at once is many times quicker than phrase by phrase.
-        folded = _NOT_WORD.sub(" ", fold("\n".join(line for line in lines if "{" not in line)))
-        for line in _UNSPACED_PAIR.sub(r"\1 ", folded).splitlines():
-            cue, _, phrases = line.partition("=")
-            self._learn_cue(cue.strip(), set(map(str.strip, phrases.split(","))))
+    __hash__ = object.__hash__  # type: ignore[assignment]
+    __eq__ = object.__eq__
 
-    def _learn_cue(self, cue: str, phrases: set[str]) -> None:
-        known = self._by_cue.setdefault(cue, set())
-        # A cue that starts with "_" is only ever asked for, being too common to look out for.
-        for phrase in () if cue[0] == "_" else phrases - known:
-            if " " in phrase:
-                key = max(phrase.split(), key=len)
-                self._phrases.setdefault(key, []).append((f" {phrase} ", cue))
-            elif phrase[-1] == "*":
-                self._starts.setdefault(phrase[_HEAD], []).append((phrase[:-1], cue))
-            elif phrase[0] == "*":
-                self._ends.setdefault(phrase[_TAIL], []).append((phrase[1:], cue))
+    def learn(self, text: str) -> None:
+        """Take lines of `cue = word, a phrase, start*, *end` and `kind = {actor} did this`."""
+        for line in text.splitlines():
+            name, _, value = line.partition(" = ")
+            if not line or line[0] == "#":
+                continue
+            if "{" in value:
+                self._learn_sentence(name if name == SENT else Kind(name), value)
+            elif name.upper() in Cue.__members__:
+                self._learn_cue(Cue[name.upper()].value, fold(value).translate(_SIGNS))
             else:
-                self._phrases.setdefault(phrase, []).append(("", cue))
-        known |= phrases
+                raise ValueError(f"{name!r} is no cue")
+
+    def _learn_cue(self, cue: int, line: str) -> None:
+        exact, parts = self._exact, self._parts
+        unspaced = not line.isascii() and max(line) >= UNSPACED[0]
+        for phrase in line.split(", "):
+            if " " in phrase or (unspaced and "*" not in phrase):
+                words = _WORD.findall(phrase) if unspaced else phrase.split()
+                phrase = " ".join(words)
+                self._phrases.setdefault(max(words, key=len), []).append((f" {phrase} ", cue))
+                for word in words:
+                    parts[word] = parts.get(word, 0) | cue
+            exact[phrase] = exact.get(phrase, 0) | cue
 
     def _learn_sentence(self, about: str, source: str) -> None:
         self._count += 1
         entry = self._count, about, Template(source, sentence=True)
         for key in _keys(source):
             self._sentences.setdefault(key, []).append(entry)
-            if about == "call":  # so that chat need not be tried against these sentences
-                self._learn_cue("call_sentence", {key})
 
-    def phrases(self, *cues: str) -> frozenset[str]:
-        """Every word and phrase of these cues, folded."""
-        return _NONE.union(*(self._by_cue[cue] for cue in cues))
+    def __missing__(self, word: str) -> Entry:
+        if len(word) > MAX_WORD or (len(word) > 1 and word.isdigit()):
+            return _UNKNOWN
+        get = self._exact.get
+        own = get(word, 0)
+        for length in range(STEM, len(word) + 1):
+            own |= get(f"{word[:length]}*", 0) | get(f"*{word[-length:]}", 0)
+        if len(self) >= MAX_MET:
+            self.clear()
+        self[word] = entry = own, own | self._parts.get(word, 0), self._phrases.get(word, [])
+        return entry
 
-    def lexicon(self, *cues: str) -> Lexicon:
-        return Lexicon(self.phrases(*cues))
+    def cues(self, words: list[str]) -> int:
+        found, text = 0, ""  # plain loops: this runs on every body
+        for word in set(words):
+            own, some, phrases = self[word]
+            if some:
+                found |= own
+                for phrase, cue in phrases:
+                    if phrase in (text := text or f" {' '.join(words)} "):
+                        found |= cue
+        return found
 
-    def cues(self, words: list[str]) -> frozenset[str]:
-        found: list[str] = []  # plain loops: this runs on every body, and comprehensions cost more
-        if keys := self._phrases.keys() & words:
-            text = f" {' '.join(words)} "
-            for key in keys:
-                for phrase, cue in self._phrases[key]:
-                    if phrase in text:
-                        found.append(cue)
-        starts, ends = self._starts, self._ends
-        for word in words[:OPENING_WORDS]:
-            if len(word) > STEM:
-                if word[_HEAD] in starts:
-                    for start, cue in starts[word[_HEAD]]:
-                        if word.startswith(start):
-                            found.append(cue)
-                if word[_TAIL] in ends:
-                    for end, cue in ends[word[_TAIL]]:
-                        if word.endswith(end):
-                            found.append(cue)
-        return frozenset(found) if found else _NONE
+    def heard(self, text: str) -> int:
+        return self.cues(words_of(text))
+
+    def means(self, text: str) -> int:
+        """The cues of which the whole text is a word or a phrase."""
+        words = words_of(text)
+        return self[words[0]][0] if len(words) == 1 else self._exact.get(" ".join(words), 0)
+
+    def covers(self, words: Iterable[str], cues: int) -> bool:
+        """Whether there is nothing but numbers and the words of these cues."""
+        return all(self[word][1] & cues or word.isdigit() for word in words)
 
     def sentence(self, text: str, words: list[str], among: Container[str]) -> Sentence | None:
         """The first sentence, in the order learnt, that the text is."""

@@ -1,139 +1,143 @@
-"""Incoming and missed calls, as against talk about calls."""
+"""Lines that announce a call, as against talk about calls, and who is calling."""
 
-from trayagg.core.classify.clues import Clues, Finding
-from trayagg.core.classify.language.names import Likeness, Names, leading_name, tidy, trailing_name
-from trayagg.core.classify.language.vocabulary import Sentence, Vocabulary, words_of
+from collections.abc import Callable, Iterator
+
+from msgspec import Struct
+
+from trayagg.core.classify.clues import Clues
+from trayagg.core.classify.facts import Cue, Fact
+from trayagg.core.classify.language.names import Likeness, find_name, leading_name, tidy
+from trayagg.core.classify.language.vocabulary import words_of
 from trayagg.core.classify.profile import squash
-from trayagg.core.model.notification import CRITICAL, Kind
+from trayagg.core.model.notification import REACTIONS, Kind
 
-MAX_WORDS = 12  # in a line that announces a call
+MAX_LINE = 120  # characters
+STRAYS_IN_CHAT, STRAYS = 1, 4  # words that no list knows; more make a line somebody's text
 
-_WORDS = ("call", "calling")
-CUES = frozenset((*_WORDS, "call_sentence"))
-SIGNS = frozenset(("ringing", "missed", "answer", "call"))
-_SENTENCES = ("call", "missed")
-_NO_CALL = ("missed", "network", "done")  # Polish has one word for a call and a connection
+_BY_PEOPLE = REACTIONS | {Kind.MENTION, Kind.REPLY}
+_CALLS = Cue.CALL | Cue.CALLING
+_WORDS = _CALLS | Cue.INCOMING | Cue.BEGUN | Cue.MISSED | Cue.MEDIUM
+_WORDS |= Cue.FILLER | Cue.FROM | Cue.IN | Cue.YOU | Cue.YOUR
 
 
-class Calls:
-    def __init__(self, vocabulary: Vocabulary, names: Names) -> None:
-        self._vocabulary, self._likeness = vocabulary, names.likeness
-        self._now, self._from = vocabulary.phrases("_now"), vocabulary.phrases("_from")
-        self._lexicon = vocabulary.lexicon(
-            *_WORDS, "incoming", "missed", "medium", "_filler", "_from", "_you"
-        )
+class Line(Struct, frozen=True, gc=False):
+    text: str
+    cues: int
+    name: str
+    own: bool  # the name is that of the chat, so the app speaks: nobody writes so of themselves
+    strays: list[str]
 
-    def read(self, clues: Clues) -> Finding | None:
-        title, signs = clues.title, clues.signs
-        line = clues.body.partition("\n")[0]
-        chat = clues.usual is Kind.MESSAGE or title.text.startswith("#")
-        answerable = "no" in signs and not signs.isdisjoint(("yes", "answer", "reply"))
-        in_title, named_in_title = self._announcement(title.text, loose=not chat)
-        in_body, named_in_body = self._announcement(line, loose=not chat)
-        heard = in_title | in_body
-        sentence = None if in_body and not named_in_body else self._sentence(clues, line)
-        if sentence and not (answerable or in_title or self._is_credible(clues, sentence, chat)):
-            sentence = None
 
-        insistent = clues.notification.urgency == CRITICAL or clues.notification.timeout == 0
-        if "missed" in signs or "missed" in heard or (sentence and sentence.about == "missed"):
-            kind, why = Kind.OTHER, "a call that is over"
-        elif sentence:
-            kind, why = Kind.CALL, sentence.why
-        elif "ringing" in signs:
-            kind, why = Kind.CALL, "its hints say that it rings"
-        elif answerable and ("answer" in signs or "call" in signs | clues.cues):
-            kind, why = Kind.CALL, "buttons to answer a call"
-        elif (
-            "incoming" in heard
-            or ("calling" in in_body and not (chat and self._is_chatty(clues)))
-            or (not chat and self._mentions_incoming(clues))
-        ):
-            kind, why = Kind.CALL, "words for an incoming call"
-        elif insistent and "medium" in heard:
-            kind, why = Kind.CALL, "a call that stays on screen"
+def announces(test: Callable[[Clues, Line], object]) -> Callable[[Clues], bool]:
+    return lambda clues: any(test(clues, line) for line in _lines(clues))
+
+
+@announces
+def is_missed(clues: Clues, line: Line) -> object:
+    return line.cues & Cue.MISSED and _is_plain(clues, line)
+
+
+@announces
+def is_incoming(clues: Clues, line: Line) -> object:
+    begun = line.cues & Cue.BEGUN and (line.cues & Cue.MEDIUM or " " in line.name)
+    return (line.cues & Cue.INCOMING or begun) and _is_plain(clues, line)
+
+
+@announces
+def is_from_somebody(clues: Clues, line: Line) -> object:
+    """As in "Call from Ana" and "Ana is calling". Anybody may write "Mum is calling"."""
+    strays = 1 if line.cues & Cue.CALLING or not clues.facts & Fact.CHAT else 0
+    if not line.cues & (Cue.CALLING | Cue.FROM) or len(line.strays) > strays:
+        return False
+    if not line.name:
+        is_curt = len(words_of(line.text)) < 2 or line.cues & (Cue.NOW | Cue.TALK)
+        return line.cues & Cue.CALLING and not (_is_chat(clues) and (is_curt or line.strays))
+    if line.own or not _is_chat(clues) or clues.title.blank or line.text == clues.title.text:
+        return line.own or clues.likeness(line.name)
+    return " " in line.name and clues.likeness(clues.title.text) < Likeness.KNOWN
+
+
+@announces
+def names_its_sender(clues: Clues, line: Line) -> object:
+    """As in "Ana placed a voice call", from Ana."""
+    telling = line.cues & (Cue.MEDIUM | Cue.BEGUN) or clues.facts & Fact.ANNOUNCES_CALLS
+    return line.own and telling and len(line.strays) <= STRAYS and not _is_talk(clues, line)
+
+
+@announces
+def is_bare(clues: Clues, line: Line) -> object:
+    return not (line.strays or line.name) and (clues.facts & Fact.CHATTY or line.cues & Cue.MEDIUM)
+
+
+def caller(clues: Clues) -> str | None:
+    """Whom the announcement names, or else whom the other of the title and the body does."""
+    title, party, lines = clues.title, clues.party, list(_lines(clues))
+    announced = [line.text for line in lines]
+    others = ["" if title.blank else title.text, clues.body.partition("\n")[0]]
+    others = [_after_from(clues, text) or text for text in others if text not in announced]
+    others = [
+        leading_name(text) if clues.likeness(text) < Likeness.NICK else text for text in others
+    ]
+    if party.facts & Fact.WRITTEN and title.text not in announced:
+        others.insert(0, party.actor or "")
+    named = [line.name for line in lines if not _is_place(clues, line)]
+    after = [line.strays[0] for line in lines if line.strays == [_after_from(clues, line.text)]]
+    for name in map(tidy, (*named, *after, *others)):
+        if squash(name) not in clues.source.own_names and clues.likeness(name):
+            # The body may have only the first name.
+            whole = party.actor or title.text if title.text not in announced else ""
+            return whole if whole.startswith(f"{name} ") else name.removeprefix("@")
+    return None
+
+
+def _lines(clues: Clues) -> Iterator[Line]:
+    """The first line of the body and the title, if the app may speak of a call in them."""
+    title, party, vocabulary = clues.title, clues.party, clues.vocabulary
+    first = clues.body.partition("\n")[0]
+    if party.kind in _BY_PEOPLE or (party.place and party.text != clues.body and ": " in first):
+        return
+    chat = party.actor if party.actor and party.actor in first else party.place or title.text
+    for text in (first, title.text):
+        if len(text) > MAX_LINE or not (cues := vocabulary.heard(text)) & _CALLS:
+            continue
+        if not (title.blank or title.cues & _CALLS) and chat in text:
+            name, strays = find_name(vocabulary, text.replace(chat, " "), _WORDS)
+            yield Line(text, cues, chat, True, strays + name.split())
         else:
-            return None
+            name, strays = find_name(vocabulary, text, _WORDS)
+            name = find_name(vocabulary, _after_from(clues, text), _WORDS)[0] or name
+            own = text != title.text and title.text.startswith(f"{name} ")
+            yield Line(text, cues, name, own, strays)
 
-        actor = sentence.fields.get("actor") if sentence else named_in_body or named_in_title
-        if squash(actor or "") in clues.source.own_names:
-            actor = ""  # "Llamada entrante de Webex"
-        elif in_title and not sentence and self._likeness(line) is Likeness.KNOWN:
-            actor = line
-        elif actor and not actor[0].islower() and self._likeness(actor) < Likeness.NICK:
-            actor = leading_name(actor)  # "+49 30 901820 on account work"
-        if title.sentence:
-            actor = actor or title.sentence.fields.get("actor")
-        elif title.text.startswith(f"{actor} ") and self._likeness(title.text) >= Likeness.CAPITALS:
-            actor = title.text  # the body has only the first name
-        if not actor:
-            other = ("" if in_body else line) if in_title or title.blank else title.text
-            other = tidy(self._after_from(other))
-            actor = other if self._likeness(other) else ""
-        return Finding(kind, why, clues.body, tidy(actor).removeprefix("@") or None)
 
-    def _mentions_incoming(self, clues: Clues) -> bool:
-        """Enough from a program, but not from a page, whose body may be any news."""
-        cues = clues.title.cues if clues.source.web else clues.cues
-        return cues >= {"incoming", "call"} and clues.cues.isdisjoint(_NO_CALL)
+def _is_chat(clues: Clues) -> bool:
+    return bool(clues.facts & (Fact.CHAT | Fact.WRITTEN))
 
-    def _after_from(self, line: str) -> str:
-        """The caller in "from Ana" and in "Line 1: call from Ana"."""
-        words = line.split(" ")
-        marks = (at for at, word in enumerate(words) if word in self._from)
-        at = next(marks, -1)
-        led = at == 0 or (at > 0 and words[at - 1].lower() in self._lexicon)
-        return " ".join(words[at + 1 :]) if led else line
 
-    def _announcement(self, line: str, *, loose: bool) -> tuple[frozenset[str], str]:
-        """The cues of a line that speaks of a call and of nothing else, and the name it ends in."""
-        words, name = words_of(line), ""
-        if len(words) > MAX_WORDS or (cues := self._vocabulary.cues(words)).isdisjoint(_WORDS):
-            return frozenset(), ""
-        if not self._lexicon.covers(words):
-            # A program may use words that are not listed. In chat, those make it somebody's text.
-            before, name = trailing_name(line)
-            others = [word for word in words_of(before) if word not in self._lexicon]
-            telling = not cues.isdisjoint(("incoming", "missed"))
-            if self._lexicon.covers(words_of(name)):
-                name = ""
-            if not telling or len(others) > loose or ": " in before.rstrip():
-                return frozenset(), ""
-        elif any(word.isdigit() for word in words):
-            name = trailing_name(line)[1]
-        return cues, name
+def _is_talk(clues: Clues, line: Line) -> bool:
+    unexplained = " ".join((line.text.partition(" ")[0], *line.strays))
+    return (
+        "?" in line.text or "," in line.text or bool(clues.vocabulary.heard(unexplained) & Cue.TALK)
+    )
 
-    def _is_chatty(self, clues: Clues) -> bool:
-        """As in "calling" or "Calling you now"."""
-        return len(clues.words) < 2 or not self._now.isdisjoint(clues.words)
 
-    def _sentence(self, clues: Clues, line: str) -> Sentence | None:
-        title = clues.title
-        # "Llamada de vídeo" is no call from somebody named "vídeo".
-        named = any(word not in self._lexicon for word in title.words)
-        if named and title.sentence and title.sentence.about in _SENTENCES:
-            return title.sentence
-        if sentence := self._vocabulary.sentence(line, words_of(line), _SENTENCES):
-            return sentence
-        # Some put the caller in the title and the rest of the sentence in the body.
-        whole = f"{title.text} {line}"
-        sentence = self._vocabulary.sentence(whole, words_of(whole), _SENTENCES)
-        return sentence if sentence and sentence.fields.get("actor") == title.text else None
+def _is_plain(clues: Clues, line: Line) -> bool:
+    if _is_chat(clues):
+        return len(line.strays) <= STRAYS_IN_CHAT and not _is_talk(clues, line)
+    return len(line.strays) <= STRAYS
 
-    def _is_credible(self, clues: Clues, sentence: Sentence, chat: bool) -> bool:
-        """Anybody may write "Mum is calling", or name a group "Call from work"."""
-        actor, title = sentence.fields.get("actor", ""), clues.title
-        if chat and sentence.fields["text"]:
-            return False
-        if actor == title.text or actor.startswith("@") or title.blank:
-            return True
-        likeness = self._likeness(actor)
-        if "incoming" in clues.cues and not (chat and actor[:1].islower() and " " in actor):
-            return True
-        if not chat:
-            return not actor or likeness >= Likeness.NICK
-        if likeness < Likeness.CAPITALS or sentence is title.sentence:
-            return likeness >= Likeness.CAPITALS
-        # A direct call may shorten the caller's name; a group's call names who started it.
-        in_group = self._likeness(title.text) < Likeness.KNOWN
-        return actor in title.text or (in_group and (" " in actor or "call" in clues.cues))
+
+def _is_place(clues: Clues, line: Line) -> bool:
+    """As in "A call has started in Garden", or a call to "Support"."""
+    before = words_of(line.text.partition(line.name or "\n")[0])
+    if line.name == clues.party.place and line.cues & Cue.BEGUN and clues.party.actor:
+        return True
+    return clues.vocabulary.cues(before[-1:]) & (Cue.IN | Cue.FROM) == Cue.IN
+
+
+def _after_from(clues: Clues, text: str) -> str:
+    words = text[:MAX_LINE].split(" ")
+    marks = (at for at, word in enumerate(words) if clues.vocabulary.means(word) & Cue.FROM)
+    at = next(marks, len(words))
+    led = at == 0 or clues.vocabulary.covers(words_of(words[at - 1]), _WORDS)
+    return " ".join(words[at + 1 :]).rstrip(".!…") if led else ""
