@@ -40,15 +40,16 @@ def press(parent, name):
     QTest.mouseClick(until(find, f"the button {name}"), Qt.MouseButton.LeftButton)
 
 
-def choose(menu, text):
-    """Trigger the entry whose text starts so."""
+def choose(menu, text, *deeper):
+    """Trigger the entry whose text starts so, or go on into its submenu."""
 
     def find():
         menu.aboutToShow.emit()
         usable = (each for each in menu.actions() if each.isEnabled())
         return next((each for each in usable if each.text().startswith(text)), None)
 
-    until(find, f"the entry {text}").trigger()
+    entry = until(find, f"the entry {text}")
+    choose(entry.menu(), *deeper) if deeper else entry.trigger()
 
 
 def pick(combo, text):
@@ -114,7 +115,8 @@ class Rig:
             self.windows.close()
             self.program.deleteLater()
         for window in QApplication.topLevelWidgets():
-            window.deleteLater()
+            if not window.inherits("QListView"):  # a completer deletes its own popup
+                window.deleteLater()
         until(lambda: True)
 
     def send(self, summary, body="", app="Chat", **hints):

@@ -3,7 +3,7 @@
 import os
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, assert_never
 
@@ -77,10 +77,10 @@ class Program(QObject):
 
         return PopupStack(self.link)
 
-    def show(self, page: PageName, token: str | None = None) -> None:
+    def show(self, page: PageName, token: str | None = None, items: Sequence[int] = ()) -> None:
         if token:
             os.environ["XDG_ACTIVATION_TOKEN"] = token  # Qt uses it once, and removes it
-        self.windows.show(page)
+        self.windows.show(page, items)
 
     def _listen(self) -> None:
         for event in self._events.take():
@@ -106,8 +106,8 @@ class Program(QObject):
                 self.toasts.show_toast(toast)
             case protocol.HideToast(toast_id):
                 self.toasts.hide_toast(toast_id)
-            case protocol.OpenPage(page, token):
-                self.show(page, token)
+            case protocol.OpenPage(page, token, items):
+                self.show(page, token, items)
             case protocol.CopyText(text):
                 self._copy(text)
             case Signalled() if self._standby:

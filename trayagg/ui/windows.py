@@ -1,6 +1,7 @@
 """Opens the windows, loading each one's code when it is first wanted."""
 
 import gc
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -50,11 +51,11 @@ class Windows(QObject):
         self._closing.connect(window.close)
         return window
 
-    def show(self, page: PageName) -> None:
+    def show(self, page: PageName, items: Sequence[int] = ()) -> None:
         if page is PageName.WELCOME:
             self.welcome.present()
         elif page in (PageName.HISTORY, PageName.INSIGHTS):
-            self.history.show_page(page)
+            self.history.show_page(page, items)
         else:
             self.settings.show_page(page)
 

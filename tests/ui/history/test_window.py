@@ -215,7 +215,7 @@ def test_snoozes_and_brings_back(rig, window):
 
 def test_mutes_with_undo(rig, window):
     window.groups.select(0)
-    choose(window.commands.mutes, "Mute this conversation")
+    choose(window.commands.mutes, "Mute this conversation", "For good")
     (rule,) = until(lambda: rig.saved("rule"))
     assert (rule["thread"], rule["action"]) == ("chat/#general", "mute")
     until(lambda: rig.windows.preferences.settings.rules)
@@ -225,7 +225,7 @@ def test_mutes_with_undo(rig, window):
 
 def test_a_muted_group_says_so_and_can_be_unmuted(rig, window):
     window.groups.select(0)
-    choose(window.commands.mutes, "Mute everything from Chat")
+    choose(window.commands.mutes, "Mute everything from Chat", "For good")
     until(lambda: "Muted" in window.detail.facts.text())
     window.groups.select(2)
     assert "Muted" not in window.detail.facts.text()
@@ -362,7 +362,7 @@ def test_tab_walks_through_the_window_from_left_to_right(window):
         names.append((focused.accessibleName() or focused.text()).split()[0])
     assert " ".join(names) == (
         "Pause Settings Menu Search Mark Groups Open Mark Snooze Mute Make Copy Delete"
-        " Notifications Views"
+        " Always Notifications Views"
     )
 
 

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
 from tests.support.app import App
 from tests.support.servers import Keyring
@@ -143,7 +143,7 @@ def test_rules_are_added_edited_reordered_and_removed(busy):
     enter(editor.form.fields["window"].editor, "x")
     press(editor, "Save")
     assert editor.isVisible() and "Expected a duration" in texts(editor)
-    pick(editor.form.fields["action"].editor, "Show at once, even when quiet")
+    pick(editor.form.fields["action"].editor, "May interrupt a pause or the night")
     press(editor, "Save")
     ana = {"actor": "ana", "action": "now"}
     becomes(busy, "rule", [ana, chat])
@@ -269,7 +269,7 @@ def test_every_control_has_a_name_and_no_label_guesses_at_markup(busy, site):
     history.groups.select(0)
     busy.program.show(PageName.INSIGHTS)
     busy.program.show(PageName.WELCOME)
-    for key in ("timing", "quiet", "apps", "rules", "accounts", "privacy", "general"):
+    for key in ("timing", "me", "quiet", "apps", "rules", "accounts", "privacy", "general"):
         busy.page(key)
     pages = busy.windows.settings.pages
     until(lambda: pages["apps"].rows)
@@ -289,3 +289,54 @@ def test_every_control_has_a_name_and_no_label_guesses_at_markup(busy, site):
                     assert face.text(QAccessible.Text.Name), (widget, widget.parent())
                     controls += 1
     assert controls > 80
+
+
+def test_not_delaying_an_app_and_letting_it_interrupt_are_two_choices(busy):
+    timed = '[[rule]]\napp = "chat"\naction = "mute"\nuntil = "2020-01-01 10:00"\n'
+    page = busy.start(timed).page("apps")
+    (mute,) = busy.saved("rule")
+    chat = until(lambda: page.rows.get("chat"))
+    assert chat.action.currentText() == "Combine" and not chat.interrupts.isVisible()
+    pick(chat.action, "Do not delay")
+    becomes(busy, "rule", [mute, {"app": "chat", "action": "undelayed"}])
+    press(chat, "Chat may interrupt a pause or the night")
+    becomes(busy, "rule", [mute, {"app": "chat", "action": "now"}])
+    assert chat.action.currentText() == "Do not delay"
+    pick(chat.action, "Combine")
+    pick(chat.action, "Do not delay")
+    becomes(busy, "rule", [mute, {"app": "chat", "action": "undelayed"}])
+
+
+def test_what_may_interrupt_is_kept_and_edited_for_each_hold(rig):
+    night = '[[quiet_hours]]\nfrom = "22:00"\nto = "07:00"\nallow = ["mentions"]\n'
+    page = rig.start(night).page("quiet")
+    enter(page.rows[0].times["to"], "08:00")
+    becomes(rig, "quiet_hours", [{"from": "22:00", "to": "08:00", "allow": ["mentions"]}])
+    press(page, "May interrupt these hours: Mentions")
+    becomes(rig, "quiet_hours", [{"from": "22:00", "to": "08:00", "allow": []}])
+    press(page, "May interrupt a pause: My people")
+    becomes(rig, "pause", {"allow": ["urgent", "rules", "people"]})
+    enter(page.holds.fields["away"].editor, "0")
+    for name in ("in full screen", "while a microphone is in use"):
+        press(page, f"Hold toasts {name}")
+    press(page, "No toast once I have switched to its app")
+    becomes(rig, "holds", {"away": "0s", "full_screen": False, "microphone": True, "focus": False})
+
+
+def test_my_people_are_completed_from_the_history_and_may_have_commas(busy):
+    page = busy.start('[me]\npeople = ["Keller, Maria"]\n').page("me")
+    people = page.form.people
+    until(lambda: not page.lookup.busy)
+    people.setFocus()
+    keys("End")
+    QTest.keyClicks(people, ", okaf")
+    popup = until(QApplication.activePopupWidget)
+    for key in (Qt.Key.Key_Down, Qt.Key.Key_Return):
+        QTest.keyClick(popup, key)
+    becomes(busy, "me", {"people": ["Keller, Maria", "Dee Okafor"]})
+    enter(page.form.fields["words"].editor, "outage,, on call ")
+    enter(page.form.fields["live"].editor, "soon")
+    assert "Expected a duration" in texts(page)
+    enter(page.form.fields["live"].editor, "2m")
+    enter(people, "")
+    becomes(busy, "me", {"words": ["outage", "on call"], "live": "2m"})

@@ -1,3 +1,5 @@
+import time
+
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
 from tests.ui.rig import choose, until
@@ -50,3 +52,39 @@ def test_the_menu_leaves_out_what_is_snoozed(rig):
     until(lambda: listed() == ["Chat: Ben", "Chat: Ana"])
     rig.app.ask(SnoozeGroups([rig.app.json("history")[0]["id"]], 600))
     until(lambda: listed() == ["Chat: Ana"])
+
+
+def entries(rig):
+    return [each.text() for each in rig.tray.menu.actions() if each.text()]
+
+
+def test_what_is_for_me_comes_first_and_what_is_muted_counts_nowhere(rig):
+    rig.start('[me]\npeople = ["Maria"]\n[[rule]]\napp = "Noise"\naction = "mute"\n')
+    rig.send("Maria", "Hello", thread="m", actor="Maria")
+    for number in range(25):
+        rig.send(f"Room {number}", f"Hello {number}", thread=f"r{number}")
+        rig.send(f"Din {number}", f"Hi {number}", app="Noise", thread=f"n{number}")
+    listed = ["For you", "Chat: Maria", *(f"Chat: Room {number}" for number in (24, 23, 22, 21))]
+    until(lambda: entries(rig)[:7] == ["26 new · 25 waiting", *listed], "the menu")
+    assert (rig.app.status()["unread"], rig.app.status()["muted"]) == (51, 25)
+
+
+def test_pauses_silently(rig):
+    choose(rig.start().tray.menu, "Pause", "Pause silently", "Until I resume")
+    until(lambda: rig.tray.words == "Paused silently until you resume")
+    window = rig.history()
+    until(lambda: "Only critical warnings show." in "".join(window.banners.texts))
+    choose(window.side.pauses, "For 1 hour")
+    until(lambda: "You still see what is urgent" in "".join(window.banners.texts))
+
+
+def test_says_when_quiet_hours_end_and_skips_them(rig):
+    start, end = (time.strftime("%H:%M", time.localtime(time.time() + at)) for at in (-3600, 3600))
+    rig.start(f'[[quiet_hours]]\nfrom = "{start}"\nto = "{end}"\n')
+    until(lambda: rig.tray.words.startswith("Quiet hours until") and end[2:] in rig.tray.words)
+    choose(rig.tray.menu, "Skip quiet hours until")
+    until(lambda: not rig.link.status.quiet)
+    choose(rig.tray.menu, "Keep quiet hours after all")
+    until(lambda: rig.link.status.quiet)
+    choose(rig.history().side.pauses, "Skip quiet hours until")
+    until(lambda: not rig.link.status.quiet)

@@ -1,3 +1,5 @@
+from PySide6.QtTest import QTest
+
 from tests.ui.rig import enter, press, pretend, texts, until
 from trayagg.ipc.protocol import StartAtLogin
 
@@ -18,7 +20,7 @@ def test_the_first_start_offers_its_choices_and_a_sample(rig):
     press(welcome, "Play a sample burst")
     popup(rig, "Ana, Ben and 3 others in #general")
     assert rig.saved("timing") == {"preset": "quick"} and rig.app.ask(StartAtLogin())
-    assert rig.saved("rule") == [{"app": "Signal", "action": "now"}]
+    assert rig.saved("rule") == [{"app": "Signal", "action": "undelayed"}]
     assert not rig.app.json("history")
 
 
@@ -31,3 +33,19 @@ def test_the_first_start_on_windows_and_macos_asks_about_the_banners(rig):
     )
     welcome.desktop.silenced.editor.click()
     until(lambda: rig.saved("general") == {"banners_silenced": True})
+
+
+def test_the_first_start_asks_for_my_names_and_my_people(rig, monkeypatch):
+    monkeypatch.setattr("trayagg.system.user_names.account_names", lambda: ("Sam Ward", "Sam"))
+    welcome = rig.start(first=True).windows.welcome
+    until(lambda: welcome.isVisible() and rig.program.toasts.popups)
+    until(lambda: welcome.activateWindow() or welcome.isActiveWindow())
+    assert welcome.me.names.text() == "Sam Ward, Sam"
+    enter(welcome.me.names, "Sam Ward, Sam")
+    enter(welcome.me.people, "Ana")
+    until(lambda: rig.saved("me") == {"people": ["Ana"]})
+    welcome.me.names.setFocus()
+    welcome.me.names.end(False)
+    QTest.keyClicks(welcome.me.names, ", samw")
+    press(welcome, "Done")
+    until(lambda: rig.saved("me").get("names") == ["Sam Ward", "Sam", "samw"])

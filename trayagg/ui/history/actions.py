@@ -1,6 +1,5 @@
 """What can be done to the selected groups, for the toolbar, the context menu and the keys."""
 
-import dataclasses
 import time
 from collections.abc import Callable
 from functools import partial
@@ -9,14 +8,14 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from trayagg.core.model.text import cut
-from trayagg.core.policy.rules import can_mute, muting_rule, rule_for_thread
+from trayagg.core.policy.rules import can_mute, rule_for_thread
 from trayagg.core.settings.tables import Rule
 from trayagg.core.settings.times import HOUR, MINUTE
 from trayagg.core.toasts.summaries import counted
-from trayagg.history.rows import Group
 from trayagg.ipc.protocol import Act, DeleteGroups, MarkRead, MarkUnread, SnoozeGroups
+from trayagg.ui.history import people
 from trayagg.ui.history.groups import GroupList
+from trayagg.ui.history.muting import MuteMenu
 from trayagg.ui.style import words
 from trayagg.ui.style.painting import glyph
 from trayagg.ui.widgets.controls import tip
@@ -39,7 +38,7 @@ class GroupActions(QObject):
         self._undo_timer.timeout.connect(self.finish_deleting)
         self._view_timer = QTimer(self, singleShot=True, interval=_VIEWED_AFTER_MS)
         self._view_timer.timeout.connect(self._viewed)
-        self.snoozes, self.mutes = QMenu("Snooze", window), QMenu("Mute", window)
+        self.snoozes, self.mutes = QMenu("Snooze", window), MuteMenu(window, groups)
         self.open = self._action("open", "Open", "Ctrl+O", self._open)
         self.read = self._action("check", "Mark read", "U", self._toggle_read)
         self.copy = self._action("copy", "Copy", "Ctrl+C", self.copy_wanted.emit)
@@ -54,7 +53,8 @@ class GroupActions(QObject):
         self.menu.addSeparator()
         self.menu.addAction(self.delete)
         self.snoozes.aboutToShow.connect(self._fill_snoozes)
-        self.mutes.aboutToShow.connect(self._fill_mutes)
+        self._people: list[QAction] = []
+        self.menu.aboutToShow.connect(self._list_people)
         groups.entered_on.connect(self.open.trigger)
         groups.picked.connect(self._view_timer.start)
         for change in (groups.picked, groups.updated):
@@ -74,16 +74,6 @@ class GroupActions(QObject):
                 self._window.complain(text)
 
             self._link.ask(DeleteGroups(groups), over, failed)
-
-    def mute_of(self, group: Group, *, whole_app: bool) -> Rule | None:
-        """The rule that Mute made, whatever has become of its note."""
-        made = muting_rule(group.newest, whole_app=whole_app)
-        rules = self._preferences.settings.rules if can_mute(group.newest.meaning) else ()
-        alike = (each for each in rules if each == dataclasses.replace(made, note=each.note))
-        return next(alike, None)
-
-    def is_muted(self, group: Group) -> bool:
-        return any(self.mute_of(group, whole_app=each) for each in (False, True))
 
     @property
     def _any_unread(self) -> bool:
@@ -147,35 +137,19 @@ class GroupActions(QObject):
             now = time.time()
             self._window.message_bar.say(f"Snoozed until {words.moment(now + seconds, now)}")
 
-    def _fill_mutes(self) -> None:
-        self.mutes.clear()
-        for group in self._groups.selected[:1]:
-            meaning = group.newest.meaning
-            scopes = {
-                False: "this conversation" if meaning.thread else "ones like this",
-                True: f"everything from {literal(cut(meaning.app_name, 40))}",
-            }
-            for whole_app, scope in scopes.items():
-                if rule := self.mute_of(group, whole_app=whole_app):
-                    unmute = partial(self._preferences.remove_rule, rule)
-                    add_entry(self.mutes, f"Unmute {scope}", unmute)
-                else:
-                    mute = partial(self._mute, muting_rule(group.newest, whole_app=whole_app))
-                    add_entry(self.mutes, f"Mute {scope}", mute)
-
-    def _mute(self, rule: Rule) -> None:
-        """Its rule goes first, so that it decides."""
-        undo = partial(self._preferences.remove_rule, rule)
-        text = f"{rule.note}. It still goes to the history."
-        tell = partial(self._window.message_bar.say, text, undo)
-        self._preferences.set_rules([rule, *self._preferences.settings.rules], then=tell)
+    def _list_people(self) -> None:
+        for old in self._people:
+            self.menu.removeAction(old)
+            old.deleteLater()
+        selected = self._groups.selected
+        offers = people.offers(self._window, selected[0]) if len(selected) == 1 else []
+        self._people = [add_entry(self.menu, literal(text), act) for text, act in offers]
+        self.menu.insertActions(self.rule, self._people)
 
     def _make_rule(self) -> None:
-        group = self._groups.selected[0]
-        of_kind = Rule(app=group.newest.meaning.app, kind=group.newest.meaning.kind)
-        self.rule_wanted.emit(
-            rule_for_thread(group.newest) if can_mute(group.newest.meaning) else of_kind
-        )
+        item = self._groups.selected[0].newest
+        of_kind = Rule(app=item.meaning.app, kind=item.meaning.kind)
+        self.rule_wanted.emit(rule_for_thread(item) if can_mute(item.meaning) else of_kind)
 
     def _delete(self) -> None:
         """The service's deleting is final, so until the undo has passed they are only hidden."""

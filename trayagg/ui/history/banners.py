@@ -62,7 +62,8 @@ class Banners(QWidget):
                 Banner("info", text, "Set up…", partial(link.show_page, PageName.GENERAL))
             )
         if status.paused:
-            text = f"{words.holding(status, time.time())}. Calls, codes and alarms still show."
+            allowed = () if status.silent else self._preferences.settings.pause.allow
+            text = f"{words.holding(status, time.time())}. {words.passing(allowed)}"
             banners.append(Banner("pause", text, "Resume", partial(link.ask, Pause(0))))
         for code in codes:
             text = f"{code.code} is the code from {cut(code.source, 60)}."

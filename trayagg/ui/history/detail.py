@@ -13,6 +13,7 @@ from trayagg.history.reader import History
 from trayagg.history.rows import Group, Record
 from trayagg.ipc.protocol import Act, IsLive, SendReply
 from trayagg.ui.client.background import ignore
+from trayagg.ui.history import people
 from trayagg.ui.history.actions import GroupActions
 from trayagg.ui.history.groups import GroupList
 from trayagg.ui.history.rows import state_of
@@ -37,6 +38,7 @@ class Detail(QWidget):
         self._limit, self._filtered = _STEP, True
         self._offered: tuple[int, tuple[Action, ...]] = 0, ()
         self._drafts: dict[int, str] = {}
+        self._people: list[people.Offer] = []
         self._portrait = Portrait(38)
         self.title, self.facts = OneLine("", "", 1.25, bold=True), OneLine("", "muted")
         self.transcript, self.empty = Transcript(), Empty()
@@ -67,7 +69,9 @@ class Detail(QWidget):
         self.button_bar = frame(row(frame(self._buttons), STRETCH))
         controls = column(self.button_bar, self._reply_bar, margins=(18, 12, 18, 12))
         self._footer = frame(column(divider(), controls, gap=0))
-        heading = row(self._portrait, column(self.title, self.facts, gap=2), gap=12)
+        self.let_through = button("", lambda: self._people[0].act(), "link")
+        about = column(self.title, self.facts, self.let_through, gap=2)
+        heading = row(self._portrait, about, gap=12)
         heading.setContentsMargins(18, 14, 18, 14)
         self._pages = QStackedLayout()
         self._pages.addWidget(self.empty)
@@ -101,10 +105,13 @@ class Detail(QWidget):
         self._portrait.set_face(app_face(group.newest))
         self._open.setText(literal(f"Open in {cut(app, 18)}"))
         self.title.setText(group.summary)
-        people = f"{group.people:,} people" if group.people > 1 else ""
-        state = state_of(group, time.time()), "Muted" if self._actions.is_muted(group) else ""
-        facts = app, *state, counted(group.count, "notification"), people
+        crowd = f"{group.people:,} people" if group.people > 1 else ""
+        state = state_of(group, time.time()), self._actions.mutes.state_of(group.newest)
+        facts = app, *state, counted(group.count, "notification"), crowd
         self.facts.setText(" · ".join(filter(None, facts)))
+        self._people = people.offers(self._window, group)
+        self.let_through.setText(literal(self._people[0].text) if self._people else "")
+        self.let_through.setVisible(bool(self._people))
 
     def _switch_to(self, group: Group | None) -> None:
         earlier, self._group = self._group, group

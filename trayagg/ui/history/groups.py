@@ -71,12 +71,15 @@ class GroupList(QTableView):
         self.selectionModel().setCurrentIndex(self.rows.index(row), how)
 
     def hide_groups(self, ids: Collection[int]) -> None:
-        """The selection moves on to the next one."""
+        """The selection moves on to the next one. The user did not pick it, so it is not read."""
         row = next((n for n, each in enumerate(self.rows.groups) if each.id in ids), 0)
         self._hidden.update(ids)
         self._show(merged(self.rows.groups, _NOTHING, {}, self._hidden))
         if self.rows.groups:
+            self._updating = True
             self.select(min(row, len(self.rows.groups) - 1))
+            self._updating = False
+            self.updated.emit()
         self.refresh()
 
     def unhide_groups(self, ids: Collection[int]) -> None:

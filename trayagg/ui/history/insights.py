@@ -1,17 +1,21 @@
 """How much trayagg has spared the user, who is noisiest, and what it has learned."""
 
 import datetime
+import math
+import time
 from functools import partial
 
 import msgspec
 from PySide6.QtWidgets import QBoxLayout, QComboBox, QLabel, QWidget
 
+from trayagg.core.language import N_, _
 from trayagg.core.policy.habits import Habit
 from trayagg.core.settings.tables import Rule, RuleAction
 from trayagg.history.reader import History
 from trayagg.history.rows import App, Day, totals
 from trayagg.ipc.protocol import AnswerOffer
 from trayagg.ui.history.chart import DayChart, Meter, Total, amounts
+from trayagg.ui.style import words
 from trayagg.ui.style.pictures import listed_face
 from trayagg.ui.widgets.controls import Glyph, OneLine, Portrait, button, caption, label
 from trayagg.ui.widgets.layout import STRETCH, card, column, frame, refill, row, scrolled
@@ -20,7 +24,11 @@ from trayagg.ui.widgets.window import Window
 
 _SPANS = (14, 30, 90)
 _NOISIEST, _MOST_QUIETED = 6, 20
-_QUIETED = {RuleAction.DIGEST: "Waits for the digest", RuleAction.SILENT: "Only in the history"}
+_QUIETED = {
+    RuleAction.DIGEST: N_("Waits for the digest"),
+    RuleAction.MUTE: N_("Only in the history, unless it is for you"),
+    RuleAction.SILENT: N_("Only in the history"),
+}
 _Answer = tuple[list[Day], list[App], list[Habit]]
 
 
@@ -88,7 +96,10 @@ class Insights(QWidget):
             refill(self._offers, *map(self._offer, offers))
 
     def _list_quieted(self) -> None:
-        rules = self._preferences.settings.rules
+        now = time.time()
+        rules = (
+            each for each in self._preferences.settings.rules if (each.until or math.inf) > now
+        )
         quieted = [rule for rule in rules if rule.note and rule.action in _QUIETED][:_MOST_QUIETED]
         if self._differs(self._quieted, quieted):
             nothing = (
@@ -114,8 +125,8 @@ class Insights(QWidget):
 
     def _quieted_row(self, rule: Rule) -> QWidget:
         text = column(
-            label(rule.note or ""),
-            label(_QUIETED[rule.action or RuleAction.SILENT], "muted", 0.9),
+            label(words.with_end(rule.note or "", rule.until, time.time())),
+            label(_(_QUIETED[rule.action or RuleAction.SILENT]), "muted", 0.9),
             gap=2,
         )
         undo = button("Undo", partial(self._preferences.remove_rule, rule))
@@ -134,7 +145,7 @@ def _key(notifications: float, toasts: float, name: str) -> tuple[QWidget, QWidg
 
 
 def _app_row(app: App, total: Total, most: int) -> QWidget:
-    _, notifications, toasts = total
+    notifications, toasts = total[1:]
     told = label(amounts(total), "muted", 0.9, wrap=False)
     text = column(row(OneLine(app.name), told), Meter(notifications / most, toasts / most), gap=5)
     return frame(row(Portrait(28, listed_face(app)), text, gap=12, margins=(16, 10, 16, 10)))

@@ -10,6 +10,7 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QRect, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from trayagg.core.language import _
 from trayagg.core.model.notification import REACTIONS
 from trayagg.core.toasts import summaries
 from trayagg.history.rows import Group
@@ -51,6 +52,10 @@ def state_of(group: Group, now: float) -> str:
     return "Waiting" if group.waiting else ""
 
 
+def _row_state(group: Group, now: float) -> str:
+    return state_of(group, now) or (_("Muted") if group.muted else "")
+
+
 class GroupModel(QAbstractListModel):
     def __init__(self) -> None:
         super().__init__()
@@ -71,7 +76,7 @@ class GroupModel(QAbstractListModel):
             group.latest_line,
             summaries.counted(group.count, "notification"),
             words.moment(group.newest.at, now),
-            state_of(group, now),
+            _row_state(group, now),
         )
         return ", ".join(filter(None, parts))
 
@@ -163,7 +168,7 @@ class RowPainter(QStyledItemDelegate):
         paint_line(painter, line, when, small, colors.link if unread else colors.muted, right=True)
         rest = line.adjusted(0, 0, -width_of(when, small) - 8, 0)
         paint_line(painter, rest, app, small, colors.muted)
-        if state := state_of(group, now):
+        if state := _row_state(group, now):
             rest.setLeft(rest.left() + width_of(app, small) + 4)
             paint_line(painter, rest, f"· {state}", small, colors.warning)
 

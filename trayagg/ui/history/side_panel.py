@@ -4,6 +4,7 @@ import time
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
 from trayagg.core.model.text import cut
@@ -16,7 +17,7 @@ from trayagg.ui.style import words
 from trayagg.ui.style.pictures import listed_face
 from trayagg.ui.widgets.controls import button, label, tool
 from trayagg.ui.widgets.layout import STRETCH, column, divider, row, with_role
-from trayagg.ui.widgets.menus import add_entry, add_pauses
+from trayagg.ui.widgets.menus import add_entry, add_pauses, add_skipping
 from trayagg.ui.widgets.sidebar import Place, Sidebar
 from trayagg.ui.widgets.while_shown import WhileShown
 from trayagg.ui.widgets.window import confirm
@@ -40,6 +41,7 @@ class SidePanel(QWidget):
         self.pause = button("Pause", lambda: self.pauses.popup(self._above_pause), icon="pause")
         self.pauses, self.menu = QMenu(self), QMenu(self)
         add_pauses(self.pauses, link)
+        self._skipping: QAction | None = None
         settings = partial(link.show_page, PageName.SETTINGS)
         self._flush = add_entry(self.menu, "Show waiting now", partial(link.ask, Flush()))
         add_entry(self.menu, "Export…\tCtrl+E", self.export_wanted.emit)
@@ -85,6 +87,10 @@ class SidePanel(QWidget):
         status = self._link.status
         self.pause.setEnabled(status is not None)
         self._flush.setEnabled(bool(status and status.waiting))
+        if not self.pauses.isVisible():
+            if self._skipping:
+                self._skipping.deleteLater()
+            self._skipping = add_skipping(self.pauses, self._link)
         if not status:
             self.state.setText("Stopped" if self._link.down else "Starting…")
         else:

@@ -1,5 +1,6 @@
 """The history window: a sidebar, the list of groups, and the selected one."""
 
+from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,7 @@ from PySide6.QtCore import QEvent, QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShortcut
 from PySide6.QtWidgets import QLineEdit, QSplitter, QStackedWidget, QWidget
 
+from trayagg.core.language import _, ngettext
 from trayagg.core.model.text import cut
 from trayagg.history.rows import Query, View
 from trayagg.ipc.protocol import Flush, MarkAllRead, MarkRead, PageName
@@ -20,7 +22,7 @@ from trayagg.ui.history.exporting import Export
 from trayagg.ui.history.groups import GroupList
 from trayagg.ui.history.side_panel import APP, INSIGHTS, SidePanel
 from trayagg.ui.style.painting import glyph
-from trayagg.ui.widgets.controls import Empty, button, tool
+from trayagg.ui.widgets.controls import Empty, button, label, tool
 from trayagg.ui.widgets.layout import STRETCH, column, frame, row
 from trayagg.ui.widgets.window import Window
 
@@ -41,6 +43,7 @@ class HistoryWindow(Window):
     def __init__(self, link: Link, preferences: Preferences) -> None:
         super().__init__(link, preferences, "trayagg", QSize(1080, 700))
         self._lookup = link.lookup(self)
+        self._items: tuple[int, ...] = ()  # the list keeps to these notifications' groups
         self.side = SidePanel(link)
         self.search = SearchField()
         self.groups, self.empty = GroupList(link), Empty()
@@ -57,7 +60,14 @@ class HistoryWindow(Window):
         self._pages.addWidget(page := Insights(self))
         return page
 
-    def show_page(self, page: PageName) -> None:
+    def show_page(self, page: PageName, items: Sequence[int] = ()) -> None:
+        """With `items`, it lists just their groups, whatever it was showing."""
+        if items:
+            self.groups.clearSelection()
+            self.search.clear()
+            self.side.places.choose(View.ALL)
+            self.groups.setFocus()
+        self._keep_to(items)
         if page == INSIGHTS or self.side.places.key == INSIGHTS:
             self.side.places.choose(page)
         if not self.isVisible():
@@ -87,7 +97,26 @@ class HistoryWindow(Window):
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
             self.link.note_looked(self.side.newest)
 
+    def _keep_to(self, items: Sequence[int]) -> None:
+        if tuple(items) != self._items:
+            self._items, count = tuple(items), len(items)
+            text = ngettext(
+                "Only the toast's {count:,} notification",
+                "Only the toast's {count:,} notifications",
+                count,
+            )
+            self._scope.setText(text.format(count=count))
+            self._scope_bar.setVisible(bool(items))
+            self._query_changed()
+
+    def _show_all(self) -> None:
+        self._keep_to(())
+
     def _build(self) -> None:
+        self._scope, back = label(), button(_("Show all"), self._show_all)
+        note = frame(row(self._scope, back, margins=(12, 6, 6, 6)), "note")
+        self._scope_bar = frame(row(note, margins=(14, 4, 10, 2)))
+        self._scope_bar.hide()
         self.read_all = tool("checks", "Mark all read (Ctrl+Shift+A)", self._read_all)
         self.flush = button("Show waiting now", partial(self.link.ask, Flush()), icon="bell")
         self._flush_bar = frame(row(self.flush, STRETCH, margins=(14, 2, 10, 4)))
@@ -95,7 +124,7 @@ class HistoryWindow(Window):
         self.empty.hide()
         self.groups.viewport().setLayout(column(self.empty))
         top = row(self.search, self.read_all, gap=6, margins=(14, 10, 10, 4))
-        middle = frame(column(top, self._flush_bar, self.groups, gap=0), "paper")
+        middle = frame(column(top, self._scope_bar, self._flush_bar, self.groups, gap=0), "paper")
         middle.setMinimumWidth(260)
         self._splitters: dict[str, QSplitter] = {}
         self._pages = QStackedWidget()
@@ -114,6 +143,8 @@ class HistoryWindow(Window):
 
     def _connect(self) -> None:
         places, groups = self.side.places, self.groups
+        for leaving in (places.chosen, places.clicked):
+            leaving.connect(self._show_all)
         places.chosen.connect(self._query_changed)
         self.search.textChanged.connect(self._query_changed)
         self.search.done.connect(self._enter_list)
@@ -143,16 +174,18 @@ class HistoryWindow(Window):
             return
         self._pages.setCurrentIndex(0)
         view, app = (View.ALL, key.removeprefix(APP)) if key.startswith(APP) else (View(key), None)
-        self.groups.set_query(Query(view, app, self.search.text()))
+        self.groups.set_query(Query(view, app, self.search.text(), items=self._items))
 
     def _list_updated(self) -> None:
         query, listed = self.groups.query, bool(self.groups.rows.groups)
         self.empty.setVisible(not listed)
         self._flush_bar.setVisible(listed and query.view is View.WAITING)
         if search := query.search.strip():
-            wider = query.app or query.view is not View.ALL
+            wider = query.app or query.items or query.view is not View.ALL
             advice = "Try it under All, or with fewer words." if wider else "Try fewer words."
             self.empty.say("search", f"Nothing has “{cut(search, 24)}”", advice)
+        elif query.items:
+            self.empty.say(View.ALL, _("Not in the history"), _("They were deleted, or not kept."))
         else:
             self.empty.say(query.view, *_EMPTY[query.view])
 
@@ -180,13 +213,15 @@ class HistoryWindow(Window):
             self.groups.setFocus()
         elif self.search.text():
             self.search.clear()
+        elif self._items:
+            self._show_all()
         else:
             self.close()
 
     def _read_all(self) -> None:
-        """Of the view, the app or the search that the list is showing."""
+        """Of the view, the app, the toast or the search that the list is showing."""
         query = self.groups.query
-        if query.search.strip() or query.view in (View.WAITING, View.SNOOZED):
+        if query.search.strip() or query.items or query.view in (View.WAITING, View.SNOOZED):
             unread = replace(query, view=View.UNREAD) if query.view is View.ALL else query
             self._lookup.ask(
                 lambda history: [group.id for group in history.groups(unread)],

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from trayagg.core.language import _
 from trayagg.core.model.text import fold
 from trayagg.core.settings.schema import SettingError
 from trayagg.core.settings.tables import Rule, RuleAction
@@ -13,13 +14,16 @@ from trayagg.ui.settings.page import SettingsPage
 from trayagg.ui.settings.rule_words import ACTION_NAMES, rule_of_app, with_app_rule
 from trayagg.ui.style.pictures import listed_face
 from trayagg.ui.widgets.controls import Empty, OneLine, Portrait, label, tell
-from trayagg.ui.widgets.fields import Choice, Text, explain, problem_label
-from trayagg.ui.widgets.layout import card, column, refill, row
+from trayagg.ui.widgets.fields import Choice, Switch, Text, explain, problem_label
+from trayagg.ui.widgets.layout import STRETCH, card, column, frame, refill, row
 from trayagg.ui.widgets.while_shown import WhileShown
 
 _MOST_ROWS = 40
-# To combine is the usual thing, and needs no rule.
-_ACTIONS = {None if key is RuleAction.CLUSTER else key: name for key, name in ACTION_NAMES.items()}
+# To combine is the usual thing, and needs no rule. To interrupt is a choice of its own.
+_LISTED_AS = {RuleAction.CLUSTER: None, RuleAction.NOW: RuleAction.UNDELAYED}
+_ACTIONS = {None: ACTION_NAMES[RuleAction.CLUSTER]} | {
+    key: name for key, name in ACTION_NAMES.items() if key not in _LISTED_AS
+}
 
 
 class AppRow(QWidget):
@@ -29,23 +33,38 @@ class AppRow(QWidget):
         self.action, self.wait = Choice(_ACTIONS, 180), Text()
         self.action.setAccessibleName(f"What to do with {app.name}")
         self.wait.setAccessibleName(f"How long {app.name} waits for more")
-        self.action.edited.connect(lambda: self._set(action=self.action.value()))
+        self.interrupts = Switch()
+        name = _("{app} may interrupt a pause or the night").format(app=app.name)
+        self.interrupts.setAccessibleName(name)
+        asked = label(_("May interrupt a pause or the night"), "muted", wrap=False)
+        self._interrupting = frame(row(STRETCH, asked, self.interrupts))
+        for editor in (self.action, self.interrupts):
+            editor.edited.connect(self._set_action)
         self.wait.edited.connect(lambda: self._set(window=self.wait.value()))
         self.problem = problem_label()
         face = Portrait(26, listed_face(app))
         line = row(face, 2, OneLine(app.name), self.action, self.wait)
-        self.setLayout(column(line, self.problem, gap=5, margins=(14, 8, 12, 8)))
+        self.setLayout(
+            column(line, self._interrupting, self.problem, gap=5, margins=(14, 8, 12, 8))
+        )
 
     def refresh(self) -> None:
         settings = self._preferences.settings
         rule = rule_of_app(settings.rules, *self._names) or Rule()
         combines = rule.action in (None, RuleAction.CLUSTER)
-        self.action.set_value(None if combines else rule.action)
+        self.action.set_value(rule.action and _LISTED_AS.get(rule.action, rule.action))
+        self.interrupts.set_value(rule.action is RuleAction.NOW)
+        self._interrupting.setVisible(self.action.value() is RuleAction.UNDELAYED)
         self.wait.setEnabled(combines)
         usual = f"Wait {spell_duration(settings.timing.resolved.window)}"
         self.wait.setPlaceholderText(usual if combines else "")
         if not self.problem.text():
             self.wait.set_value(None if rule.window is None else spell_duration(rule.window))
+
+    def _set_action(self) -> None:
+        action = self.action.value()
+        interrupts = action is RuleAction.UNDELAYED and self.interrupts.value()
+        self._set(action=RuleAction.NOW if interrupts else action)
 
     def _set(self, **values: object) -> None:
         problem = ""

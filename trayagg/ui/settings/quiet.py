@@ -1,4 +1,4 @@
-"""Quiet hours, and the times of the digests."""
+"""Quiet hours, the other times at which toasts are held, and the times of the digests."""
 
 import datetime
 import itertools
@@ -9,16 +9,26 @@ from PySide6.QtCore import QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from trayagg.core.language import _
 from trayagg.core.settings import schema
 from trayagg.core.settings.schedule import current
 from trayagg.core.settings.schema import SettingError
-from trayagg.core.settings.tables import Digest, QuietRange, Settings
+from trayagg.core.settings.tables import Digest, HoldSettings, QuietRange, Settings
 from trayagg.core.settings.times import DAY, DAYS, HOUR, MINUTE, spell_time
+from trayagg.ui.settings.interruptions import Interruptions
 from trayagg.ui.settings.page import SettingsPage
 from trayagg.ui.style import theme
 from trayagg.ui.style.painting import paint_box, paint_line, width_of
 from trayagg.ui.widgets.controls import button, caption, label, tool
-from trayagg.ui.widgets.fields import LONG, SettingsForm, Several, Text, explain, problem_label
+from trayagg.ui.widgets.fields import (
+    LONG,
+    SettingsForm,
+    Several,
+    Switch,
+    Text,
+    explain,
+    problem_label,
+)
 from trayagg.ui.widgets.layout import STRETCH, column, frame, row, with_role
 
 _USUAL = schema.load(QuietRange, {"from": "22:00", "to": "07:00"})
@@ -48,7 +58,10 @@ class RangeRow(QWidget):
         )
         line.insertSpacing(1, 3)
         line.insertSpacing(3, 3)
-        self.setLayout(column(frame(column(line, self.problem, margins=(14, 10, 10, 10)), "card")))
+        self.allow = Interruptions(_("May interrupt these hours"))
+        self.allow.edited.connect(self._edited)
+        content = column(line, self.problem, self.allow, margins=(14, 10, 10, 12))
+        self.setLayout(column(frame(content, "card")))
 
     def show_range(self, quiet: QuietRange) -> None:
         if not self.problem.text():
@@ -56,6 +69,7 @@ class RangeRow(QWidget):
             self.times["to"].set_value(spell_time(quiet.end))
             for number, day in enumerate(self.days):
                 day.setChecked(number in quiet.days)
+            self.allow.set_value(quiet.allow)
 
     def complain(self, key: str, problem: str) -> None:
         for editor in self.times.values():
@@ -67,6 +81,7 @@ class RangeRow(QWidget):
         values["days"] = [
             name for name, day in zip(DAYS, self.days, strict=True) if day.isChecked()
         ]
+        values["allow"] = self.allow.value()
         try:
             quiet = schema.load(QuietRange, values)
         except SettingError as error:
@@ -85,11 +100,21 @@ class QuietPage(SettingsPage):
         help = "When what you have moved to the digest is shown. They are the dots above."
         self.form.add("times", "Times of day", Several(width=LONG), help)
         self.form.on_edit(lambda _, times: self.preferences.adjust("digest", times=times))
+        self.pause = Interruptions(_("May interrupt a pause"))
+        self.pause.edited.connect(
+            lambda: self.preferences.adjust("pause", allow=self.pause.value())
+        )
+        self.holds = _holds_form()
+        self.holds.on_edit(lambda key, value: self.preferences.adjust("holds", **{key: value}))
         self.lay_out(
             "Quiet hours",
-            "Toasts wait, and come as one digest at the end. Calls, codes and alarms still show.",
+            _("Toasts wait, and come as one digest at the end. You choose what may interrupt."),
             frame(column(self.week, margins=(16, 10, 10, 12)), "card"),
             self._list,
+            caption(_("A pause")),
+            frame(column(self.pause, margins=(14, 10, 10, 12)), "card"),
+            caption(_("Other moments, where the desktop tells of them")),
+            self.holds.card(),
             caption("Digests"),
             self.form.card(),
             beside=self.add,
@@ -99,6 +124,8 @@ class QuietPage(SettingsPage):
         ranges = self.settings.quiet_hours
         self.week.show_settings(self.settings)
         self.form.show(self.settings.digest)
+        self.pause.set_value(self.settings.pause.allow)
+        self.holds.show(self.settings.holds)
         while len(self.rows) > len(ranges):
             self.rows.pop().deleteLater()
         while len(self.rows) < len(ranges):
@@ -124,11 +151,22 @@ class QuietPage(SettingsPage):
         self.preferences.change(quiet_hours=[*earlier[:number], *new, *earlier[number + 1 :]])
 
 
+def _holds_form() -> SettingsForm:
+    form = SettingsForm(HoldSettings)
+    help = _("What is for you still shows. 0 is off.")
+    form.add("away", _("Hold toasts once I am away for"), Text(), help)
+    form.add("full_screen", _("Hold toasts in full screen"), Switch(), "")
+    form.add("microphone", _("Hold toasts while a microphone is in use"), Switch(), "")
+    help = _("What was waiting from that app stays unread in the history.")
+    form.add("focus", _("No toast once I have switched to its app"), Switch(), help)
+    return form
+
+
 def quiet_spans(settings: Settings, day: int) -> list[tuple[int, int]]:
     """In seconds from that weekday's midnight."""
     midnight = (_MONDAY + datetime.timedelta(days=day)).timestamp()
     steps = itertools.groupby(
-        range(0, DAY, _STEP), lambda at: current(settings.quiet_hours, midnight + at)
+        range(0, DAY, _STEP), lambda at: bool(current(settings.quiet_hours, midnight + at))
     )
     return [(run[0], run[-1] + _STEP) for quiet, each in steps if quiet and (run := list(each))]
 

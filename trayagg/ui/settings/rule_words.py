@@ -33,7 +33,7 @@ PARTS = ("text", "title", "body")
 ACTION_NAMES = {
     RuleAction.CLUSTER: "Combine",
     RuleAction.UNDELAYED: "Do not delay",
-    RuleAction.NOW: "Show at once, even when quiet",
+    RuleAction.NOW: "May interrupt a pause or the night",
     RuleAction.DIGEST: "Hold for the digest",
     RuleAction.MUTE: "Mute",
     RuleAction.SILENT: "History only",
@@ -92,7 +92,8 @@ def whole_app(rule: Rule) -> str | None:
 
 def rule_of_app(rules: Sequence[Rule], *names: str) -> Rule | None:
     folded = {name.casefold() for name in names}
-    return next((rule for rule in rules if (whole_app(rule) or "").casefold() in folded), None)
+    lasting = (rule for rule in rules if not rule.until)
+    return next((rule for rule in lasting if (whole_app(rule) or "").casefold() in folded), None)
 
 
 def with_app_rule(rules: Sequence[Rule], names: Sequence[str], **values: object) -> list[Rule]:

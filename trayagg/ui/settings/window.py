@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QStackedWidget
 
+from trayagg.core.language import N_, _
 from trayagg.core.settings.tables import Rule
 from trayagg.ipc.protocol import PageName
 from trayagg.ui.client.link import Link
@@ -12,6 +13,7 @@ from trayagg.ui.client.preferences import Preferences
 from trayagg.ui.settings.accounts import AccountsPage
 from trayagg.ui.settings.apps import AppsPage
 from trayagg.ui.settings.general import GeneralPage
+from trayagg.ui.settings.me import MePage
 from trayagg.ui.settings.page import SettingsPage
 from trayagg.ui.settings.privacy import PrivacyPage
 from trayagg.ui.settings.quiet import QuietPage
@@ -23,6 +25,7 @@ from trayagg.ui.widgets.window import Window
 
 _PAGES: dict[Place, type[SettingsPage]] = {
     Place(PageName.TIMING, "Timing", "timing"): TimingPage,
+    Place(PageName.ME, N_("For me"), "me"): MePage,
     Place(PageName.QUIET, "Quiet hours", "quiet"): QuietPage,
     Place(PageName.APPS, "Apps", "apps"): AppsPage,
     Place(PageName.RULES, "Rules", "rule"): RulesPage,
@@ -37,7 +40,7 @@ class SettingsWindow(Window):
         super().__init__(link, preferences, "trayagg settings", QSize(900, 700))
         self.pages: dict[str, SettingsPage] = {}
         self.places, self._stack = Sidebar("Pages"), QStackedWidget()
-        self.places.set_places(list(_PAGES))
+        self.places.set_places([place._replace(name=_(place.name)) for place in _PAGES])
         self.places.chosen.connect(self._turn_to)
         side, line = frame(column(9, self.places), "side"), frame(column())
         side.setFixedWidth(self.fontMetrics().horizontalAdvance("Quiet hours") + 110)

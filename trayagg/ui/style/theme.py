@@ -45,6 +45,8 @@ QPushButton:checked, QPushButton[role=primary]:enabled {{
 QPushButton[role=primary]:hover {{ background: {deep}; }}
 QPushButton:checked:focus, QPushButton[role=primary]:enabled:focus {{ border-color: {text}; }}
 QPushButton[role=danger] {{ color: {bad}; }}
+QPushButton[role=link] {{ color: {link}; background: transparent; border: 0; padding: 2px 0; }}
+QPushButton[role=link]:hover, QPushButton[role=link]:focus {{ text-decoration: underline; }}
 QPushButton[role=day] {{ padding: 5px 0; }}
 QToolButton {{ border: 1px solid transparent; border-radius: 6px; padding: 4px; }}
 QToolButton:hover {{ background: {hover}; }}

@@ -1,17 +1,26 @@
 """Times and states, in the words of the tray and the windows."""
 
 import datetime
+from collections.abc import Collection
 
 from PySide6.QtCore import QLocale, QTime
 
+from trayagg.core.language import N_, _, listed
 from trayagg.core.model.toast import Hold
 from trayagg.core.settings.schedule import next_time
+from trayagg.core.settings.tables import Allow
 from trayagg.core.settings.times import HOUR, MINUTE
 from trayagg.core.toasts.outcomes import holds_words
 from trayagg.ipc.protocol import Status
 
 _MORNING = datetime.time(8)
 _NIGHT_ENDS = datetime.time(4)
+_PASSING = {
+    Allow.URGENT: N_("what is urgent"),
+    Allow.RULES: N_("what may interrupt"),
+    Allow.PEOPLE: N_("your people"),
+    Allow.MENTIONS: N_("mentions"),
+}
 
 
 def clock(at: float) -> str:
@@ -49,13 +58,28 @@ def until_morning(now: float) -> float:
     return next_time([_MORNING], next_time([_NIGHT_ENDS], now)) - now
 
 
+def with_end(state: str, until: float | None, now: float) -> str:
+    ending = _("{state} until {moment}")
+    return ending.format(state=state, moment=moment(until, now)) if until else state
+
+
+def passing(allowed: Collection[Allow]) -> str:
+    """What still shows under a hold that allows these."""
+    if not allowed:
+        return _("Only critical warnings show.")
+    names = [_(name) for each, name in _PASSING.items() if each in allowed]
+    return _("You still see {things}.").format(things=listed(names))
+
+
 def holding(status: Status, now: float) -> str:
     """Why toasts are held. Empty if they are not."""
     if status.paused:
-        until = status.paused_until
-        return f"Paused until {moment(until, now)}" if until else "Paused until you resume"
+        state = _("Paused silently") if status.silent else _("Paused")
+        if status.paused_until:
+            return with_end(state, status.paused_until, now)
+        return _("{state} until you resume").format(state=state)
     if status.held_by == [Hold.QUIET_HOURS]:
-        return "Quiet hours"
+        return with_end(_("Quiet hours"), status.quiet_hours_end, now)
     return f"Held by {holds_words(status.held_by)}" if status.held_by else ""
 
 

@@ -3,17 +3,19 @@
 import sys
 import time
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QIcon
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
+from trayagg.core.language import _
 from trayagg.core.model.notification import DEFAULT_ACTION
 from trayagg.core.model.text import cut
 from trayagg.core.model.toast import Closed, Toast
 from trayagg.core.policy.codes import Code
 from trayagg.history.reader import History
-from trayagg.history.rows import Group, Query, View
+from trayagg.history.rows import Group
 from trayagg.ipc import protocol
 from trayagg.ipc.protocol import PageName
 from trayagg.system.paths import ICON
@@ -21,13 +23,29 @@ from trayagg.ui.client.background import ignore
 from trayagg.ui.client.link import Link
 from trayagg.ui.style import words
 from trayagg.ui.tray.badge import MOST_COUNTED, Look, tray_icon
-from trayagg.ui.widgets.menus import add_entry, add_pauses, literal
+from trayagg.ui.widgets.menus import add_entry, add_pauses, add_skipping, literal
 
 _GROUPS, _CODES = 5, 3
 _MOST_READ = 4 * _GROUPS  # since snoozed ones are left out
 _ENTRY_LENGTH = 56
 _GATHER_MS = 300  # each change costs the panel several calls
 _WATCHER = "org.kde.StatusNotifierWatcher"
+
+
+class _Unread(NamedTuple):
+    for_me: list[Group]
+    others: list[Group]
+
+
+def _unread(history: History) -> _Unread:
+    def awake(*, for_me: bool) -> list[Group]:
+        groups = history.unmuted(_MOST_READ, for_me=for_me)
+        return [group for group in groups if not group.snoozed_until]
+
+    mine = awake(for_me=True)
+    ids = {group.id for group in mine}
+    others = [group for group in awake(for_me=False) if group.id not in ids]
+    return _Unread(mine[:_GROUPS], others[: max(_GROUPS - len(mine), 0)])
 
 
 class Tray(QObject):
@@ -38,7 +56,7 @@ class Tray(QObject):
         super().__init__(link)
         self._link = link
         self._lookup = link.lookup(self)
-        self._groups: list[Group] = []
+        self._groups = _Unread([], [])
         self._codes: list[Code] = []
         self._new = 0
         self._drawn: object = None
@@ -77,7 +95,7 @@ class Tray(QObject):
             status.troubles and "Needs your attention",
             words.holding(status, time.time()),
             self._new and new,
-            status.unread > self._new and f"{status.unread:,} unread",
+            status.unmuted > self._new and f"{status.unmuted:,} unread",
             status.waiting and f"{status.waiting:,} waiting",
             status.snoozed and f"{status.snoozed:,} snoozed",
         )
@@ -121,17 +139,15 @@ class Tray(QObject):
     def _look_up(self) -> None:
         looked = self._link.memory.looked
 
-        def question(history: History) -> tuple[list[Group], int]:
-            unread = history.groups(Query(View.UNREAD, limit=_MOST_READ))
-            groups = [group for group in unread if not group.snoozed_until][:_GROUPS]
+        def question(history: History) -> tuple[_Unread, int]:
             # A history that was replaced counts from 1 again.
             since = looked if looked <= history.last_filed() else 0
-            return groups, history.count_unread_after(since, MOST_COUNTED + 1)
+            return _unread(history), history.count_unread_after(since, MOST_COUNTED + 1)
 
         self._lookup.ask(question, self._found)
         self._link.ask_codes(self._found_codes)
 
-    def _found(self, answer: tuple[list[Group], int]) -> None:
+    def _found(self, answer: tuple[_Unread, int]) -> None:
         self._groups, self._new = answer
         self._update()
 
@@ -163,11 +179,12 @@ class Tray(QObject):
         for code in self._codes:
             text = self._label(f"Copy {code.code} from {code.source}")
             add_entry(menu, text, partial(self.copy_wanted.emit, code.code))
-        for group in self._groups:
-            app = group.newest.meaning.app_name
-            text = self._label(group.summary if app == group.summary else f"{app}: {group.summary}")
-            add_entry(menu, text, partial(link.group_wanted.emit, group.id))
-        if self._groups and status:
+        if self._groups.for_me:
+            add_entry(menu, _("For you"))
+            self._add_groups(self._groups.for_me)
+            menu.addSeparator()
+        self._add_groups(self._groups.others)
+        if any(self._groups) and status:
             add_entry(menu, "Mark all read", partial(link.ask, protocol.MarkAllRead()))
         menu.addSeparator()
         if status:
@@ -176,12 +193,19 @@ class Tray(QObject):
             if status.paused:
                 add_entry(menu, "Resume", partial(link.ask, protocol.Pause(0)))
             menu.addMenu(self._pauses)
+            add_skipping(menu, link)
             if status.mode == "watch":
                 add_entry(menu, "Resume combining", partial(link.ask, protocol.ResumeDesktop()))
             menu.addSeparator()
         add_entry(menu, "History", history)
         add_entry(menu, "Settings", partial(link.show_page, PageName.SETTINGS))
         add_entry(menu, "Quit", link.quit_wanted.emit)
+
+    def _add_groups(self, groups: list[Group]) -> None:
+        for group in groups:
+            app = group.newest.meaning.app_name
+            text = self._label(group.summary if app == group.summary else f"{app}: {group.summary}")
+            add_entry(self.menu, text, partial(self._link.group_wanted.emit, group.id))
 
     def _label(self, text: str) -> str:
         short = " ".join(cut(text, _ENTRY_LENGTH).split())

@@ -3,12 +3,14 @@
 from PySide6.QtCore import QRect, QSize, Qt, QTimer
 from PySide6.QtWidgets import QSystemTrayIcon
 
+from trayagg.core.language import _
 from trayagg.core.settings.tables import RuleAction
 from trayagg.core.toasts.summaries import span
 from trayagg.ipc.protocol import ShowSample
 from trayagg.ui.client.link import Link
 from trayagg.ui.client.preferences import Preferences
 from trayagg.ui.settings.general import Autostart, DesktopCard
+from trayagg.ui.settings.me import MeForm
 from trayagg.ui.settings.rule_words import whole_app, with_app_rule
 from trayagg.ui.style.pictures import OWN_FACE
 from trayagg.ui.welcome.burst import Burst
@@ -18,7 +20,7 @@ from trayagg.ui.widgets.layout import STRETCH, card, column, divider, frame, row
 from trayagg.ui.widgets.while_shown import WhileShown
 from trayagg.ui.widgets.window import Window
 
-_WIDTH = 560
+_WIDTH = 660
 _NO_TRAY = " This desktop shows no tray icon, so open trayagg from its launcher."
 
 
@@ -33,9 +35,11 @@ class Welcome(Window):
         help = "What follows a quiet spell is not delayed. The rest still waits."
         self.quick = SettingRow("Show first messages at once", help, Switch())
         self.quick.editor.edited.connect(self._switch_preset)
-        help = "Their names, with commas between them."
+        self.me = MeForm(preferences, LONG)
+        self.me.on_edit(self.me.save)
+        help = _("They still wait during a pause or the night.")
         self.at_once = SettingRow(
-            "Apps that are never delayed", help, Several("Signal, Calendar", LONG - 30)
+            "Apps that are never delayed", help, Several("Signal, Calendar", LONG)
         )
         self.at_once.editor.edited.connect(self._set_apps)
         self.desktop = DesktopCard(link, preferences)
@@ -50,10 +54,10 @@ class Welcome(Window):
                 self.explanation,
                 self.burst,
                 self.desktop,
-                card(self.autostart, self.quick, self.at_once),
+                card(*self.me.fields.values(), self.at_once, self.quick, self.autostart),
                 STRETCH,
-                gap=16,
-                margins=(24, 22, 24, 18),
+                gap=12,
+                margins=(24, 16, 24, 2),
             )
         )
         self.sample = button("Play a sample burst", self.burst.play, icon="play")
@@ -68,7 +72,10 @@ class Welcome(Window):
     @property
     def _apps(self) -> list[str]:
         rules = self.preferences.settings.rules
-        return [app for each in rules if each.action is RuleAction.NOW and (app := whole_app(each))]
+        undelayed = (
+            each for each in rules if each.action is RuleAction.UNDELAYED and not each.until
+        )
+        return list(filter(None, map(whole_app, undelayed)))
 
     def _show(self) -> None:
         timing, status = self.preferences.settings.timing, self.link.status
@@ -79,6 +86,7 @@ class Welcome(Window):
             f" and alarms never wait.{no_tray}"
         )
         self.quick.editor.set_value(timing.preset == "quick")
+        self.me.refresh()
         self.at_once.editor.set_value(self._apps)
         self.desktop.setVisible(bool(status and status.mode in ("inhibit", "watch", "poll")))
         QTimer.singleShot(0, self, self._fit)  # once the layout has heard of these changes
@@ -102,5 +110,5 @@ class Welcome(Window):
             if app not in wanted:
                 rules = with_app_rule(rules, [app], action=None)
         for app in wanted:
-            rules = with_app_rule(rules, [app], action=RuleAction.NOW)
+            rules = with_app_rule(rules, [app], action=RuleAction.UNDELAYED)
         self.preferences.set_rules(rules)

@@ -1,11 +1,12 @@
 """Editors for settings. Their values are as config.toml spells them; None is left out."""
 
+import csv
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QPoint, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QPoint, QRectF, QSize, QStringListModel, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QLabel, QLineEdit, QWidget
 
 from trayagg.core.settings import schema
 from trayagg.core.settings.schema import SettingError
@@ -31,7 +32,7 @@ class Text(QLineEdit):
         return self.text().strip() or None
 
     def set_value(self, value: Any) -> None:
-        text = ", ".join(value) if isinstance(value, list) else value or ""
+        text = _joined(value) if isinstance(value, list) else value or ""
         if not (self.isModified() and self.hasFocus()) and text != self.text():
             self.setText(text)
             self.setCursorPosition(0)
@@ -42,8 +43,46 @@ class Text(QLineEdit):
 
 
 class Several(Text):
+    """With commas between them. One that has a comma, such as "Keller, Maria", is in quotes."""
+
+    _completer: QCompleter | None = None
+
     def value(self) -> Any:
-        return [part.strip() for part in self.text().split(",") if part.strip()]
+        return list(filter(None, _parts(self.text())))
+
+    def suggest(self, options: list[str]) -> None:
+        """Offer those that contain the last part, as it is typed."""
+        if not self._completer:
+            self._completer = QCompleter(self, filterMode=Qt.MatchFlag.MatchContains)
+            self._completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+            self._completer.setWidget(self)
+            self._completer.activated.connect(self._complete)
+            self.textEdited.connect(self._offer)
+        self._completer.setModel(QStringListModel(options, self._completer))
+
+    def _offer(self) -> None:
+        if (completer := self._completer) and (popup := completer.popup()):
+            completer.setCompletionPrefix(begun := _parts(self.text())[-1])
+            if begun:
+                completer.complete()
+            else:
+                popup.hide()
+
+    def _complete(self, option: str) -> None:
+        self.setText(_joined([*_parts(self.text())[:-1], option]))
+        self.edited.emit()
+
+
+def _parts(text: str) -> list[str]:
+    line = " ".join(text.splitlines())
+    return [part.strip() for part in next(csv.reader([line], skipinitialspace=True)) or [""]]
+
+
+def _joined(parts: list[str]) -> str:
+    def quoted(part: str) -> str:
+        return '"{}"'.format(part.replace('"', '""')) if "," in part or part[:1] == '"' else part
+
+    return ", ".join(map(quoted, parts))
 
 
 class Choice(QComboBox):

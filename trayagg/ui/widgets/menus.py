@@ -6,10 +6,11 @@ from collections.abc import Callable
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
+from trayagg.core.language import _
 from trayagg.core.settings.times import HOUR, MINUTE
-from trayagg.ipc.protocol import Pause
+from trayagg.ipc.protocol import Pause, SkipQuietHours
 from trayagg.ui.client.link import Link
-from trayagg.ui.style.words import until_morning
+from trayagg.ui.style import words
 
 
 def add_entry(menu: QMenu, text: str, act: Callable[[], object] | None = None) -> QAction:
@@ -22,10 +23,34 @@ def add_entry(menu: QMenu, text: str, act: Callable[[], object] | None = None) -
 
 
 def add_pauses(menu: QMenu, link: Link) -> None:
-    add_entry(menu, "For 30 minutes", lambda: link.ask(Pause(30 * MINUTE)))
-    add_entry(menu, "For 1 hour", lambda: link.ask(Pause(HOUR)))
-    add_entry(menu, "Until tomorrow", lambda: link.ask(Pause(until_morning(time.time()))))
-    add_entry(menu, "Until I resume", lambda: link.ask(Pause()))
+    _add_spans(menu, link, silent=False)
+    menu.addSeparator()
+    menu.addMenu(silently := QMenu(_("Pause silently"), menu))
+    _add_spans(silently, link, silent=True)
+    silently.addSeparator()
+    add_entry(silently, _("Calls, codes and alarms wait too"))
+
+
+def _add_spans(menu: QMenu, link: Link, *, silent: bool) -> None:
+    def pause(seconds: float | None) -> None:
+        link.ask(Pause(seconds, silent))
+
+    add_entry(menu, _("For 30 minutes"), lambda: pause(30 * MINUTE))
+    add_entry(menu, _("For 1 hour"), lambda: pause(HOUR))
+    add_entry(menu, _("Until tomorrow"), lambda: pause(words.until_morning(time.time())))
+    add_entry(menu, _("Until I resume"), lambda: pause(None))
+
+
+def add_skipping(menu: QMenu, link: Link) -> QAction | None:
+    """For the quiet hours that are on, or that begin within a day."""
+    if not (status := link.status) or status.quiet_hours_start is None:
+        return None
+    if status.quiet_hours_skipped:
+        text = _("Keep quiet hours after all")
+    else:
+        text = words.with_end(_("Skip quiet hours"), status.quiet_hours_end, time.time())
+    skip = SkipQuietHours(not status.quiet_hours_skipped)
+    return add_entry(menu, text, lambda: link.ask(skip))
 
 
 def literal(text: str) -> str:
