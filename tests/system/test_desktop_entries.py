@@ -69,3 +69,26 @@ def test_odd_names_find_nothing(install, name):
     install("../outside")
     os.mkfifo(folder / "pipe.desktop")
     assert find_entry(name) is None
+
+
+@pytest.mark.parametrize("asked", ["org.chat.desktop", "org.chat.desktop.desktop", "org.chat"])
+def test_an_id_may_itself_end_in_the_suffix(install, asked):
+    path = install("org.chat.desktop")
+    assert find_entry(asked).path == path
+
+
+def test_an_entry_is_found_by_its_window_class(install):
+    install("a-handler", "[Desktop Entry]\nStartupWMClass=Some Chat\nNoDisplay=true\n")
+    path = install("com.example.chat", "[Desktop Entry]\nStartupWMClass=Some Chat\n")
+    assert (find_entry("some chat").path, find_entry("Some Chat").window_class) == (
+        path,
+        "Some Chat",
+    )
+    install("com.example.chat", "[Desktop Entry]\nHidden=true\n", "home")
+    assert find_entry("some chat") is None
+
+
+def test_an_app_that_is_installed_later_is_found(install):
+    assert find_entry("late") is None
+    path = install("late")
+    assert find_entry("late").path == path

@@ -1,8 +1,10 @@
 """Finding an app's desktop entry, for its proper name and icon."""
 
+import contextlib
 import functools
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,8 +14,11 @@ MAX_ENTRY_BYTES = 256 * 1024
 
 _NAME = re.compile(r"\w[\w.+@ -]{0,200}")
 _LOCALE = re.compile(r"([a-z]+)(_[A-Z]+)?(?:\.[^@]*)?(@.+)?")
-_KEYS = ("Name", "Icon", "Hidden", "Categories")
+_SINGLE = ("DBusActivatable", "SingleMainWindow", "X-GNOME-SingleWindow")
+_KEYS = ("Name", "Icon", "Hidden", "Categories", "StartupWMClass", "Exec", "MimeType", *_SINGLE)
 _ESCAPES = {"s": " ", "n": "\n", "t": "\t", "r": "\r"}
+
+_Folders = tuple[tuple[Path, int], ...]  # each with the time of its last change
 
 
 class Entry(NamedTuple):
@@ -21,29 +26,74 @@ class Entry(NamedTuple):
     icon: str
     path: Path
     categories: tuple[str, ...] = ()
+    window_class: str = ""
+    command: str = ""
+    single: bool = False  # started again, it hands over to the copy that runs
 
 
 def find_entry(name: str) -> Entry | None:
-    """The entry that a `desktop-entry` hint names, with or without its suffix."""
-    name = name.removesuffix(".desktop")
-    return _find(name, _folders(), _locale()) if _NAME.fullmatch(name) else None
+    """The entry that a `desktop-entry` hint, a window's class or a Wayland app id names."""
+    return _find(name, _stamped(_folders()), _locale()) if _NAME.fullmatch(name) else None
 
 
 @functools.lru_cache(maxsize=512)
-def _find(name: str, folders: tuple[str, ...], locale: str) -> Entry | None:
-    # Electron apps often name themselves in another case than their file, and a Snap's file
-    # is called snap_app.
-    lower = name.lower()
-    for stem in dict.fromkeys((name, lower, f"{lower}_{lower}", name.replace("-", "/", 1))):
-        for folder in folders:
-            if keys := read_keys(path := Path(folder, "applications", f"{stem}.desktop"), _KEYS):
-                if keys.get("Hidden") == "true":  # the user's way to delete a system entry
-                    return None
-                names = (keys[key] for key in _name_keys(locale) if keys.get(key))
-                checked = plain_notification(next(names, name), "", "", app_icon=keys.get("Icon"))
-                categories = tuple(filter(None, keys.get("Categories", "").split(";")))
-                return Entry(checked.app_name, checked.app_icon, path, categories)
+def _find(name: str, folders: _Folders, locale: str) -> Entry | None:
+    for path in _candidates(name, folders):
+        if keys := read_keys(path, _KEYS):
+            # Hidden is the user's way to delete a system entry.
+            return None if keys.get("Hidden") == "true" else _entry(path, keys, locale)
     return None
+
+
+def _candidates(name: str, folders: _Folders) -> Iterator[Path]:
+    # The suffix may be part of the id, as in org.telegram.desktop. Electron apps often name
+    # themselves in another case than their file, and a Snap's file is called snap_app.
+    bare = name.removesuffix(".desktop")
+    lower = bare.lower()
+    stems = name, bare, f"{bare}.desktop", lower, f"{lower}_{lower}", bare.replace("-", "/", 1)
+    for stem in dict.fromkeys(stems):
+        yield from (folder / f"{stem}.desktop" for folder, _ in folders)
+    if file := _by_window_class(folders).get(lower):
+        yield from (folder / file for folder, _ in folders)
+
+
+@functools.lru_cache(maxsize=1)
+def _by_window_class(folders: _Folders) -> dict[str, str]:
+    """File names. An app's helper entries share its class, and are not in the menu."""
+    found = [
+        (keys.get("NoDisplay") == "true", keys["StartupWMClass"].lower(), path.name)
+        for folder, _ in folders
+        for path in sorted(folder.glob("*.desktop"))
+        if "StartupWMClass" in (keys := read_keys(path, ("StartupWMClass", "NoDisplay")))
+    ]
+    return {name: file for _, name, file in reversed(sorted(found, key=lambda each: each[0]))}
+
+
+def _entry(path: Path, keys: dict[str, str], locale: str) -> Entry:
+    names = (keys[key] for key in _name_keys(locale) if keys.get(key))
+    checked = plain_notification(next(names, path.stem), "", "", app_icon=keys.get("Icon"))
+    # An app that takes links of its own has to pass them to the copy that runs.
+    schemes = set(re.findall(r"x-scheme-handler/([^;]+)", keys.get("MimeType", "")))
+    single = any(keys.get(key) == "true" for key in _SINGLE)
+    return Entry(
+        checked.app_name,
+        checked.app_icon,
+        path,
+        tuple(filter(None, keys.get("Categories", "").split(";"))),
+        keys.get("StartupWMClass", ""),
+        keys.get("Exec", ""),
+        single or (bool(schemes) and "http" not in schemes),
+    )
+
+
+def _stamped(folders: tuple[str, ...]) -> _Folders:
+    """So that an app that is installed later is found."""
+    stamped = []
+    for folder in folders:
+        with contextlib.suppress(OSError):
+            path = Path(folder, "applications")
+            stamped.append((path, path.stat().st_mtime_ns))
+    return tuple(stamped)
 
 
 def _folders() -> tuple[str, ...]:
@@ -77,7 +127,9 @@ def read_keys(path: Path, starts: tuple[str, ...] = ("",)) -> dict[str, str]:
     except OSError:
         return {}
     group = text.partition("[Desktop Entry]")[2].partition("\n[")[0]
-    pairs = (line.partition("=") for line in group.split("\n") if line.startswith(starts))
+    # Most of a file is translations, which a pattern skips faster than a loop does.
+    lines = re.findall(f"\n((?:{'|'.join(starts)}).*)", group)
+    pairs = (line.partition("=") for line in lines)
     return {key.strip(): _unescape(value.strip()) for key, equals, value in pairs if equals}
 
 
