@@ -2,7 +2,6 @@
 
 import datetime
 import re
-import subprocess
 
 import pytest
 from dbus_fast import Variant
@@ -48,8 +47,8 @@ def press(desktop, label):
 def test_a_burst_becomes_one_popup_and_a_click_reaches_the_sender(desktop, app):
     for number in range(11):
         desktop.run("notify-send", "-a", "Chat", "#general", f"{NAMES[number % 5]}: {number}")
-    command = "notify-send", "-a", "Chat", "-A", "default=Open", "#general", "Ana: last"
-    newest = desktop.spawn(*command, stdout=subprocess.PIPE)
+    client = desktop.client()
+    newest = client.notify("#general", "Ana: last", actions=OPEN)
     wait_for(lambda: app.status()["waiting"] == 12)
     assert (desktop.popup_count(), app.toasts) == (0, [])
 
@@ -60,7 +59,7 @@ def test_a_burst_becomes_one_popup_and_a_click_reaches_the_sender(desktop, app):
     assert (group["count"], group["actors"], group["read_at"]) == (12, NAMES, None)
 
     desktop.click_popup()
-    assert newest.communicate(timeout=30)[0] == b"default\n"
+    wait_for(lambda: client.heard("ActionInvoked", newest) == ["default"])
     assert app.json("history")[0]["read_at"]
     assert len(app.toasts) == 1
 
@@ -107,12 +106,12 @@ def test_a_malformed_hint_costs_only_that_hint(desktop, app):
 
 def test_a_sender_is_told_closed_only_when_its_toast_closes_or_it_is_silenced(desktop, app):
     app.configure('[timing]\nwindow = "1h"\n[[rule]]\napp = "muted"\naction = "silent"')
-    waiter = desktop.spawn("notify-send", "--wait", "-t", "200", "-a", "Chat", "#general", "Al: hi")
-    wait_for(lambda: app.status()["waiting"])
+    client = desktop.client()
+    number = client.notify("#general", "Al: hi", timeout=200)
     desktop.run("notify-send", "--wait", "-a", "Muted", "Hello", check=True)
-    assert waiter.poll() is None
+    assert client.heard("NotificationClosed", number) == []
     app.run("flush")
-    assert waiter.wait(30) == 0
+    wait_for(lambda: client.heard("NotificationClosed", number))
 
 
 def test_actions_stay_usable_from_the_history_after_the_toast_has_expired(desktop, app):
@@ -177,7 +176,8 @@ def test_feedback_and_critical_warnings_pass_at_once(desktop, app):
 def test_pictures_survive_the_wait(desktop, app):
     Image.new("RGB", (8, 8), "red").save(icon := desktop.home / "icon.png")
     blue = Variant("(iiibiiay)", [3, 2, 12, False, 8, 3, (b"\0\0\xff" * 4 * 2)[:21]])
-    desktop.client().notify("#a", "Ana: hi", icon=icon.as_uri(), hints={"image-data": blue})
+    for text in ("Ana: hi", "Ana: there"):
+        desktop.client().notify("#a", text, icon=icon.as_uri(), hints={"image-data": blue})
     icon.unlink()
     toast = flushed(app)
     pictures = [toast.app_icon, toast.hints["image-path"]]
@@ -216,9 +216,10 @@ def test_another_apps_inhibition_holds_toasts_until_it_leaves(desktop, app):
 def test_a_toasts_buttons_snooze_and_mute(desktop, app):
     client = desktop.client()
     client.notify("#general", "Ana: hi")
+    client.notify("#general", "Ben: hi")
     flushed(app)
     press(desktop, "Snooze")
-    wait_for(lambda: app.status()["snoozed"] == 1 and not desktop.popup_count())
+    wait_for(lambda: app.status()["snoozed"] == 2 and not desktop.popup_count())
     app.run("snooze", app.json("history")[0]["id"], "0.1s")
     press(desktop, "Mute")
     wait_for(lambda: "Muted #general in Chat" in app.paths.config.read_text())

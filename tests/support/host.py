@@ -45,10 +45,10 @@ class FakeHost:
         self.loop = asyncio.new_event_loop()
         self.desktop = None
 
-    def receive(self, notification, sender=None, *, toast=True, answer=None):
+    def receive(self, notification, sender=None, *, toast=True, answer=None, sent=None):
         self.received.append(Received(notification, sender, toast))
 
-    def withdraw(self, sender):
+    def withdraw(self, sender, *, seen=False):
         self.withdrawn.append(sender)
 
     def toast_acted(self, toast_id, key, token=None):

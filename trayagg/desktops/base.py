@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from enum import StrEnum
 from typing import Protocol
 
-from trayagg.core.model.notification import Notification
+from trayagg.core.model.notification import Notification, Sent
 from trayagg.core.model.toast import Closed, Hold, Toast, Traits
 from trayagg.core.settings.tables import HoldSettings
 
@@ -59,6 +59,7 @@ class Host(Protocol):
         *,
         toast: bool = True,
         answer: Callable[[], object] | None = None,
+        sent: Sent | None = None,
     ) -> None:
         """Take a notification in. It is stored on return, so the app may be answered.
 
@@ -67,8 +68,11 @@ class Host(Protocol):
         one that the desktop shows itself, or whose app the user has switched off there.
         """
 
-    def withdraw(self, sender: Sender) -> None:
-        """The app closed its notification, and has been told so."""
+    def withdraw(self, sender: Sender, *, seen: bool = False) -> Callable[[], object] | None:
+        """The app closed its notification, or the user did if `seen`. The app has been told.
+
+        If that counts as reading it, the result undoes that, for an app that was only quitting.
+        """
 
     def toast_acted(self, toast_id: int, key: str, token: str | None = None) -> None: ...
 

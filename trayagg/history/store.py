@@ -102,6 +102,12 @@ class Store(History):
             among(ids),
         )
 
+    def groups_read_since(self, ids: Collection[int], since: float) -> list[int]:
+        """Of the groups of these notifications."""
+        groups = f"SELECT grp FROM notifications NOT INDEXED WHERE id IN {AMONG}"
+        sql = f"SELECT id FROM groups NOT INDEXED WHERE id IN ({groups}) AND read_at >= ?"
+        return self._column(sql, among(ids), since)
+
     def mark_read(self, groups: Collection[int], at: float | None) -> None:
         """None opens them again."""
         self.db.execute(

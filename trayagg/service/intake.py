@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from trayagg.core.classify.reader import Reader
 from trayagg.core.engine.engine import Engine
 from trayagg.core.model.effects import PENDING, Cause, Reason, State, Verdict
-from trayagg.core.model.notification import TOAST_HINT, Item, Meaning, Notification
+from trayagg.core.model.notification import TOAST_HINT, Item, Meaning, Notification, Sent
 from trayagg.core.model.toast import Closed
 from trayagg.core.policy.codes import RecentCodes
 from trayagg.core.policy.privacy import without_numbers, without_quote
@@ -49,6 +49,7 @@ class Intake:
         *,
         toast: bool = True,
         answer: Callable[[], object] | None = None,
+        sent: Sent | None = None,
     ) -> None:
         """One whose sender waits."""
 
@@ -59,7 +60,7 @@ class Intake:
             return safe
 
         self._history.available()
-        if verdict := self._admit(notification, sender, secure, toast=toast):
+        if verdict := self._admit(notification, sender, secure, sent, toast=toast):
             self._history.add(verdict)
         self._commands.run_queued()
 
@@ -87,12 +88,20 @@ class Intake:
         return self._history.ask(lambda store: store.cursor(source))
 
     def _admit(
-        self, notification: Notification, sender: Sender | None, secure: Secure, *, toast: bool
+        self,
+        notification: Notification,
+        sender: Sender | None,
+        secure: Secure,
+        sent: Sent | None = None,
+        *,
+        toast: bool,
     ) -> Verdict | None:
         """The one way in. Returns what is to be stored. After an error, it is shown as it came."""
         try:
             if TOAST_HINT not in notification.hints:
-                return self._place(self._understand(notification), sender, secure, toast=toast)
+                return self._place(
+                    self._understand(notification, sent), sender, secure, toast=toast
+                )
             self._pass_through(self._as_it_came(notification), sender)  # from `trayagg demo`
             return None
         except Exception:
@@ -102,7 +111,7 @@ class Intake:
                 self._pass_through(item, sender)
             return Verdict(self._salvage(item), State.SHOWN, Cause(Reason.FAULT))
 
-    def _understand(self, notification: Notification) -> Item:
+    def _understand(self, notification: Notification, sent: Sent | None) -> Item:
         now = time.time()
         if not 0 <= now - self._settings_checked < _SETTINGS_AGE:
             self._settings_checked = now
@@ -110,7 +119,7 @@ class Intake:
         notification, meaning = self._reader.read(notification)
         if meaning.private:
             meaning = without_quote(meaning)
-        item = Item(self._history.next_id(), now, notification, meaning)
+        item = Item(self._history.next_id(), now, notification, meaning, sent)
         if not (meaning.code or has_pictures(notification)):
             return item
         if self._engine.route(item).action is RuleAction.DROP:

@@ -9,6 +9,7 @@ from msgspec import Struct
 from trayagg.core.model.effects import State, Verdict
 from trayagg.core.model.notification import URGENT, Item
 from trayagg.core.model.toast import Closed
+from trayagg.core.policy.answers import awaits_expiry
 from trayagg.core.policy.limits import MOST_WAITING
 from trayagg.core.settings.times import DAY
 from trayagg.desktops.base import Sender
@@ -35,6 +36,7 @@ class LiveSenders:
         before = self._detach(self._ids[sender]) if sender in self._ids else None
         meaning = item.meaning
         usable = bool(verdict.stored and item.notification.actions) and meaning.kind not in URGENT
+        usable = usable and not awaits_expiry(item)
         covered = before.covered if before and before.thread == meaning.thread else []
         if meaning.close_means_read or meaning.close_means_focus:
             covered += filter(None, (item.id, verdict.twin))

@@ -66,7 +66,8 @@ def _by_window_class(folders: _Folders) -> dict[str, str]:
         for path in sorted(folder.glob("*.desktop"))
         if "StartupWMClass" in (keys := read_keys(path, ("StartupWMClass", "NoDisplay")))
     ]
-    return {name: file for _, name, file in reversed(sorted(found, key=lambda each: each[0]))}
+    found.sort(key=lambda each: each[0])
+    return {name: file for _, name, file in reversed(found)}
 
 
 def _entry(path: Path, keys: dict[str, str], locale: str) -> Entry:

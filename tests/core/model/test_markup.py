@@ -29,6 +29,17 @@ from trayagg.core.model.text import clean, safe_link
         ('<img src="/a.png" alt="cat"/>!', "cat!", ""),
         ("<a href='http://a.test/?a&b'>x</a>", "x", '<a href="http://a.test/?a&amp;b">x</a>'),
         ('<a href="file:///etc/passwd">x</a>', "x", ""),
+        *(
+            (text, text, "")
+            for text in (
+                "loop while x<i and j>y holds",
+                "if a<b and c=1>d",
+                "a<b>c, List<i>, and the tag <u>",
+                "0<p or q>1; close it with </div>",
+                "n <img of cats> m",
+            )
+        ),
+        ("<b>x</b> if a<b and c>d", "x if a<b and c>d", "<b>x</b> if a&lt;b and c&gt;d"),
         ("a <\u200cb &\u200c c", "a <b & c", ""),
     ],
 )

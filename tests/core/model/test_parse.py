@@ -32,9 +32,13 @@ def test_long_text_is_cut_and_marked():
 
 def test_actions_and_hints_are_limited():
     names = [str(number) for number in range(1000)]
-    parsed = parse_notification(actions=names, hints=dict.fromkeys(names, "x" * 9999))
+    hints = (
+        dict.fromkeys(names[:60], "x" * 9999) | {"category": "im"} | dict.fromkeys(names[60:], 1)
+    )
+    parsed = parse_notification(actions=names, hints=hints)
     assert len(parsed.actions) == parse.MAX_ACTIONS
-    assert [len(value) for value in parsed.hints.values()] == [parse.MAX_VALUE] * parse.MAX_HINTS
+    assert (len(parsed.hints["0"]), parsed.hints["category"]) == (parse.MAX_VALUE, "im")
+    assert len(str(parsed.hints)) < parse.MAX_HINTS_LENGTH and "999" not in parsed.hints
 
 
 @pytest.mark.parametrize(

@@ -84,7 +84,7 @@ def test_one_notification_is_the_original_with_its_buttons_before_ours():
     content = toast(original, traits=Traits(buttons=3))
     assert (content.summary, content.body, content.app_icon) == ("#general", "Ana: hi", "face")
     assert content.actions == (*actions, (SNOOZE, "Snooze"))
-    assert content.urgency == NORMAL
+    assert content.urgency == CRITICAL
 
 
 def test_the_reply_box_is_offered_only_where_the_desktop_has_one():

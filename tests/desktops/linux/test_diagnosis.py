@@ -15,11 +15,11 @@ def examine(desktop, monkeypatch):
 def test_doctor_names_the_daemon_whether_or_not_the_service_runs(desktop, monkeypatch):
     before = desktop.owner_pid()
     with monkeypatch.context() as patch:
-        server, _ = examine(desktop, patch)
+        server, *_ = examine(desktop, patch)
     assert server.ok and "dunst owns" in server.text and "front" in server.text
     assert desktop.owner_pid() == before
     with hosting(desktop) as host:
-        server, _ = host.do(diagnose)
+        server, *_ = host.do(diagnose)
     assert server.ok and "trayagg owns" in server.text and "dunst draws" in server.text
 
 

@@ -29,6 +29,7 @@ Only these move it on:
     from        by                                   to
     pending     its toast                            SHOWN alone, or COMBINED with others
     pending     `read`, `opened`                     READ
+    pending     `withdraw`, for a program's notice   WITHDRAWN
     pending     a newer state of the same thing      REPLACED
     WAITING     `configure`, if a rule now says so   SILENT
     WAITING     `focused`, `spare`                   SILENT
@@ -52,7 +53,7 @@ from trayagg.core.engine.repeats import Mirrors, Slots, is_edit
 from trayagg.core.engine.visible_toasts import VisibleToasts
 from trayagg.core.model.effects import Cause, Effect, Gone, Moved, Reason, State, Verdict
 from trayagg.core.model.grouping import conversation, is_seen_in
-from trayagg.core.model.notification import URGENT, WRITTEN, ForMe, Item, Kind
+from trayagg.core.model.notification import REACTIONS, URGENT, WRITTEN, ForMe, Item, Kind
 from trayagg.core.model.toast import Closed, Hold, Traits, VisibleToast
 from trayagg.core.policy.for_me import Addressing
 from trayagg.core.policy.limits import MOST_WAITING, RUSH_SECONDS, Bursts, Guesses, Pace, shortened
@@ -198,9 +199,11 @@ class Engine:
 
     @_event
     def withdraw(self, item_id: int, now: float) -> None:
-        """Its app closed it without saying that it was read, so it still counts."""
-        if item := self._pending.get(item_id):
+        """Its app closed it without saying that it was read. What people did still counts."""
+        if (item := self._pending.get(item_id)) and _is_from_somebody(item):
             self._pending.revise(item.without_actions())
+        elif item and self._pending.remove(item_id):
+            self._effects.append(Moved([item_id], State.WITHDRAWN, Cause()))
         elif (item := self._visible.item(item_id)) and item.meaning.kind not in WRITTEN:
             self._visible.withdraw({item_id}, now)
 
@@ -441,6 +444,14 @@ class Engine:
 def _as_usual(route: Route) -> Route:
     return dataclasses.replace(
         route, action=RuleAction.CLUSTER, cause=Cause(Reason.TOO_MANY_AT_ONCE)
+    )
+
+
+def _is_from_somebody(item: Item) -> bool:
+    """Chat apps close their own after a few seconds, in place of a timeout."""
+    meaning = item.meaning
+    return meaning.kind in WRITTEN | REACTIONS or (
+        meaning.kind is Kind.OTHER and bool(meaning.actor)
     )
 
 

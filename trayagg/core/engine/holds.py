@@ -6,6 +6,7 @@ from collections.abc import Set
 from trayagg.core.model.effects import Reason
 from trayagg.core.model.notification import CRITICAL, TRACK_SLOT, URGENT, ForMe, Item, Kind
 from trayagg.core.model.toast import Hold
+from trayagg.core.policy.answers import is_surely_answer
 from trayagg.core.policy.for_me import Addressing
 from trayagg.core.policy.rules import Route
 from trayagg.core.settings import schedule
@@ -49,7 +50,7 @@ class Holds:
         if meaning.kind is Kind.WARNING and critical:
             return None
         grounds = {
-            Allow.URGENT: meaning.kind in URGENT,
+            Allow.URGENT: meaning.kind in URGENT or is_surely_answer(item),
             Allow.RULES: route.action is RuleAction.NOW and route.cause.reason is Reason.RULE,
             Allow.PEOPLE: self._addressing.is_from_my_people(item),
             Allow.MENTIONS: meaning.for_me in (ForMe.MENTION, ForMe.WORD),

@@ -2,18 +2,20 @@
 
 from array import array
 from collections import deque
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import count
 
 from msgspec.structs import replace
 
 from trayagg.core.model import grouping
-from trayagg.core.model.effects import Effect, Gone, Hide, Show, State
+from trayagg.core.model.effects import Effect, Gone, Hide, Moved, Show, State
 from trayagg.core.model.notification import NORMAL, URGENT, Item
-from trayagg.core.model.toast import Closed, Hold, Traits, VisibleToast
+from trayagg.core.model.toast import Closed, DesktopRules, Hold, Toast, Traits, VisibleToast
 from trayagg.core.policy.rules import Rulebook
 from trayagg.core.settings.programs import NO_SOUND
 from trayagg.core.settings.tables import Settings
+from trayagg.core.toasts import separation
 from trayagg.core.toasts.compose import compose, discreet, opens_history
 from trayagg.core.toasts.concealing import concealed
 from trayagg.core.toasts.importance import leading
@@ -51,7 +53,7 @@ class VisibleToasts:
     def showing(self, item: Item, now: float, longest: float) -> VisibleToast | None:
         """The toast for this item's thread, if the user can still be looking at it."""
         shown = self._by_subject.get(_subject(item)) if self._by_subject else None
-        if not shown or not shown.items:
+        if not shown or not shown.items or not self._may_share(shown, item):
             return None
         return shown if 0 <= now - shown.since < min(longest, self.traits.visible_for) else None
 
@@ -60,14 +62,19 @@ class VisibleToasts:
 
     def show(self, items: list[Item], now: float, *, digest: bool = False) -> None:
         items.sort(key=lambda item: item.id)
+        parts = self._separate(items, now, digest=digest)
+        if off := {item.id for item in items}.difference(it.id for part in parts for it in part):
+            self._effects += Moved(off, State.LEFT), Gone(off, Closed.EXPIRED)
         # One that has hung there would hide the news among the old.
-        for stale in filter(None, map(self._by_subject.get, set(map(_subject, items)))):
-            if stale.one_topic:
-                self.take_down(stale, Closed.EXPIRED)
-        if digest or items[-1].meaning.kind not in URGENT:
-            self._recent.append(now)
-        self._draw(self.new_id(), items, items, now, now, digest=digest, interrupts=True)
-        self._trim()
+        for part in parts:
+            for stale in filter(None, map(self._by_subject.get, set(map(_subject, part)))):
+                if stale.one_topic and self._may_share(stale, part[-1]):
+                    self.take_down(stale, Closed.EXPIRED)
+        for part in parts:
+            if digest or part[-1].meaning.kind not in URGENT:
+                self._recent.append(now)
+            self._draw(self.new_id(), part, part, now, now, digest=digest, interrupts=True)
+            self._trim()
 
     def show_at_once(self, item: Item, longest: float) -> None:
         shown = self.showing(item, item.at, longest)
@@ -83,7 +90,11 @@ class VisibleToasts:
 
     def extend(self, toast_id: int, items: list[Item], now: float) -> None:
         shown = self._shown[toast_id]
-        self._redraw(shown, [*shown.items, *items], items, now)
+        grown = [*shown.items, *items]
+        if self._separate(grown, now, digest=shown.digest) == [grown]:
+            self._redraw(shown, grown, items, now)
+        else:
+            self.show(items, now)
 
     def swap(self, shown: VisibleToast, item: Item, now: float) -> None:
         """A newer state takes over a toast."""
@@ -129,6 +140,24 @@ class VisibleToasts:
             self._effects.append(Gone(shown.ids, reason))
         return shown
 
+    @property
+    def _desktop_rules(self) -> DesktopRules | None:
+        return rules if (rules := self.traits.rules) and rules.differ() else None
+
+    def _separate(self, items: list[Item], now: float, *, digest: bool) -> list[list[Item]]:
+        if not (rules := self._desktop_rules):
+            return [items]
+        return separation.separate(items, partial(self._wordings, 0, now=now, digest=digest), rules)
+
+    def _wordings(
+        self, toast_id: int, items: list[Item], *, now: float, digest: bool
+    ) -> Iterator[Toast]:
+        items = concealed(items, self.rules.hides)
+        return separation.wordings(compose(toast_id, items, now, self.traits, digest=digest), items)
+
+    def _may_share(self, shown: VisibleToast, item: Item) -> bool:
+        return not (rules := self._desktop_rules) or separation.may_share(shown.lead, item, rules)
+
     def _trim(self) -> None:
         if len(self._shown) > MOST_TOASTS:
             self.take_down(next(iter(self._shown.values())), Closed.EXPIRED)
@@ -160,13 +189,14 @@ class VisibleToasts:
         interrupts: bool = False,
     ) -> None:
         newest = items[-1]
-        toast = compose(
-            toast_id, concealed(items, self.rules.hides), now, self.traits, digest=digest
-        )
+        wordings = partial(self._wordings, toast_id, now=now, digest=digest)
+        rules = self._desktop_rules
+        toast = separation.fitted(items, wordings, rules) if rules else next(wordings(items))
         if Hold.SHARING in self._holds:
             toast = discreet(toast, newest.meaning.kind)
         # Being away or locked is no request for quiet: a call should ring.
-        repeated = not interrupts and newest.meaning.kind not in URGENT
+        replaced = toast.sent and newest.at == now  # by its app, which chose its sound
+        repeated = not (interrupts or replaced) and newest.meaning.kind not in URGENT
         hushed, sound = self._holds - {Hold.LOCKED, Hold.AWAY}, self.rules.sound_of(items)
         if repeated or hushed or sound:
             toast = replace(toast, silent=True)

@@ -19,6 +19,7 @@ class State(StrEnum):
     SILENT = "silent"
     READ = "read"  # before its toast
     REPLACED = "replaced"  # by a newer one
+    WITHDRAWN = "withdrawn"  # by its app, before its toast
     DUPLICATE = "duplicate"
     LEFT = "left"  # to the desktop
 
@@ -32,6 +33,7 @@ class Reason(StrEnum):
     NONE = ""
     URGENT = auto()
     FOR_ME = auto()
+    ANSWER = auto()
     RULE = auto()
     BUILT_IN_RULE = auto()
     DIGEST = auto()

@@ -11,8 +11,10 @@ from trayagg.core.model.text import clean, safe_link
 _STYLES = {"b": "b", "strong": "b", "i": "i", "em": "i", "u": "u", "a": "a"}
 _BLOCKS = "blockquote|div|h[1-6]|li|ol|p|pre|ul"
 _INLINE = "big|body|code|del|font|html|qt|s|small|span|strike|sub|sup|tt"
+# The first has a value, so that "x<i and j>y" is no tag.
+_ATTRIBUTES = r"(?:\s++[\w:-]++\s*+=[^<>]*+|\s*+/?)"
 _TAG = re.compile(
-    rf"<(/?)(?:({_BLOCKS})|({'|'.join(_STYLES)}|{_INLINE}|br|img))(\s[^<>]*+|/)?>",
+    rf"<(/?)(?:({_BLOCKS})|({'|'.join(_STYLES)}|{_INLINE}|br|img))({_ATTRIBUTES})>",
     re.IGNORECASE | re.ASCII,
 )
 _HREF, _ALT = (
@@ -26,6 +28,11 @@ _XML_ENTITIES = {"amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'"}
 def escape(text: str) -> str:
     """Plain text as the body of a toast."""
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def anchor(link: str) -> str:
+    """The opening tag."""
+    return '<a href="' + escape(link).replace('"', "&quot;") + '">'
 
 
 def unescape(text: str) -> str:
@@ -43,6 +50,7 @@ def decode(body: str) -> tuple[str, str]:
     parts = _TAG.split(body)
     tags = list(zip(parts[1::5], parts[2::5], parts[3::5], parts[4::5], parts[5::5], strict=True))
     closed = {block or name for slash, block, name, _, _ in tags if slash}
+    opened = {block or name for slash, block, name, _, _ in tags if not slash}
     page = _Page()
     page.write(parts[0])
     for slash, block, name, attributes, after in tags:
@@ -50,10 +58,12 @@ def decode(body: str) -> tuple[str, str]:
         tag = written.lower()
         if tag == "br":
             page.write("\n")
-        elif tag == "img" and attributes:
+        elif tag == "img" and "=" in attributes:
             page.write(_attribute(_ALT, attributes))
-        elif written not in closed and written not in ("b", "i", "u"):
+        elif written not in closed and (attributes or not _may_stay_open(written, page, after)):
             page.write(f"<{written}{attributes or ''}>")  # as in "use a <div>" or "Box<B>"
+        elif slash and written not in opened and tag not in ("a", "b", "i", "u"):
+            page.write(f"</{written}>")
         elif block:
             page.end_line()
         elif style := _STYLES.get(tag):
@@ -64,6 +74,11 @@ def decode(body: str) -> tuple[str, str]:
         if after:
             page.write(after)
     return page.finish()
+
+
+def _may_stay_open(tag: str, page: "_Page", after: str) -> bool:
+    """Senders that cut their text lose the closing tag, but "List<u>" and "a<b>c" have none."""
+    return tag in ("b", "i", "u") and bool(after.strip()) and not page.in_word
 
 
 class _Page:
@@ -84,6 +99,10 @@ class _Page:
             self.plain.append(text)
             self.markup.append(escape(text))
 
+    @property
+    def in_word(self) -> bool:
+        return bool(self.plain) and self.plain[-1][-1:].isalnum()
+
     def end_line(self) -> None:
         if self.plain and not self.plain[-1].endswith("\n"):
             self.write("\n")
@@ -94,7 +113,7 @@ class _Page:
         if style != "a":
             self.markup.append(f"<{style}>")
         elif link := safe_link(unescape(_attribute(_HREF, attributes))):
-            self.markup.append('<a href="' + escape(link).replace('"', "&quot;") + '">')
+            self.markup.append(anchor(link))
         else:
             return
         self.styles.append(style)

@@ -3,7 +3,8 @@
 The history stores them as JSON by field name, so a released field keeps its name and meaning.
 """
 
-from enum import StrEnum
+from enum import IntEnum, StrEnum
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -88,6 +89,11 @@ class Notification(Struct, frozen=True, omit_defaults=True, gc=False):
     image: str = ""  # a theme name or an absolute path
     pixels: Pixels | None = None  # saved on arrival, after which `image` names the file
 
+    @property
+    def transient(self) -> bool:
+        """Its sender asks that it not be kept."""
+        return self.hints.get("transient", False) not in (False, "", "0", "false")
+
 
 class Meaning(Struct, frozen=True, omit_defaults=True, gc=False):
     """Who and where a notification is from, and what sort of thing it is."""
@@ -118,14 +124,38 @@ class Meaning(Struct, frozen=True, omit_defaults=True, gc=False):
     why: str = ""  # which profile or layout decided
 
 
-class Item(Struct, frozen=True, gc=False):
+class Waiting(IntEnum):
+    """Whether a script waits for a notification's end."""
+
+    NO = 0
+    PERHAPS = 1  # it has actions, and comes from an interpreter
+    SURELY = 2
+
+
+class Sent:
+    """An app's call as it came, for a notification that is shown alone.
+
+    It is no Struct, so no encoder can write it to disk: nothing in it is masked.
+    """
+
+    __slots__ = ("__weakref__", "arguments", "at", "id", "waiting")
+
+    def __init__(self, id: int, at: float) -> None:
+        self.id, self.at, self.waiting = id, at, Waiting.NO
+        self.arguments: list[Any] | None = None  # of Notify; None once their memory was needed
+
+
+class Item(Struct, frozen=True, omit_defaults=True, gc=False):
     """A notification that has arrived and been understood."""
 
     id: int
     at: float
     notification: Notification
     meaning: Meaning
+    sent: Sent | None = None
 
     def without_actions(self) -> "Item":
         """For one whose sender can no longer be reached."""
-        return replace(self, notification=replace(self.notification, actions=()))
+        if not self.notification.actions:
+            return self
+        return replace(self, notification=replace(self.notification, actions=()), sent=None)

@@ -20,14 +20,15 @@ MAX_BODY = 10_000  # markup included
 MAX_VALUE = 4_096  # a hint, an action's key, a path
 MAX_ACTIONS = 32
 MAX_HINTS = 64
+MAX_HINTS_LENGTH, SHORT_HINT = 8_192, 100  # of all together, besides the short ones
 MAX_PICTURE_SIDE = 4_096
 MAX_PICTURE_BYTES = 16 * 2**20
 MAX_TIMEOUT = 2**31 - 1
 
 # Each has had several names; the newest comes first.
-_PIXELS_HINTS = ("image-data", "image_data", "icon_data")
-_IMAGE_HINTS = ("image-path", "image_path")
-_OWN_FIELDS = frozenset(("urgency", *_PIXELS_HINTS, *_IMAGE_HINTS))
+PIXELS_HINTS = ("image-data", "image_data", "icon_data")
+IMAGE_HINTS = ("image-path", "image_path")
+_OWN_FIELDS = frozenset(("urgency", *PIXELS_HINTS, *IMAGE_HINTS))
 _FILE_URI = re.compile(r"file:(?://(?:localhost)?)?(?:/(?=[a-z]:/)|(?=/(?!/)))", re.IGNORECASE)
 _PATH_OR_THEME_NAME = re.compile(r"/|[A-Za-z]:[/\\]|[^/\\:]++$")
 
@@ -48,6 +49,7 @@ def parse_notification(
     urgency = hints.get("urgency")
     pixels, image = None, ""
     others: dict[str, Hint] = {}
+    room = MAX_HINTS_LENGTH
     for name, value in (
         islice(hints.items(), MAX_HINTS) if len(hints) > MAX_HINTS else hints.items()
     ):
@@ -56,7 +58,11 @@ def parse_notification(
                 pixels, image = _picture(hints)
         elif isinstance(name, str) and len(name) <= MAX_NAME and name.isprintable():
             if isinstance(value, str):
-                others[name] = _text(value, MAX_VALUE)
+                text = _text(value, MAX_VALUE)
+                if (length := len(name) + len(text)) <= SHORT_HINT:
+                    others[name] = text
+                elif length <= room:
+                    others[name], room = text, room - length
             elif isinstance(value, int):
                 if -(2**63) <= value < 2**63:
                     others[name] = value
@@ -64,7 +70,7 @@ def parse_notification(
                 others[name] = value
     return Notification(
         app_name=_line(app_name, MAX_NAME),
-        app_icon=_icon(app_icon) if app_icon else "",
+        app_icon=parse_icon(app_icon) if app_icon else "",
         summary=_line(summary, MAX_SUMMARY),
         body=plain,
         markup=markup,
@@ -121,7 +127,7 @@ def _actions(flat: object) -> tuple[Action, ...]:
     return tuple(labels.items())
 
 
-def _icon(value: object) -> str:
+def parse_icon(value: object) -> str:
     if not isinstance(value, str) or len(value) > MAX_VALUE:
         return ""
     if uri := _FILE_URI.match(value):
@@ -130,12 +136,12 @@ def _icon(value: object) -> str:
 
 
 def _picture(hints: dict[object, object]) -> tuple[Pixels | None, str]:
-    pixels = (_pixels(hints.get(name)) for name in _PIXELS_HINTS)
-    images = (_icon(hints.get(name)) for name in _IMAGE_HINTS)
+    pixels = (parse_pixels(hints.get(name)) for name in PIXELS_HINTS)
+    images = (parse_icon(hints.get(name)) for name in IMAGE_HINTS)
     return next(filter(None, pixels), None), next(filter(None, images), "")
 
 
-def _pixels(value: object) -> Pixels | None:
+def parse_pixels(value: object) -> Pixels | None:
     match value:
         case [int(width), int(height), int(stride), int(alpha), 8, int(channels), data] if (
             isinstance(data, bytes | bytearray | memoryview | list)

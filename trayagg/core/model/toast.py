@@ -3,10 +3,11 @@
 import math
 from collections.abc import Collection
 from enum import IntEnum, StrEnum
+from typing import Protocol
 
 from msgspec import Struct
 
-from trayagg.core.model.notification import Item, Notification
+from trayagg.core.model.notification import Item, Notification, Sent
 
 
 class Toast(Struct, frozen=True):
@@ -17,6 +18,27 @@ class Toast(Struct, frozen=True):
     entry: str = ""  # that app's desktop entry; empty when it speaks for several, or for trayagg
     urgent: bool = False
     silent: bool = False
+    sender: str = ""  # the name that its app gave itself, which the desktop's rules go by
+    sent: Sent | None = None  # drawn in place of `content` where it can be, with the next two
+    age: str = ""
+    raised: bool = False  # to the urgency of `content`
+
+
+class Treatment(Struct, frozen=True):
+    """What the desktop's own settings do with a notification."""
+
+    rules: frozenset[int] = frozenset()  # those that match
+    alone: bool = False  # one of them runs a script for it
+    off: bool = False  # its app is switched off
+
+
+class DesktopRules(Protocol):
+    def differ(self) -> bool:
+        """False if all notifications are treated alike."""
+
+    def of_item(self, item: Item) -> Treatment: ...
+
+    def of_toast(self, toast: Toast) -> Treatment: ...
 
 
 class VisibleToast(Struct):
@@ -45,6 +67,8 @@ class Traits(Struct, frozen=True):
     reply: bool = False  # it can draw a reply box
     visible_for: float = math.inf  # seconds, where a toast leaves the screen without a signal
     lowest_urgency: int = 0  # its own Do Not Disturb swallows any toast below this
+    links: bool = False  # a link's text may differ from its address
+    rules: DesktopRules | None = None
 
 
 class Closed(IntEnum):

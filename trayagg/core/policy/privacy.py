@@ -22,8 +22,11 @@ def storable(item: Item, route: Route, privacy: Privacy) -> Item | None:
     meaning, history = item.meaning, route.history
     if route.action is RuleAction.DROP:
         return None
-    if history is False or (meaning.kind is Kind.FEEDBACK and not history):
+    passing = meaning.kind is Kind.FEEDBACK or item.notification.transient
+    if history is False or (passing and not history):
         return None
+    if item.sent:
+        item = Item(item.id, item.at, item.notification, meaning)
     item = marked_hidden(item, route)
     if meaning.code:
         item = replace(item, meaning=replace(item.meaning, code=None))

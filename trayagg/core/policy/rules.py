@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from trayagg.core.language import _
 from trayagg.core.model.effects import Cause, Reason
 from trayagg.core.model.grouping import conversation
-from trayagg.core.model.notification import URGENT, Item, Kind, Meaning
+from trayagg.core.model.notification import URGENT, WRITTEN, Item, Kind, Meaning
 from trayagg.core.model.recent import remember
+from trayagg.core.policy.answers import is_answer
 from trayagg.core.policy.limits import MOST_WAITING, SHOWN_LENGTH
 from trayagg.core.policy.matching import Matcher, just_thread
 from trayagg.core.policy.precedence import SILENCING, deciders
@@ -54,7 +55,8 @@ class Rulebook:
         # An arrival is asked about twice: before its sender's reply, and after.
         if item is not self._last[0]:
             meaning, matching = item.meaning, self._matcher.matching(item)
-            route = self._routes(matching, meaning.kind, meaning.guessed, bool(meaning.for_me))
+            marks = meaning.guessed, bool(meaning.for_me), is_answer(item)
+            route = self._routes(matching, meaning.kind, *marks)
             self._last = item, route
             if len(item.notification.body) > SHOWN_LENGTH and route.sound:
                 remember(self._sounds_of_long, item.id, route.sound, MOST_WAITING)
@@ -75,7 +77,14 @@ class Rulebook:
             unruled |= not sound
         return None if unruled else NO_SOUND
 
-    def _combine(self, matching: tuple[int, ...], kind: Kind, guessed: bool, for_me: bool) -> Route:
+    def _combine(
+        self,
+        matching: tuple[int, ...],
+        kind: Kind,
+        guessed: bool,
+        for_me: bool,
+        answer: bool = False,
+    ) -> Route:
         rules, urgent = self._rules, kind in URGENT
         chosen = deciders(rules, matching, kind, guessed=guessed, for_me=for_me)
         acting, timed, storing, hiding, sounding, running = chosen
@@ -85,7 +94,12 @@ class Rulebook:
         if urgent and acting is None and timed is None:
             deciding = []  # it is at once for its own sake, and no hold may take that for a rule's
         usual = RuleAction.NOW if urgent and timed is None else RuleAction.CLUSTER
-        if for_me and acting is None and usual is RuleAction.CLUSTER:
+        own_timing = timed is not None and timed < self._own
+        if answer and acting is None and not (urgent or own_timing):
+            # A message takes along the earlier ones of its app.
+            usual = RuleAction.UNDELAYED if kind in WRITTEN else RuleAction.NOW
+            cause = Cause(Reason.ANSWER)
+        elif for_me and acting is None and usual is RuleAction.CLUSTER:
             usual, cause = RuleAction.UNDELAYED, Cause(Reason.FOR_ME)
         elif not deciding:
             cause = Cause(Reason.URGENT if urgent else Reason.NONE)

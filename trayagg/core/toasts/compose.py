@@ -9,9 +9,11 @@ from trayagg.core.model import grouping
 from trayagg.core.model.notification import (
     CRITICAL,
     DEFAULT_ACTION,
+    ENTRY_HINT,
     NORMAL,
     ORIGIN_HINT,
     REPLY_ACTION,
+    SHOWN_NAME_HINT,
     URGENT,
     Action,
     Item,
@@ -23,14 +25,17 @@ from trayagg.core.settings.times import MINUTE
 from trayagg.core.toasts import summaries
 from trayagg.core.toasts.concealing import sort_of
 from trayagg.core.toasts.importance import Importance, importance, leading
+from trayagg.core.toasts.links import with_links
 
 SNOOZE, MUTE, COPY_CODE = "x-trayagg-snooze", "x-trayagg-mute", "x-trayagg-copy-code"
+OWN_BUTTONS = SNOOZE, MUTE, COPY_CODE
 OWN_NAME = OWN_ICON = "trayagg"
 
 # An ordinary wait is about a minute, and is not worth a line.
 _WORTH_AN_AGE = 2 * MINUTE
 _RINGING = 60_000  # milliseconds; a critical toast would otherwise stay for ever
-_SHARED_HINTS = ("category", "sound-file", "sound-name", "suppress-sound")
+_OF_THE_LEAD = ("sound-file", "sound-name", "suppress-sound")
+_OF_ITS_APP = (ENTRY_HINT, ORIGIN_HINT, SHOWN_NAME_HINT)
 
 
 def compose(
@@ -39,36 +44,48 @@ def compose(
     lead = leading(items)
     urgent = lead.meaning.kind in URGENT and not digest  # what was held is no longer ringing
     one_topic = grouping.one_topic(items)
+    ours, meaning = _spans_apps(items), lead.meaning
     if len(items) == 1:
         content = lead.notification
     else:
         content = _combined(items, lead, one_topic=one_topic, digest=digest)
-    if (age := now - items[-1].at) >= _WORTH_AN_AGE:
-        content = _with_line(content, summaries.age(age))
-    ours = _spans_apps(items)
+        content = with_links(content, items, numbered=traits.links)
+    waited = now - items[-1].at
+    if age := summaries.age(waited) if waited >= _WORTH_AN_AGE else "":
+        content = _with_line(content, age)
+    hints = content.hints
+    if ours:
+        hints = {name: value for name, value in hints.items() if name not in _OF_ITS_APP}
+    elif (meaning.web or meaning.mirrored) and ORIGIN_HINT not in hints:
+        hints = {SHOWN_NAME_HINT: meaning.app_name} | hints  # the toast has the browser's name
     content = replace(
         content,
-        app_name=OWN_NAME if ours else lead.meaning.app_name,
-        app_icon=OWN_ICON if ours else lead.notification.app_icon or lead.meaning.icon,
+        app_name=OWN_NAME if ours else meaning.app_name,
+        app_icon=OWN_ICON if ours else lead.notification.app_icon or meaning.icon,
         actions=_actions(items, lead, traits, urgent=urgent, one_topic=one_topic),
-        # Chat that calls itself critical would otherwise stay up and pierce Do Not Disturb.
-        urgency=lead.notification.urgency if urgent else min(content.urgency, NORMAL),
+        hints=hints,
     )
-    sure = urgent and not lead.meaning.guessed
-    if sure and lead.meaning.kind is Kind.CALL and content.urgency < CRITICAL:
-        # Otherwise some desktops queue it behind the toast that is showing.
+    # Otherwise some desktops queue a call behind the toast that is showing.
+    if raised := urgent and urgency_alone(lead) > content.urgency:
         ringing = _RINGING if content.timeout < 0 else content.timeout
         icon = content.app_icon or "call-start"  # or it would get that of an error
         content = replace(content, app_icon=icon, urgency=CRITICAL, timeout=ringing)
-    return Toast(toast_id, content, "" if ours else lead.meaning.entry, urgent)
+    return Toast(
+        toast_id,
+        content,
+        entry="" if ours else meaning.entry,
+        urgent=urgent,
+        sender="" if ours else lead.notification.app_name,
+        sent=lead.sent if len(items) == 1 else None,
+        age=age,
+        raised=raised,
+    )
 
 
 def urgency_alone(item: Item) -> int:
     """That of the toast which shows it at once."""
-    kind, urgency = item.meaning.kind, item.notification.urgency
-    if kind is Kind.CALL and not item.meaning.guessed:
-        return CRITICAL
-    return urgency if kind in URGENT else min(urgency, NORMAL)
+    sure_call = item.meaning.kind is Kind.CALL and not item.meaning.guessed
+    return CRITICAL if sure_call else item.notification.urgency
 
 
 def opens_history(items: Sequence[Item], lead: Item, *, digest: bool) -> bool:
@@ -90,16 +107,29 @@ def discreet(toast: Toast, kind: Kind) -> Toast:
     content = replace(toast.content, summary=summary, body="", markup="", image="", hints=hints)
     # An app's icon file is often the sender's portrait.
     icon = "" if content.app_icon.startswith("/") else content.app_icon
-    return replace(toast, content=replace(content, app_icon=icon))
+    return replace(toast, content=replace(content, app_icon=icon), sent=None)
 
 
 def _combined(items: Sequence[Item], lead: Item, *, one_topic: bool, digest: bool) -> Notification:
-    sent = lead.notification
+    """It has what all its members have in common, and the sound of the one that it is about."""
+    sent, members = lead.notification, [item.notification for item in items]
     summary, body = summaries.describe(items, digest=digest)
-    shared = (*_SHARED_HINTS, ORIGIN_HINT) if one_topic else _SHARED_HINTS
-    hints = {name: sent.hints[name] for name in shared if name in sent.hints}
-    image = sent.image if one_topic else ""
-    return Notification(summary=summary, body=body, hints=hints, image=image)
+    its_own = (*_OF_THE_LEAD, *_OF_ITS_APP) if one_topic else (*_OF_THE_LEAD, ENTRY_HINT)
+    hints = {
+        name: value
+        for name, value in sent.hints.items()
+        if name in its_own or all(each.hints.get(name) == value for each in members)
+    }
+    urgencies = {each.urgency for each in members}
+    alarming = lead.meaning.kind in URGENT and not digest
+    return Notification(
+        summary=summary,
+        body=body,
+        hints=hints,
+        urgency=sent.urgency if alarming or len(urgencies) == 1 else NORMAL,
+        timeout=sent.timeout if all(each.timeout == sent.timeout for each in members) else -1,
+        image=sent.image if one_topic else "",
+    )
 
 
 def _with_line(content: Notification, line: str) -> Notification:

@@ -15,12 +15,14 @@ _STATES = {
     State.SILENT: N_("silent"),
     State.READ: N_("read before its toast"),
     State.REPLACED: N_("replaced by a newer one"),
+    State.WITHDRAWN: N_("withdrawn by its app"),
     State.DUPLICATE: N_("duplicate"),
     State.LEFT: N_("left to the desktop"),
 }
 _REASONS = {
     Reason.URGENT: N_("urgent"),
     Reason.FOR_ME: N_("for me"),
+    Reason.ANSWER: N_("brief or waited for"),
     Reason.RULE: N_("rule {number}"),
     Reason.BUILT_IN_RULE: N_("built-in rule"),
     Reason.DIGEST: N_("held for the digest by rule {number}"),

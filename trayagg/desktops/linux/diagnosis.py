@@ -8,6 +8,7 @@ from trayagg.desktops.base import Mode
 from trayagg.desktops.linux.backends import gnome
 from trayagg.desktops.linux.backends.daemon import launch
 from trayagg.desktops.linux.backends.survey import survey
+from trayagg.desktops.linux.daemon_rules.treatments import READERS
 from trayagg.desktops.linux.dbus.bus import Bus, BusError, Remote, session_address
 from trayagg.desktops.linux.dbus.names import NAME, PATH
 from trayagg.desktops.linux.desktop import NO_BUS
@@ -18,7 +19,7 @@ SERVER, TRAY = "notification server", "tray"
 async def diagnose() -> list[Check]:
     try:
         with contextlib.closing(await Bus.open(session_address())) as bus:
-            return [await _server(bus), await _tray(bus)]
+            return [await _server(bus), *await _rules(bus), await _tray(bus)]
     except BusError:
         remedy = "Run trayagg in your desktop session, or set DBUS_SESSION_BUS_ADDRESS."
         return [Check("session bus", False, NO_BUS, remedy)]
@@ -39,6 +40,19 @@ async def _behind(bus: Bus) -> str:
         if (fit := await survey(bus, connection)).mode is Mode.FRONT:
             return f"{fit.quirks.name} draws its toasts, and takes over if it stops."
     return "No other server waits behind it."
+
+
+async def _rules(bus: Bus) -> list[Check]:
+    daemons = [(await launch.inspect(bus, each)).launch for each in await bus.queue(NAME)]
+    daemon = next(filter(None, daemons), None)
+    if not daemon or daemon.quirks.name not in READERS:
+        return []
+    found, name = daemon.rules(), f"{daemon.quirks.name}'s rules"
+    remedy = "Correct it, or what it is meant to hide may show in a combined toast."
+    count = sum(bool(rule.conditions) for rule in found.rules)
+    return [Check(name, False, f"Could not read {each}", remedy) for each in found.problems] or [
+        Check(name, True, f"All were read. With conditions: {count}.")
+    ]
 
 
 async def _tray(bus: Bus) -> Check:

@@ -7,7 +7,7 @@ from itertools import chain
 
 from trayagg.core.engine.engine import Engine
 from trayagg.core.model.errors import TrayaggError
-from trayagg.core.model.notification import URGENT
+from trayagg.core.model.notification import URGENT, Item
 from trayagg.core.model.toast import Closed
 from trayagg.core.policy.limits import MOST_WAITING
 from trayagg.desktops.base import Sender
@@ -107,20 +107,34 @@ class GroupChanges:
         await self._jobs.run(steps)
         self._retention.tidy()
 
-    def withdrawn(self, sender: Sender) -> None:
+    def withdrawn(self, sender: Sender, *, seen: bool = False) -> Callable[[], object] | None:
         """Its app closed a notification, which for some apps means that it was read."""
         if not (found := self._senders.withdrawn(sender)):
-            return
+            return None
         item_id, covered, read = found
+        now, engine = time.time(), self._engine
+        if seen:
+            covered, read = [item_id], True
+        elif not covered:
+            engine.withdraw(item_id, now)
+            return None
+        waiting = [it for each in covered if engine.is_pending(each) and (it := engine.find(each))]
         if read:
             self._items.visited(item_id)
-            self._engine.read(covered, time.time())
+            engine.read(covered, now)
             self._senders.gone(covered, Closed.DISMISSED)
             self.seen(covered)
-        elif covered:
-            self._engine.spare(covered, time.time())
         else:
-            self._engine.withdraw(item_id, time.time())
+            engine.spare(covered, now)
+        return lambda: self._unsee(covered, waiting, now)
+
+    def _unsee(self, ids: list[int], waiting: list[Item], since: float) -> None:
+        """Their app closed them because it was quitting."""
+        back = [item for item in waiting if not self._engine.is_pending(item.id)]
+        self._engine.restore([(item, None) for item in back], time.time())
+        self._jobs.write_when_filed(
+            lambda store: store.mark_read(store.groups_read_since(ids, since), None)
+        )
 
     def seen(self, ids: Collection[int]) -> None:
         """Mark their groups read, except those with something that the user has yet to see."""

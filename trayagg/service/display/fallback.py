@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from trayagg.core.model.toast import Closed, Toast, Traits
 from trayagg.desktops import platforms
 from trayagg.ipc.protocol import DrawToast, HideToast
@@ -36,7 +38,7 @@ class Fallback:
             if self._subscribers.tray:
                 break
             await asyncio.sleep(pause)
-        if not self._subscribers.tell_tray(DrawToast(toast)):
+        if not self._subscribers.tell_tray(DrawToast(replace(toast, sent=None))):
             await self._plain.show(toast)
             self._closed(toast.id, Closed.EXPIRED)
 

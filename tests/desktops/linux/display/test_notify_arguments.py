@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.client import NAME, PATH, Drawn
-from trayagg.core.model.notification import CRITICAL, NORMAL, TOAST_HINT, Notification
+from trayagg.core.model.notification import NORMAL, TOAST_HINT, Notification
 from trayagg.core.model.toast import Toast
 from trayagg.desktops.linux.backends.daemon.known import DAEMONS
 from trayagg.desktops.linux.backends.plasma.backend import QUIRKS as PLASMA
@@ -63,11 +63,6 @@ def test_a_silent_toast_has_no_sound():
         "suppress-sound": True,
         "desktop-entry": "chat",
     }
-
-
-def test_only_an_urgent_toast_is_critical():
-    assert drawn(urgency=CRITICAL).hints["urgency"] == NORMAL
-    assert drawn(urgency=CRITICAL, toast={"urgent": True}).hints["urgency"] == CRITICAL
 
 
 def test_a_reply_box_needs_a_server_that_has_one():

@@ -7,9 +7,9 @@ from typing import Self
 from dbus_fast import Message
 from msgspec import Struct
 
-from trayagg.core.model.notification import REPLY_ACTION
 from trayagg.desktops.base import Mode
 from trayagg.desktops.linux.backends.daemon.launch import Process
+from trayagg.desktops.linux.daemon_rules.rule import Configuration
 from trayagg.desktops.linux.dbus.bus import DRIVER, Bus
 from trayagg.desktops.linux.dbus.names import NAME
 from trayagg.desktops.linux.display.quirks import UNKNOWN, DaemonQuirks
@@ -118,14 +118,20 @@ class FrontBackend(Backend):
     async def request(self, flags: int) -> None:
         await self.bus.call(DRIVER, "RequestName", "su", NAME, flags)
 
-    async def draw_through(self, connection: str, quirks: DaemonQuirks) -> None:
+    async def draw_through(
+        self, connection: str, quirks: DaemonQuirks, rules: Configuration | None = None
+    ) -> None:
         client = self.client = await self.client_type.of(self.bus, self.host, connection, quirks)
+        if rules:
+            client.treatments.follow(rules)
+        if may_toast := self.server.may_toast:
+            client.treatments.switched_off = lambda notification: not may_toast(notification)
         self.bus.when_gone(connection, self.bus.listen(self._repeat, sender=connection))
-        self.server.borrow(client.capabilities)
+        self.server.draw_through(client)
         self.toasts.settle(Mode.FRONT, in_front_of(quirks.name), client)
 
     def draw_alone(self, description: str) -> None:
-        self.server.borrow([REPLY_ACTION] if self.host.fallback.traits.reply else [])
+        self.server.draw_through(None)
         self.toasts.settle(Mode.OWN, description, None)
 
     async def leave(self) -> None:

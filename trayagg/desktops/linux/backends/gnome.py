@@ -22,11 +22,12 @@ from trayagg.desktops.linux.display.server_client import ServerClient
 from trayagg.desktops.linux.display.toast_queue import ToastQueue
 from trayagg.desktops.linux.holds.activity.away import IDLE
 from trayagg.desktops.linux.receiving.applications import Applications
+from trayagg.system.desktop_entries import find_entry
 
 SHELL = "org.gnome.Shell"
 PROXY = "org.gnome.Shell.Notifications"  # a small program that owns the name for the shell
 # GNOME Shell moves a banner to its list after four seconds, without a signal.
-QUIRKS = DaemonQuirks("GNOME Shell", buttons=3, visible_for=4)
+QUIRKS = DaemonQuirks("GNOME Shell", finds_app_by_process=True, buttons=3, visible_for=4)
 GTK = Remote("org.gtk.Notifications", "/org/gtk/Notifications", "org.gtk.Notifications")
 SETTINGS = "/org/gnome/desktop/notifications/"
 # The proxy runs on gjs, so that is there. `gsettings` would take a process for each app.
@@ -48,7 +49,8 @@ STARTING_PAUSES = (0.2,) * 10 + (1.0,) * 60
 
 def _setting_id(notification: Notification) -> str:
     app = str(notification.hints.get(ENTRY_HINT) or notification.app_name)
-    return re.sub(r"[^a-z0-9]+", "-", app.removesuffix(".desktop").lower())
+    entry = find_entry(app)
+    return re.sub(r"[^a-z0-9]+", "-", (entry.path.stem if entry else app).lower())
 
 
 class GnomeClient(ServerClient):

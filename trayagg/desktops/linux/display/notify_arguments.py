@@ -1,4 +1,4 @@
-"""Turns a toast into the arguments of Notify that suit one server."""
+"""Turns a toast that trayagg has worded into the arguments of Notify that suit one server."""
 
 import re
 from collections.abc import Container
@@ -11,14 +11,15 @@ from trayagg.core.model.markup import escape
 from trayagg.core.model.notification import (
     DEFAULT_ACTION,
     ENTRY_HINT,
-    NORMAL,
     ORIGIN_HINT,
     REPLY_ACTION,
     SHOWN_NAME_HINT,
     TOAST_HINT,
     Hint,
 )
+from trayagg.core.model.parse import PIXELS_HINTS
 from trayagg.core.model.toast import Toast
+from trayagg.desktops.linux.display.as_sent import OF_THE_CONNECTION, SOUNDS
 from trayagg.desktops.linux.display.quirks import DaemonQuirks
 
 # mako fails the whole call over a known hint of the wrong type.
@@ -33,8 +34,7 @@ SIGNATURES = {
 }
 PLAIN_SIGNATURES = {bool: "b", int: "i", float: "d", str: "s"}
 # These describe the app's own call, or are for trayagg.
-NOT_PASSED_ON = ("sender-pid", "x-shell-", "x-trayagg-", "image-data", "image_data", "icon_data")
-SOUNDS = ("sound-file", "sound-name")
+NOT_PASSED_ON = (*OF_THE_CONNECTION, "x-trayagg-", *PIXELS_HINTS)
 LINK_TAG = re.compile(r"</?a\b[^>]*>")
 
 
@@ -62,14 +62,12 @@ def _hints(toast: Toast, quirks: DaemonQuirks) -> dict[str, Variant]:
     content = toast.content
     left_out = NOT_PASSED_ON + SOUNDS if toast.silent else NOT_PASSED_ON
     hints = {key: value for key, value in content.hints.items() if not key.startswith(left_out)}
-    hints |= quirks.hints
-    hints[TOAST_HINT] = True
-    # Chat that calls itself critical would pierce Do Not Disturb and never leave the screen.
-    hints["urgency"] = content.urgency if toast.urgent else min(content.urgency, NORMAL)
+    hints |= dict.fromkeys((*quirks.marks, TOAST_HINT), True)
+    hints["urgency"] = content.urgency
     if toast.silent:
         hints["suppress-sound"] = True
-    if toast.entry:
-        hints[ENTRY_HINT] = toast.entry
+    if toast.entry and (quirks.finds_app_by_process or not toast.sender):
+        hints.setdefault(ENTRY_HINT, toast.entry)
     if content.image:
         hints["image-path"] = content.image
     return {_text(key): typed for key, value in hints.items() if (typed := _variant(key, value))}
@@ -87,12 +85,16 @@ def notify_arguments(
     if content.hints.get(ORIGIN_HINT) == app_name and ORIGIN_HINT in capabilities:
         del hints[ORIGIN_HINT]  # a site that is its own app would be named twice
 
-    # Apps leave these names out of their text because trayagg offers to take them as hints.
-    shown = [content.summary, app_name] if quirks.shows_app_name else [content.summary]
+    # The app's own name must stay, because the desktop's rules go by it.
+    sender = toast.sender or app_name
+    shown = [content.summary, sender] if quirks.shows_app_name else [content.summary]
+    # The site or the phone's app, where the server does not draw these hints.
     unread = (key for key in (SHOWN_NAME_HINT, ORIGIN_HINT) if key not in capabilities)
     names = (str(content.hints.get(key, "")) for key in unread)
     heading = " · ".join(
-        name for name in names if not any(name.casefold() in text.casefold() for text in shown)
+        name
+        for name in dict.fromkeys(names)
+        if not any(name.casefold() in text.casefold() for text in shown)
     )
     lines = [heading, content.body]
     if "body-markup" in capabilities:
@@ -112,4 +114,4 @@ def notify_arguments(
     ]
     texts = content.app_icon, summary, "\n".join(filter(None, lines))
     timeout = max(-1, min(content.timeout, (1 << 31) - 1))
-    return [_text(app_name), replaces, *map(_text, texts), actions, hints, timeout]
+    return [_text(sender), replaces, *map(_text, texts), actions, hints, timeout]

@@ -4,8 +4,6 @@ import math
 
 from msgspec import Struct
 
-from trayagg.core.model.notification import Hint
-
 
 class DaemonQuirks(Struct, frozen=True):
     name: str  # of a standalone daemon, its executable's
@@ -16,11 +14,15 @@ class DaemonQuirks(Struct, frozen=True):
     leaves_when_idle: bool = False
     muted_apps: tuple[str, str] | None = None  # the xfconf channel and key that list them
 
+    keeps_invented_ids: bool = False  # it answers an unknown `replaces_id` with that id
+    finds_app_by_process: bool = False  # which for a toast would be trayagg's
+
     buttons: int = 2
+    actions_in_menu: bool = False  # it draws no buttons
     shows_app_name: bool = False
     rich_summary: bool = False  # it would take a summary that looks like HTML for HTML
     visible_for: float = math.inf
-    hints: dict[str, Hint] = {}  # added to every toast
+    marks: tuple[str, ...] = ()  # hints that are true on every toast
 
 
 UNKNOWN = DaemonQuirks("another program")

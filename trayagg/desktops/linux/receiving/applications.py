@@ -24,6 +24,7 @@ from trayagg.core.model.parse import MAX_PICTURE_BYTES, parse_notification
 from trayagg.core.model.toast import Closed
 from trayagg.desktops.base import Host
 from trayagg.desktops.linux.dbus.bus import Bus, Presence, Remote, rule
+from trayagg.desktops.linux.receiving.quitting import QuittingApps
 
 EXPORTED = "app."  # other actions return through a signal that only the shell can send
 URGENCIES = {"low": LOW, "urgent": CRITICAL}
@@ -86,7 +87,7 @@ class Applications:
         self.live: dict[tuple[str, str], Application] = {}
         self._bus, self._host, self._shell = bus, host, shell
         self._decide, self._folder = decide, folder
-        self._running = Presence(bus)
+        self._running, self._quitting = Presence(bus), QuittingApps(bus)
         self._activatable: set[str] = set()
 
     async def start(self) -> None:
@@ -118,7 +119,11 @@ class Applications:
             case "RemoveNotification", "ss" if call.sender != self._bus.name:
                 if sender := self.live.pop((call.body[0], call.body[1]), None):
                     sender.targets = {}
-                    self._host.withdraw(sender)
+                    undo = self._host.withdraw(sender)
+                    # Through the portal, it is not the caller that quits but the app.
+                    self._quitting.expect(
+                        call.body[0], undo if call.body[0] in self._running else None
+                    )
 
     def _add(self, app: str, name: str, fields: dict[str, Variant]) -> None:
         actions = _actions(fields)

@@ -4,13 +4,14 @@ from collections import Counter
 from typing import Any
 
 from dbus_fast import Message, MessageType
-from msgspec.structs import replace
 
 from trayagg.core.model.notification import REPLY_ACTION, TOAST_HINT, Notification
 from trayagg.core.model.toast import Closed
 from trayagg.desktops.base import Host
 from trayagg.desktops.linux.dbus.bus import Bus, Remote, rule, wants_answer
 from trayagg.desktops.linux.dbus.names import NAME, NOTIFY, PATH
+from trayagg.desktops.linux.receiving.quitting import QuittingApps
+from trayagg.desktops.linux.receiving.sent_calls import SentCalls
 from trayagg.desktops.linux.receiving.server import read_notify
 
 
@@ -45,6 +46,7 @@ class Observer:
         self.server = Remote(connection, PATH, NAME)
         self.live: dict[int, Original] = {}
         self.awaited: Counter[str] = Counter()  # the summaries of the calls not yet answered
+        self._sent, self._quitting = SentCalls(), QuittingApps(bus)
         self._calls: dict[tuple[str | None, int], Message] = {}
 
     async def start(self, *more_rules: str) -> None:
@@ -79,13 +81,15 @@ class Observer:
     def take(self, number: int, arguments: list[Any], connection: str) -> None:
         if TOAST_HINT in arguments[6]:
             return
-        notification = read_notify(arguments)
+        shown = arguments.copy()
         if REPLY_ACTION in arguments[5]:  # a reply box would take text that cannot be delivered
-            actions = tuple(action for action in notification.actions if action[0] != REPLY_ACTION)
-            notification = replace(notification, actions=actions)
+            pairs = zip(arguments[5][::2], arguments[5][1::2], strict=False)
+            shown[5] = [part for pair in pairs if pair[0] != REPLY_ACTION for part in pair]
+        notification = read_notify(shown)
         original = self.live.setdefault(number, Original(self, number))
         original.connection, original.held = connection, self.holds(notification)
-        self.host.receive(notification, original, toast=original.held)
+        sent = self._sent.keep(shown, number, connection)
+        self.host.receive(notification, original, toast=original.held, sent=sent)
         self.taken(original, notification, arguments)
 
     def see(self, message: Message) -> None:
@@ -113,4 +117,7 @@ class Observer:
             case "Inhibit", _ if wants_answer(call):
                 self._calls[call.sender, call.serial] = call
             case "CloseNotification", "u" if original := self.live.pop(call.body[0], None):
-                self.host.withdraw(original)
+                undo = self.host.withdraw(original)
+                self._quitting.expect(
+                    original.connection, undo if call.sender == original.connection else None
+                )

@@ -4,7 +4,8 @@ import asyncio
 import contextlib
 import random
 import sys
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable
+from pathlib import Path
 from typing import Any
 
 from dbus_fast import Message, Variant
@@ -21,27 +22,25 @@ from trayagg.core.model.parse import parse_notification
 from trayagg.core.model.toast import Closed, Hold
 from trayagg.desktops.linux.dbus.bus import Bus, BusError, Presence
 from trayagg.desktops.linux.dbus.names import INTROSPECTABLE, NAME, NOTIFY, PATH, PROPERTIES
+from trayagg.desktops.linux.display.server_client import ServerClient
+from trayagg.desktops.linux.display.shared_ids import FIRST_ID, LAST_ID
 from trayagg.desktops.linux.display.toast_queue import ToastQueue
 from trayagg.desktops.linux.holds.holders import Holders
-from trayagg.desktops.linux.receiving import introspection
+from trayagg.desktops.linux.receiving import control_tools, introspection
+from trayagg.desktops.linux.receiving.quitting import QuittingApps
+from trayagg.desktops.linux.receiving.sent_calls import SentCalls
 
-# Far above the daemon's ids, whose signals some apps also see, and still fit for a signed integer.
-FIRST_ID, LAST_ID = 1 << 30, (1 << 31) - 1
 INTROSPECTION_WAIT = 0.5  # seconds
-CAPABILITIES = (
-    *("actions", "body", "body-hyperlinks", "body-markup", "icon-static", "inhibitions"),
-    *("persistence", ORIGIN_HINT, SHOWN_NAME_HINT),
-)
-# Honoured only if the server that draws does so.
-BORROWED = (
-    *("action-icons", "sound", REPLY_ACTION, "synchronous", "private-synchronous"),
-    *("x-canonical-private-synchronous", "x-dunst-stack-tag"),
-)
+CAPABILITIES = ("actions", "body", "icon-static", "inhibitions", "persistence")
+# Apps word their text by these, and the server that draws gets that text as it came.
+OF_THE_TEXT = ("body-hyperlinks", "body-markup", ORIGIN_HINT, SHOWN_NAME_HINT)
 
 
 def read_notify(arguments: list[Any]) -> Notification:
     app_name, _, icon, summary, body, actions, hints, timeout = arguments
     plain = {key: variant.value for key, variant in hints.items()}
+    if icon[:2] == "~/":  # dunst takes that for the home folder
+        icon = f"{Path.home()}{icon[1:]}"
     return parse_notification(app_name, icon, summary, body, actions, plain, timeout)
 
 
@@ -79,9 +78,11 @@ class Server:
         """`daemon` gives the connection that answers the calls that are not ours, or ""."""
         self.may_toast: Callable[[Notification], bool] | None = None
         self.before_identifying: Callable[[str], Awaitable[None]] | None = None
-        self.listening = Presence(bus)  # connections that sent actions and are still there
+        self.listening = Presence(bus)  # connections that have sent, and are still there
         self._bus, self._host, self._daemon = bus, toasts.host, daemon
-        self._capabilities = list(CAPABILITIES)
+        self._capabilities = [*CAPABILITIES, *OF_THE_TEXT]
+        self._client: ServerClient | None = None
+        self._sent, self._quitting = SentCalls(), QuittingApps(bus)
         self._live: dict[int, Caller] = {}
         self._invented: dict[int, dict[str, Caller]] = {}  # by the app's own number, then by app
         self._last_id = random.randrange(FIRST_ID, LAST_ID)  # apps remember an earlier run's ids
@@ -98,8 +99,11 @@ class Server:
         }
         bus.on_call = self._on_call
 
-    def borrow(self, capabilities: Iterable[str]) -> None:
-        self._capabilities = [*CAPABILITIES, *(name for name in capabilities if name in BORROWED)]
+    def draw_through(self, client: ServerClient | None) -> None:
+        """None is for trayagg's own popup."""
+        own = (*OF_THE_TEXT, REPLY_ACTION) if self._host.fallback.traits.reply else OF_THE_TEXT
+        theirs = client.capabilities if client else own
+        self._client, self._capabilities = client, list(dict.fromkeys((*CAPABILITIES, *theirs)))
 
     def set_quiet(self, quiet: bool) -> None:
         if quiet != self._quiet:
@@ -155,12 +159,19 @@ class Server:
         replaces = call.body[1]
         caller = self._replaced(replaces, app, connection) or self._new(app, replaces)
         caller.connection = connection
-        if notification.actions:
-            self.listening.follow(connection)
+        sent, client = self._sent.keep(call.body, caller.id, connection), self._client
         toast = self.may_toast is None or self.may_toast(notification)
+        hidden = toast and client is not None and client.treatments.hides(call.body)
         self._unanswered = call, caller.id
-        self._host.receive(notification, caller, toast=toast, answer=self._answer)
+        self._host.receive(
+            notification, caller, toast=toast and not hidden, answer=self._answer, sent=sent
+        )
         self._answer()
+        if client and hidden:
+            client.passed_on.add(sent, caller)
+        elif sent.waiting and not toast:
+            caller.close(Closed.EXPIRED)
+        self.listening.follow(connection)
 
     def _answer(self) -> None:
         if self._unanswered:
@@ -169,23 +180,44 @@ class Server:
             self._unanswered = None
 
     def _replaced(self, number: int, app: str, connection: str) -> Caller | None:
-        caller = self._live.get(number)
-        if caller and (caller.app == app or caller.connection == connection):
-            return caller
+        if not number:
+            return None
+        if caller := self._by_id(number):
+            theirs = caller.app == app or caller.connection == connection
+            # Scripts share an id between their app names, but no app may take a running one's.
+            if theirs or caller.id < FIRST_ID or caller.connection not in self.listening:
+                return caller
         return self._invented.get(number, {}).get(app)
 
+    def _by_id(self, number: int) -> Caller | None:
+        """By the id that its app was given, or the daemon's for its toast."""
+        caller, client = self._live.get(number), self._client
+        if not caller and client and client.has(number):
+            return self._live.get(client.ids.of_app(number))
+        return caller
+
     def _new(self, app: str, invented: int) -> Caller:
-        self._last_id = self._last_id + 1 if self._last_id < LAST_ID else FIRST_ID
-        caller = self._live[self._last_id] = Caller(self, self._last_id, app, invented)
+        keeps = invented and self._client and self._client.quirks.keeps_invented_ids
+        number, invented = (invented, 0) if keeps and invented not in self._live else (0, invented)
+        while not number or number in self._live:
+            number = self._last_id = self._last_id + 1 if self._last_id < LAST_ID else FIRST_ID
+        caller = self._live[number] = Caller(self, number, app, invented)
         if invented:
             self._invented.setdefault(invented, {})[app] = caller
         return caller
 
     def _close(self, call: Message, number: int) -> None:
         """An unknown id is no error, as on the common servers."""
-        if caller := self._live.get(number) or self._invented_by(call.sender, number):
+        client = self._client
+        if caller := self._by_id(number) or self._invented_by(call.sender, number):
             caller.close(Closed.BY_SENDER)
-            self._host.withdraw(caller)
+            undo, own = self._host.withdraw(caller), call.sender == caller.connection
+            self._quitting.expect(caller.connection, undo if own else None)
+            number = client.ids.of_server(caller.id) if client else 0
+            if own and not (client and number in client.passed_on.senders):
+                number = 0  # it may be the app's own timer, so the engine decides
+        if client and client.has(number):
+            client.close(number)
         self._bus.reply(call)
 
     def _invented_by(self, connection: str | None, number: int) -> Caller | None:
@@ -224,16 +256,35 @@ class Server:
 
     async def _forward(self, call: Message) -> None:
         """Let the daemon answer its control tool."""
-        if answer := await self._ask_daemon(call):
+        if self._act_for_daemon(call):
+            self._bus.reply(call)
+        elif answer := await self._ask_daemon(call):
             answer.destination, answer.reply_serial = call.sender, call.serial
             self._bus.send(answer)
         else:
             self._bus.refuse(call)
 
+    def _act_for_daemon(self, call: Message) -> bool:
+        """On a notification that waits, or that shares its toast, of which the daemon has no id."""
+        caller, client = self._live.get(control_tools.named_id(call)), self._client
+        if not (caller and client) or client.has(client.ids.of_server(caller.id)):
+            return False
+        if call.member in control_tools.DISMISSING:
+            caller.close(Closed.DISMISSED)
+            self._host.withdraw(caller, seen=True)
+            return True
+        if invoking := (call.member, call.signature) == (control_tools.INVOKING, "us"):
+            caller.invoke(call.body[1], None)
+        return invoking
+
     async def _ask_daemon(self, call: Message) -> Message | None:
-        if daemon := await self._daemon():
+        if (daemon := await self._daemon()) and (client := self._client):
             place = daemon, call.path, call.interface, call.member
-            copy = Message(*place, signature=call.signature, body=call.body)
+            body = control_tools.body_for_daemon(call, client)
             with contextlib.suppress(BusError):
-                return await self._bus.exchange(copy)
+                answer = await self._bus.exchange(
+                    Message(*place, signature=call.signature, body=body)
+                )
+                control_tools.follow_answer(call, answer, client)
+                return answer
         return None

@@ -153,7 +153,7 @@ class DaemonBackend(FrontBackend):
                 with contextlib.suppress(BusError):
                     await self._follow_muted_apps(quirks)
                     await self._switch.follow(daemon, process.connection)
-                    await self.draw_through(process.connection, quirks)
+                    await self.draw_through(process.connection, quirks, daemon.rules())
                     self._process = process
                     self.bus.when_gone(process.connection, self._on_daemon_gone)
                     self.trouble(None)

@@ -5,9 +5,11 @@ from trayagg.desktops.linux.display.quirks import DaemonQuirks
 
 DAEMONS = (
     # dunst draws no buttons: actions are in its context menu, which has room for any number.
-    DaemonQuirks("dunst", buttons=8),
+    DaemonQuirks("dunst", keeps_invented_ids=True, buttons=8, actions_in_menu=True),
     # mako draws no buttons: actions are in `makoctl menu`, which has room for any number.
-    DaemonQuirks("mako", needs="WAYLAND_DISPLAY", name_flags=DO_NOT_QUEUE, buttons=8),
+    DaemonQuirks(
+        "mako", needs="WAYLAND_DISPLAY", name_flags=DO_NOT_QUEUE, buttons=8, actions_in_menu=True
+    ),
     # SwayNotificationCenter moves a toast to its panel after ten seconds, without a signal.
     DaemonQuirks("swaync", needs="WAYLAND_DISPLAY", name_flags=0, buttons=3, visible_for=10),
     # Xfce's daemon draws the default action as a button too.
@@ -32,6 +34,7 @@ DAEMONS = (
     DaemonQuirks(
         "lxqt-notificationd",
         session="LXQt",
+        keeps_invented_ids=True,
         buttons=2,
         shows_app_name=True,
         rich_summary=True,

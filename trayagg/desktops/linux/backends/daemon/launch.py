@@ -17,6 +17,8 @@ from msgspec import Struct
 
 from trayagg.desktops.linux import relay
 from trayagg.desktops.linux.backends.daemon.known import DAEMONS
+from trayagg.desktops.linux.daemon_rules import treatments
+from trayagg.desktops.linux.daemon_rules.rule import Configuration
 from trayagg.desktops.linux.dbus.bus import DRIVER, Bus, Remote
 from trayagg.desktops.linux.display.quirks import DaemonQuirks
 from trayagg.system.processes import reusable, user_environment
@@ -38,6 +40,9 @@ class Launch(Struct, frozen=True):
     environment: dict[str, str]
     folder: str
     umask: int = -1  # as Popen takes it: -1 is our own
+
+    def rules(self) -> Configuration:
+        return treatments.read(self.quirks.name, self.command[1:], self.environment, self.folder)
 
 
 class Process(Struct, frozen=True):

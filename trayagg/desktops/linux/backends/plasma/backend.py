@@ -30,7 +30,8 @@ QUIRKS = DaemonQuirks(
     buttons=3,
     shows_app_name=True,
     visible_for=5,
-    hints={"x-kde-user-action-feedback": True},
+    finds_app_by_process=True,
+    marks=("x-kde-user-action-feedback",),
 )
 CONFIG_SIGNALS = "org.kde.kconfig.notify"
 PORTAL = "/org/freedesktop/portal/desktop", "org.freedesktop.impl.portal.Notification"
@@ -90,6 +91,7 @@ class PlasmaBackend(Backend):
         bus.at_close(self._stop_timer)
         await self.stay_while_owner_is(self._shell.name)
         self._client = await ServerClient.of(bus, self.host, self._shell.name, QUIRKS)
+        self._client.treatments.switched_off = lambda sent: self._settings.switched_off(sent)
         version = (await bus.call(self._shell, "GetServerInformation"))[2]
         self._version = [int(number) for number in re.findall(r"\d+", version)]
         try:

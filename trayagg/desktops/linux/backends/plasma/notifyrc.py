@@ -17,6 +17,18 @@ SERVICE_HINT = "x-kde-appname"
 HELD = "trayagg-held"
 
 
+def _groups(notification: Notification) -> list[str]:
+    """Those that hold its app's settings. Without a hint, Plasma goes by the app's process."""
+    hints = notification.hints
+    service = hints.get(SERVICE_HINT)
+    entry = find_entry(str(hints.get(ENTRY_HINT) or ("" if service else notification.app_name)))
+    groups = [f"Services][{service}"] if service else []
+    if entry or not groups:
+        app = entry.path.stem if entry else "@other"
+        groups += [f"Applications][{app}", f"Applications][{app.lower()}"]
+    return groups
+
+
 class PlasmaSettings:
     def __init__(self) -> None:
         self._values = configparser.RawConfigParser(
@@ -43,17 +55,14 @@ class PlasmaSettings:
         except (ValueError, LookupError, OverflowError):
             return 0
 
+    def switched_off(self, notification: Notification) -> bool:
+        return any(not self.flag(group, "ShowPopups") for group in _groups(notification))
+
     def hidden_by_inhibition(self, notification: Notification) -> bool:
         """False if Plasma shows it all the same, or would not have shown it anyway."""
-        hints = notification.hints
-        entry = find_entry(str(hints.get(ENTRY_HINT, "")))
-        groups = [f"Services][{hints[SERVICE_HINT]}"] if hints.get(SERVICE_HINT) else []
-        if entry or not groups:
-            app = entry.path.stem if entry else "@other"
-            groups += [f"Applications][{app}", f"Applications][{app.lower()}"]
-        urgency = notification.urgency
+        hints, urgency, groups = notification.hints, notification.urgency, _groups(notification)
         return not (
-            any(not self.flag(group, "ShowPopups") for group in groups)
+            self.switched_off(notification)
             or any(self.flag(group, "ShowPopupsInDndMode", default=False) for group in groups)
             or hints.get("x-kde-user-action-feedback")
             or (urgency == CRITICAL and self.flag("Notifications", "CriticalInDndMode"))

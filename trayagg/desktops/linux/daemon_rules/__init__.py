@@ -1,0 +1,1 @@
+"""The rules in a daemon's own configuration, read so that they keep their effect."""
