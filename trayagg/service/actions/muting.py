@@ -14,6 +14,7 @@ from trayagg.history.store import Store
 from trayagg.service.storage.background_jobs import BackgroundJobs
 
 _PER_STEP = 200
+_SMALL_GROUP = 5  # a step's worth of these is read without a break
 _AFTER_ALL = 2**62
 
 
@@ -43,12 +44,13 @@ class MutedGroups:
         before = _AFTER_ALL
         while True:
             records = store.records_of(group, _PER_STEP, before=before)
+            if len(records) > _SMALL_GROUP:
+                yield
             if not all(map(self._is_quiet, records)):
                 return False
             if len(records) < _PER_STEP:
                 return True
             before = records[-1].item.id
-            yield
 
     def _is_quiet(self, record: Record) -> bool:
         meaning = record.item.meaning

@@ -70,7 +70,7 @@ class Detail(QWidget):
         controls = column(self.button_bar, self._reply_bar, margins=(18, 12, 18, 12))
         self._footer = frame(column(divider(), controls, gap=0))
         self.let_through = button("", lambda: self._people[0].act(), "link")
-        about = column(self.title, self.facts, self.let_through, gap=2)
+        about = column(self.title, self.facts, row(self.let_through, STRETCH), gap=2)
         heading = row(self._portrait, about, gap=12)
         heading.setContentsMargins(18, 14, 18, 14)
         self._pages = QStackedLayout()

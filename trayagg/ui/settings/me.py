@@ -22,7 +22,7 @@ class MeForm(SettingsForm):
         self.names = Several(_("Sam Ward, samw"), width)
         self.people = Several(_("Maria Keller, maria"), width)
         self.add("names", _("My names"), self.names, _("A mention of one shows at once."))
-        self.add("people", _("My people"), self.people, _("They never wait, in any app."))
+        self.add("people", _("My people"), self.people, _("They are not delayed, in any app."))
 
     def refresh(self) -> None:
         self.show(with_names(self._preferences.settings).me)

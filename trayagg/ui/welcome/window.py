@@ -57,7 +57,7 @@ class Welcome(Window):
                 card(*self.me.fields.values(), self.at_once, self.quick, self.autostart),
                 STRETCH,
                 gap=12,
-                margins=(24, 16, 24, 2),
+                margins=(24, 16, 24, 10),
             )
         )
         self.sample = button("Play a sample burst", self.burst.play, icon="play")
