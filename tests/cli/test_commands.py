@@ -54,7 +54,7 @@ def test_a_bad_edit_keeps_the_last_good_settings_and_says_so(running):
     assert 'did you mean "action"' in running.run("status").stdout
     running.run("send", "Hello")
     assert running.json("history", "--items")[0]["outcome"] == "silent, rule 1"
-    running.configure("")
+    running.configure("# The defaults.")
     assert running.status()["troubles"] == {}
 
 

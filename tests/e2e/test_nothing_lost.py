@@ -194,7 +194,7 @@ def test_codes_and_signals_text_are_shown_but_never_written(desktop, app):
 
 def test_deleted_text_and_pictures_leave_the_disk(desktop, app):
     app.start()
-    (picture := desktop.home / "face.png").write_bytes(b"a portrait")
+    (picture := desktop.home / "face.png").write_bytes(b"<svg>a portrait</svg>")
     desktop.client().notify("#plans", "Ana: the surprise party", icon=str(picture))
     app.ask(GetStatus())
     assert b"surprise" in on_disk(app)
@@ -215,18 +215,9 @@ def test_deleting_an_app_spares_the_other_app_of_a_thread(desktop, app):
     assert (bodies(app), app.status()["waiting"]) == (["harmless"], 1)
 
 
-def test_read_groups_go_after_their_time_and_unread_ones_stay(desktop, app):
-    app.start()
-    for thread in ("#read", "#unread"):
-        desktop.client().notify(thread, "Ana: hi")
-    app.run("read", 1)
-    app.configure("[privacy]\nkeep_read = 0.001")
-    wait_for(lambda: [group["summary"] for group in app.json("history")] == ["#unread"])
-
-
 def test_its_files_and_its_socket_are_this_users_alone(desktop, app):
     app.start(umask=0)
-    (picture := desktop.home / "face.png").write_bytes(b"a portrait")
+    (picture := desktop.home / "face.png").write_bytes(b"<svg>a portrait</svg>")
     desktop.client().notify("#general", "Ana: hi", icon=str(picture))
     app.ask(Configure({"timing": {"preset": "quick"}}))
     app.ask(GetStatus())

@@ -123,7 +123,7 @@ def test_a_service_that_keeps_crashing_can_be_started_again():
         app.configure("this keeps it from starting")
         psutil.Process(service).kill()
         wait_for(lambda: has_window(desktop, "trayagg"), "the window that tells of it", 120)
-        app.configure("")
+        app.configure("# The defaults.")
         choose(desktop, "Start again")
         wait_for(lambda: (app.status() or {}).get("tray"), "the service")
 

@@ -6,6 +6,7 @@ from trayagg.core.model.effects import Cause, State
 from trayagg.core.policy.habits import Habit
 from trayagg.history import erasing
 from trayagg.history.rows import Query, View
+from trayagg.history.steady_time import SteadyTime
 
 
 def on_disk(path):
@@ -27,14 +28,30 @@ def test_deleted_text_is_gone_from_the_database_its_index_and_its_log(store, pat
     assert (store.item(doomed), store.count_records(Query(search="filler"))) == (None, 300)
 
 
+def expire(store, now, keep_read=50, keep_unread=0):
+    list(erasing.erase_old(store, SteadyTime(now, now), keep_read, keep_unread))
+
+
 def test_retention_spares_the_unread_the_recently_read_and_the_snoozed(store):
     unread, old, recent, snoozed = (store.put(thread=f"#{n}") for n in range(4))
     store.mark_read([old, snoozed], 10)
-    store.mark_read([recent], 100)
+    store.stamp(10, 99)
+    store.mark_read([recent], 90)
+    store.stamp(90, 99)
     store.move([snoozed], State.SNOOZED, Cause(), 999)
-    list(erasing.erase_read_before(store, 50))
+    expire(store, 100)
     assert [group.id for group in store.groups(Query())] == [snoozed, recent, unread]
     assert (store.count(View.ALL), store.count(View.UNREAD)) == (3, 1)
+
+
+def test_an_unread_group_ages_from_its_last_notification(store):
+    _, busy, read = (store.put(thread=name) for name in ("#quiet", "#busy", "#read"))
+    waiting = store.put(thread="#waiting", state=State.WAITING)
+    store.mark_read([read], 10)
+    store.stamp(10, 99)
+    store.put(thread="#busy")
+    expire(store, 100, keep_read=0, keep_unread=50)
+    assert {group.id for group in store.groups(Query())} == {busy, read, waiting}
 
 
 def test_ids_are_not_used_again(store):
@@ -57,9 +74,9 @@ def test_retention_forgets_a_habit_only_once_it_is_old_itself(store):
     habit = Habit("chat", "chat/#general", "#general")
     store.mark_read([store.put()], 10)
     store.count_habit(habit, opened=False)
-    list(erasing.erase_read_before(store, 50))
+    expire(store, 100)
     assert store.count_habit(habit, opened=False).dismissed == 2
-    list(erasing.erase_read_before(store, math.inf))
+    expire(store, math.inf)
     assert store.count_habit(habit, opened=False).dismissed == 1
 
 

@@ -21,7 +21,7 @@ def exported(store, file):
 def test_no_cell_of_a_csv_is_a_formula(store, tmp_path):
     with exported(store, tmp_path / "out.CSV") as file:
         bodies = [row["body"] for row in csv.DictReader(file)]
-    assert bodies == [f"'{text}" for text in TEXTS[:-1]] + TEXTS[-1:]
+    assert bodies == [*(f"'{text}" for text in TEXTS[:-2]), " \t'=cmd()", TEXTS[-1]]
 
 
 def test_json_lines_keep_the_text_as_it_is(store, tmp_path):

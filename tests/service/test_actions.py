@@ -14,8 +14,7 @@ from trayagg.core.model.toast import Closed
 from trayagg.core.policy.habits import Habit
 from trayagg.core.policy.rules import muting_rule
 from trayagg.core.settings import schema
-from trayagg.core.settings.times import DAY, HOUR
-from trayagg.history import erasing, filing
+from trayagg.history import filing
 from trayagg.history.reader import History
 from trayagg.history.rows import Query
 from trayagg.ipc.protocol import Configure, DeleteGroups, Pause, SnoozeGroups
@@ -196,15 +195,3 @@ def test_what_is_dropped_leaves_no_code_and_no_picture(paths):
         assert (service.status().codes, paths.passing_images.exists()) == (0, False)
 
     serve(paths, scene)
-
-
-def test_old_groups_go_once_a_day(paths, monkeypatch):
-    moments = []
-    monkeypatch.setattr(erasing, "erase_read_before", lambda _, m: iter(moments.append(m) or ()))
-
-    async def scene(service):
-        for hour in range(49):
-            service.retention.run_due(90 * DAY, 90 * DAY + hour * HOUR)
-
-    serve(paths, scene)
-    assert moments == [0, DAY, 2 * DAY]

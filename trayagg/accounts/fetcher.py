@@ -10,13 +10,13 @@ from contextlib import aclosing, closing
 from msgspec.structs import replace
 
 from trayagg.accounts.adapter import PollPage, Session, secret_remedy
-from trayagg.accounts.call_thread import CallThread
 from trayagg.accounts.failures import AccountError, Denied, Misconfigured
 from trayagg.accounts.secrets import find_secret
 from trayagg.core.model.errors import Check
 from trayagg.core.model.polling import ACCOUNT_HINT
 from trayagg.core.model.text import cut
 from trayagg.core.settings.account import Account
+from trayagg.system.call_thread import CallThread
 
 PATIENCE = 300  # seconds for one page
 

@@ -14,10 +14,10 @@ import threading
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from trayagg.accounts.call_thread import CallThread
 from trayagg.accounts.failures import CommandFailed, NoSecret
 from trayagg.core.model.errors import Check
 from trayagg.core.settings.account import Account
+from trayagg.system.call_thread import CallThread
 from trayagg.system.processes import NO_WINDOW, user_environment
 
 if TYPE_CHECKING:

@@ -2,23 +2,29 @@
 
 import contextlib
 import datetime
+import sqlite3
 import sys
 import time
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TypeVar
 
 import click
 import msgspec
 
 from trayagg.cli.output import json_option, print_json, printable
 from trayagg.core.model.notification import Item
-from trayagg.history import database, filing, inbox
+from trayagg.history import damage, filing, inbox, whole
 from trayagg.history.reader import History
 from trayagg.history.rows import Group, Query, Record, View, totals
-from trayagg.history.store import Store
+from trayagg.history.spare import Spare
 from trayagg.ipc import client
 from trayagg.ipc.protocol import GetStatus
 from trayagg.system.paths import Paths
 
+T = TypeVar("T")
+
+_FEW = 5000  # rows, which are fetched before any is printed
 _search_option = click.option("--search", default="", metavar="TEXT", help="With all these words.")
 _app_option = click.option("--app", help="Of this app, by id or name.")
 _unread_option = click.option("--unread", is_flag=True, help="Only unread groups.")
@@ -27,18 +33,46 @@ _unread_option = click.option("--unread", is_flag=True, help="Only unread groups
 def open_history() -> History:
     """With everything filed, also what a service that was killed left unfiled."""
     paths = Paths.of_user()
-    history = History.open(paths.history)
-    if inbox.has_any(paths.history) or filing.is_behind(history.db):
+    if _catch_up(paths):
+        return _until_the_end(damage.reading(paths.history))
+    return _until_the_end(whole.copied(paths, _show_progress, damaged=False)).history
+
+
+def _catch_up(paths: Paths) -> bool:
+    """False if there is more than the file can be made to hold, as on a full disk."""
+    with damage.reading(paths.history) as history:
+        behind = inbox.has_any(paths.history) or filing.is_behind(history.db)
+    try:
+        if behind and "history" in client.ask(paths, GetStatus()).troubles:
+            return False
+    except client.OtherVersion:
+        pass  # it files them by itself in a moment, and its format must stay as it is
+    except client.NotRunning:
         try:
-            client.ask(paths, GetStatus())
-        except client.OtherVersion:
-            pass  # it files them by itself in a moment, and its format must stay as it is
-        except client.NotRunning:
-            with contextlib.closing(database.open_to_write(paths.history, patience=10)) as db:
-                Store(db).add(inbox.left_in(paths.history))
-                while filing.file_batch(db, 5000):
-                    pass
-    return history
+            whole.file_leftovers(paths.history)
+        except (sqlite3.Error, OSError):
+            return False
+    return not Spare(paths.runtime_folder).verdicts
+
+
+def _checked_history() -> whole.Whole:
+    """Read through first, so that damage costs only what is damaged."""
+    paths, complete = Paths.of_user(), False
+    with contextlib.suppress(sqlite3.Error, UnicodeDecodeError):
+        complete = _catch_up(paths)
+    found = _until_the_end(whole.checked(paths, _show_progress, copy=not complete))
+    if found.warning:
+        click.echo(found.warning, err=True)
+    return found
+
+
+def _until_the_end(opening: contextlib.AbstractContextManager[T]) -> T:
+    return click.get_current_context().with_resource(opening)
+
+
+def _show_progress(part: float) -> None:
+    if sys.stderr.isatty():
+        click.echo(f"\rSalvaging a copy: {part:.0%}", err=True, nl=part == 1)
 
 
 def _query(search: str, app: str | None, unread: bool, limit: int = 0) -> Query:
@@ -58,16 +92,23 @@ def history(
     search: str, app: str | None, unread: bool, limit: int, items: bool, as_json: bool
 ) -> None:
     """List groups, newest first. A * marks the unread."""
-    store, query = open_history(), _query(search, app, unread, limit)
-    row: Group | Record | None = None
-    for row in store.records(query) if items else store.groups(query):
-        if not as_json:
-            click.echo(_record_line(row) if isinstance(row, Record) else _group_line(row))
-        elif isinstance(row, Record):
-            print_json(row.as_json())
-        else:
-            print_json(row.as_json(store.actors(row.id)))
-    if row is None and not as_json:
+    query, empty = _query(search, app, unread, limit), True
+
+    def listed(store: History) -> Iterator[object]:
+        for row in store.records(query) if items else store.groups(query):
+            if isinstance(row, Record):
+                yield row.as_json() if as_json else _record_line(row)
+            else:
+                yield row.as_json(store.actors(row.id)) if as_json else _group_line(row)
+
+    lines: Iterable[object] | None = None
+    if 0 < limit <= _FEW and not damage.to_salvage(Paths.of_user().history):
+        with contextlib.suppress(sqlite3.Error, UnicodeDecodeError):
+            lines = list(listed(open_history()))
+    for line in listed(_checked_history().history) if lines is None else lines:
+        (print_json if as_json else click.echo)(line)
+        empty = False
+    if empty and not as_json:
         click.echo("Nothing matches." if search or app or unread else "Nothing yet.", err=True)
 
 
@@ -108,18 +149,19 @@ def export(
     """Write the notifications to FILE, or to standard output, oldest first."""
     from trayagg.history import export
 
-    store, query = open_history(), _query(search, app, unread)
-    records = store.records(query, oldest_first=True)
+    found, query = _checked_history(), _query(search, app, unread)
+    records = found.history.records(query, oldest_first=True)
     if file == "-":
         with open(sys.stdout.fileno(), "w", encoding="utf-8", newline="", closefd=False) as output:
             list(export.write(records, output, format or "jsonl"))
         return
-    total = store.count_records(query)
+    total = found.history.count_records(query)
     with click.progressbar(length=total, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
         for written in export.write_file(records, Path(file), format):
             bar.update(written - bar.pos)
     if as_json:
-        print_json({"file": file, "notifications": written})
+        skipped = {} if found.lost is None else {"skipped": found.lost}
+        print_json({"file": file, "notifications": written} | skipped)
     else:
         click.echo(f"Wrote {written} to {file}", err=True)
 

@@ -1,7 +1,6 @@
 """Checks the set-up, and gives the remedy for each problem."""
 
 import asyncio
-import contextlib
 import os
 import sqlite3
 import sys
@@ -14,8 +13,8 @@ from trayagg.core.model.errors import Check
 from trayagg.core.settings.tables import Settings
 from trayagg.core.toasts.summaries import counted
 from trayagg.desktops import platforms
+from trayagg.history import damage
 from trayagg.history.database import NewerHistoryError
-from trayagg.history.reader import History
 from trayagg.history.rows import View
 from trayagg.ipc import client
 from trayagg.ipc.protocol import GetStatus
@@ -66,22 +65,23 @@ def _service(paths: Paths) -> Iterator[Check]:
 
 
 def _history(paths: Paths) -> Check:
+    path = paths.history
     try:
-        with contextlib.closing(History.open(paths.history)) as history:
-            (verdict,) = history.db.execute("PRAGMA quick_check(1)").fetchone()
+        if problem := damage.inspect(path):
+            remedy = "trayagg salvages the rest by itself: now, or at its next start."
+            return Check("history", False, f"{path} is damaged: {problem}.", remedy)
+        with damage.reading(path) as history:
             groups = history.count(View.ALL)
     except NewerHistoryError as error:
         return Check("history", False, str(error))
     except sqlite3.Error as error:
-        verdict = str(error)
-    if verdict != "ok":
-        remedy = (
-            "If it is damaged, quit trayagg and move it away; a new one begins at the next start."
-        )
-        return Check("history", False, f"{paths.history}: {verdict}", remedy)
-    if paths.history.exists() and not os.access(paths.history, os.W_OK):
-        return Check("history", False, f"{paths.history} is read-only.", "Make it writable.")
-    return Check("history", True, f"{paths.history} holds {counted(groups, 'group')}.")
+        return Check("history", False, f"{path}: {error}", "Check its permissions and its disk.")
+    if path.exists() and not os.access(path, os.W_OK):
+        return Check("history", False, f"{path} is read-only.", "Make it writable.")
+    if damage.to_salvage(path) or damage.unplanned(path):
+        text = f"{path} holds {counted(groups, 'group')}. A damaged file beside it has more."
+        return Check("history", False, text, "trayagg salvages it by itself while it runs.")
+    return Check("history", True, f"{path} holds {counted(groups, 'group')}.")
 
 
 def _keyring(settings: Settings) -> Check:

@@ -15,7 +15,7 @@ from trayagg.core import replay as playback
 from trayagg.core.classify.reader import Reader
 from trayagg.core.model.errors import TrayaggError
 from trayagg.core.model.notification import URGENT, Item
-from trayagg.core.model.parse import recorded
+from trayagg.core.model.parse import recorded, recorded_urgency
 from trayagg.core.model.text import strip_isolates
 from trayagg.core.policy.codes import typed
 from trayagg.core.policy.for_me import Addressing
@@ -143,6 +143,9 @@ def _object(text: str, where: str) -> dict[str, Any]:
         raise TrayaggError(f"{where}: expected one JSON object a line ({problem})") from None
     if not isinstance(value, dict):
         raise TrayaggError(f"{where}: expected one JSON object a line, in braces")
+    if (urgency := recorded_urgency(value)) not in (None, 0, 1, 2) or isinstance(urgency, bool):
+        expected = "expected 0, 1, 2, low, normal or critical"
+        click.echo(f"{where}: urgency {urgency!r:.40} is taken as normal; {expected}", err=True)
     return value
 
 

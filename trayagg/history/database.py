@@ -1,15 +1,14 @@
 """Opens the history file, at the current format."""
 
+import os
 import sqlite3
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
-
-from msgspec import DecodeError
 
 from trayagg.core.model.errors import TrayaggError
 from trayagg.history import format_1
+from trayagg.history.pages import PAGE_SIZE
 
 # Each script takes the format one version further. A released one never changes.
 MIGRATIONS = (
@@ -72,6 +71,9 @@ MIGRATIONS = (
     format_1.MIGRATION,
 )
 PENDING_ROWS = "grp IS NOT NULL AND state IN ('waiting', 'snoozed')"  # as its index spells it
+SIDE_FILES = ("", "-wal", "-shm")
+_SCRATCH_MEMORY_KB = 500_000  # past this, it goes on in a temporary file that has no name
+_NO_ROOM_OR_RIGHT = (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY)
 
 
 class NewerHistoryError(TrayaggError):
@@ -87,6 +89,7 @@ def open_to_write(path: Path, *, patience: float) -> sqlite3.Connection:
         version = _version(db, path)
         # A commit survives the death of the process; a power cut may take the last few.
         db.executescript(
+            f"PRAGMA page_size = {PAGE_SIZE};"
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;"
             "PRAGMA journal_size_limit = 8000000; PRAGMA temp_store = MEMORY;"
         )
@@ -103,20 +106,61 @@ def open_to_read(path: Path) -> sqlite3.Connection:
     An older format is read as it is, for an older service may still be writing it.
     """
     if path.exists():
-        db = sqlite3.connect(
-            f"{path.absolute().as_uri()}?mode=ro",
-            uri=True,
-            isolation_level=None,
-            check_same_thread=False,
-        )
+        db = connect_to_read(path)
         if (version := _version(db, path)) == 1:
             db.executescript(format_1.VIEWS)
         if version:
             return db
         db.close()
-    db = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
-    _migrate(db, 0)
+    return scratch()
+
+
+def connect_to_read(path: Path, *, lenient: bool = False) -> sqlite3.Connection:
+    """`lenient` lets a file be shorter than it says, and its schema be damaged in part."""
+
+    def connect(options: str, locking: str) -> sqlite3.Connection:
+        uri = f"{path.absolute().as_uri()}?mode=ro{options}"
+        db = sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
+        try:
+            db.executescript(
+                f"PRAGMA locking_mode = {locking}; PRAGMA writable_schema = {lenient};"
+                " PRAGMA temp_store = MEMORY; PRAGMA user_version"
+            )
+        except BaseException:
+            db.close()
+            raise
+        return db
+
+    try:
+        return connect("", "NORMAL")
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode & 0xFF not in _NO_ROOM_OR_RIGHT:
+            raise
+    # Readers and writers meet in a file, which a full or read-only disk cannot take. So there is
+    # no writer, and the log's index can be in memory.
+    log = Path(f"{path}-wal")
+    logged = log.exists() and log.stat().st_size and os.name == "posix"
+    return connect("&vfs=unix-none" if logged else "&immutable=1", "EXCLUSIVE")
+
+
+def scratch(original: Path | None = None) -> sqlite3.Connection:
+    """A temporary history, which is empty or a copy."""
+    db = sqlite3.connect("", isolation_level=None, check_same_thread=False)
+    db.execute(f"PRAGMA cache_size = -{_SCRATCH_MEMORY_KB}")
+    if original and original.exists():
+        with closing(connect_to_read(original)) as source:
+            source.backup(db)
+    _migrate(db, _version(db, original or Path()))
     return db
+
+
+def has_its_tables(db: sqlite3.Connection) -> bool:
+    """Whether the schema is all that its format says."""
+    (version,) = db.execute("PRAGMA user_version").fetchone()
+    sql = "SELECT name, sql FROM sqlite_master WHERE name NOT GLOB 'search_*'"
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as model:
+        _migrate(model, 0, version)
+        return set(model.execute(sql)) <= set(db.execute(sql))
 
 
 @contextmanager
@@ -124,20 +168,6 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
     db.execute("BEGIN IMMEDIATE")
     with db:
         yield
-
-
-def is_corruption(error: BaseException) -> bool:
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or isinstance(error, DecodeError)
-
-
-def set_aside(path: Path) -> Path:
-    """Rename a damaged history, with its log, to a name that is not in use."""
-    aside = path.with_name(f"{path.stem}-corrupt-{time.time_ns() // 1000}{path.suffix}")
-    for suffix in ("", "-wal", "-shm"):
-        if (part := Path(f"{path}{suffix}")).exists():
-            part.rename(f"{aside}{suffix}")
-    return aside
 
 
 def _version(db: sqlite3.Connection, path: Path) -> int:
@@ -151,7 +181,7 @@ def _version(db: sqlite3.Connection, path: Path) -> int:
     return version
 
 
-def _migrate(db: sqlite3.Connection, version: int) -> None:
+def _migrate(db: sqlite3.Connection, version: int, up_to: int | None = None) -> None:
     format_1.add_functions(db)
-    for number, script in enumerate(MIGRATIONS[version:], version + 1):
+    for number, script in enumerate(MIGRATIONS[version:up_to], version + 1):
         db.executescript(f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {number}; COMMIT")

@@ -3,27 +3,44 @@
 The long jobs are generators that do a little at each step, so the service stays responsive.
 """
 
+import math
 from collections.abc import Iterator
 from pathlib import Path
 
 from trayagg.core.model.effects import State
+from trayagg.core.settings.times import DAY
 from trayagg.history import filing, search
 from trayagg.history.database import PENDING_ROWS, transaction
 from trayagg.history.reader import AMONG, among
 from trayagg.history.rows import is_silenced
+from trayagg.history.steady_time import SteadyTime
 from trayagg.history.store import Store
 
 _GROUPS_PER_STEP, _ROWS_PER_STEP, _PAGES_PER_STEP = 100, 200, 60
+_LOOKED_AT_PER_STEP = 500
 
 
-def erase_read_before(store: Store, moment: float) -> Iterator[None]:
-    sql = (
-        "SELECT id FROM groups WHERE read_at < ? AND NOT EXISTS (SELECT 1 FROM notifications"
-        f" INDEXED BY notifications_pending WHERE {PENDING_ROWS} AND grp = groups.id) LIMIT ?"
-    )
-    store.db.execute("DELETE FROM habits WHERE at < ? AND offer IS NULL", (moment,))
-    while groups := store.db.execute(sql, (moment, _GROUPS_PER_STEP)).fetchall():
-        erase(store, [group for (group,) in groups])
+def erase_old(
+    store: Store, now: SteadyTime, keep_read: float, keep_unread: float
+) -> Iterator[None]:
+    """A limit of 0 is for ever. What still waits for its toast stays."""
+    db, after = store.db, 0
+    read, unread = (now.sure - keep if keep else -math.inf for keep in (keep_read, keep_unread))
+    if keep_read:  # habits go by the clock, as far as it is believed
+        before = now.wall - max(now.unproven, 0) - keep_read
+        db.execute("DELETE FROM habits WHERE at < ? AND offer IS NULL", (before,))
+    while groups := db.execute(
+        "SELECT id, since < iif(read_at IS NULL, ?, ?) AND NOT EXISTS (SELECT 1 FROM notifications"
+        f" INDEXED BY notifications_pending WHERE {PENDING_ROWS} AND grp = groups.id), since"
+        " FROM groups WHERE id > ? ORDER BY id LIMIT ?",
+        (unread, read, after, _LOOKED_AT_PER_STEP),
+    ).fetchall():
+        if old := [group for group, is_old, _ in groups if is_old]:
+            erase(store, old)
+        # Stamped while the clock was ahead.
+        if early := [group for group, _, since in groups if since and since > now.latest + DAY]:
+            db.execute(f"UPDATE groups SET since = NULL WHERE id IN {AMONG}", (among(early),))
+        after = groups[-1][0]
         yield
 
 
@@ -46,6 +63,9 @@ def forget_threads(store: Store, groups: list[int]) -> None:
 def erase_app(store: Store, app: str) -> Iterator[list[int]]:
     """Other apps keep their part of a group. Yields the ids of the notifications that have gone."""
     db, groups = store.db, store.groups_of_app(app)
+    if store.salvaging:
+        store.set_note(f"salvage deleted {app}", 1)
+    store.set_note("scrub", 1)  # it may be in a file that was set aside, if nowhere else
     for start in range(0, len(groups), _GROUPS_PER_STEP):
         some = groups[start : start + _GROUPS_PER_STEP]
         rows = db.execute(

@@ -2,6 +2,7 @@
 
 import csv
 import datetime
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TextIO
@@ -13,7 +14,9 @@ from trayagg.history.rows import Record
 from trayagg.system.files import replacing
 
 _COLUMNS = ("id", "group", "at", "app", "thread", "actor", "kind", "summary", "body", "link")
-_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+# A spreadsheet that splits at semicolons or tabs does not see the quotes, so a cell can begin
+# after one of those, or on any line.
+_FORMULA = re.compile(r"""(?:\A|(?<=[;\t\r\n]))(?=(?:"|[^\S\t\r\n])*+[-=+@＝＋－＠])""")
 _PROGRESS_STEP = 2000
 
 
@@ -53,5 +56,4 @@ def _local_time(at: float) -> str:
 
 def _inert(value: object) -> object:
     """A spreadsheet takes a cell that starts with an apostrophe as text."""
-    formula = isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS)
-    return f"'{value}" if formula else value
+    return _FORMULA.sub("'", value) if isinstance(value, str) else value

@@ -8,15 +8,19 @@ import hashlib
 import sqlite3
 from collections import Counter
 from collections.abc import Collection
+from itertools import pairwise
 
 from trayagg.core.model import grouping
 from trayagg.core.model.effects import State
 from trayagg.core.model.notification import Item
+from trayagg.core.model.steps import may_be_step, subject
+from trayagg.core.settings.times import MINUTE
 from trayagg.history import search
 from trayagg.history.database import transaction
 from trayagg.history.rows import is_silenced, unpack, unpack_outcome
 
 BATCH = 200
+_RUN_GAP = 10 * MINUTE
 _UNFILED = "FROM notifications WHERE id > (SELECT value FROM notes WHERE key = 'filed')"
 
 
@@ -37,21 +41,24 @@ def file_batch(db: sqlite3.Connection, size: int = BATCH) -> int | None:
         items = [unpack(*row[:3]) for row in rows]
         duplicates = {row[0] for row in rows if row[3] == State.DUPLICATE}
         silenced = {row[0] for row in rows if is_silenced(*unpack_outcome(*row[3:]))}
-        _note_apps(db, items)
-        filed = [
-            (group, item)
-            for members in grouping.split(items, grouping.group_key)
-            for group in [_join_group(db, members, duplicates, silenced)]
-            for item in members
-        ]
-        db.executemany(
-            "UPDATE notifications SET grp = ?, app = ? WHERE id = ?",
-            [(group, item.meaning.app, item.id) for group, item in filed],
-        )
-        index(db, filed)
+        note_apps(db, items)
+        filed = []
+        for members in grouping.split(items, _group_key):
+            kept = _ends_of_runs(db, members) if may_be_step(members[0]) else members
+            group = join_group(db, kept, duplicates, silenced)
+            filed += [(group, item) for item in kept]
+        place(db, filed)
         count_days(db, Counter((day_of(item.at), item.meaning.app) for item in items), toasts=0)
         db.execute("UPDATE notes SET value = ? WHERE key = 'filed'", (items[-1].id,))
     return items[-1].id
+
+
+def place(db: sqlite3.Connection, filed: list[tuple[int, Item]]) -> None:
+    db.executemany(
+        "UPDATE notifications SET grp = ?, app = ? WHERE id = ?",
+        [(group, item.meaning.app, item.id) for group, item in filed],
+    )
+    index(db, filed)
 
 
 def index(db: sqlite3.Connection, filed: list[tuple[int, Item]]) -> None:
@@ -79,7 +86,7 @@ def day_of(at: float) -> str:
     return datetime.date.fromtimestamp(at).isoformat()
 
 
-def _note_apps(db: sqlite3.Connection, items: list[Item]) -> None:
+def note_apps(db: sqlite3.Connection, items: list[Item]) -> None:
     apps = {item.meaning.app: item.meaning for item in items}
     db.executemany(
         "INSERT INTO apps (id, name, icon) VALUES (?1, ?2, ?3) ON CONFLICT DO"
@@ -88,17 +95,46 @@ def _note_apps(db: sqlite3.Connection, items: list[Item]) -> None:
     )
 
 
-def _join_group(
+def key_of(item: Item) -> bytes:
+    """A digest, so that the index holds no copy of a title."""
+    return hashlib.blake2b("\0".join(_group_key(item)).encode(), digest_size=16).digest()
+
+
+def _group_key(item: Item) -> tuple[str, ...]:
+    if may_be_step(item):
+        return "step", item.meaning.app, subject(item.notification)
+    return grouping.group_key(item)
+
+
+def _ends_of_runs(db: sqlite3.Connection, steps: list[Item]) -> list[Item]:
+    """Removes each step that another soon follows, also the last one that was filed."""
+    passed = {old.id for old, new in pairwise(steps) if abs(new.at - old.at) < _RUN_GAP}
+    kept = [step for step in steps if step.id not in passed]
+    if filed := db.execute(
+        "SELECT g.id, n.id FROM groups g CROSS JOIN notifications n ON n.id = last_id"
+        " WHERE g.id = ? AND abs(? - n.at) < ? AND state != 'snoozed'",
+        (_open_group(db, key_of(steps[0])), steps[0].at, _RUN_GAP),
+    ).fetchone():
+        passed.add(filed[1])
+        db.execute("DELETE FROM search WHERE rowid = ?", (search.rowid(*filed),))
+        gone = db.execute("DELETE FROM actors WHERE grp = ? AND first_id = ?", filed).rowcount
+        sql = "UPDATE groups SET count = count - 1, people = people - ? WHERE id = ?"
+        db.execute(sql, (gone, filed[0]))
+    db.executemany("DELETE FROM notifications WHERE id = ?", [(each,) for each in passed])
+    return kept
+
+
+def _open_group(db: sqlite3.Connection, key: bytes) -> int | None:
+    sql = "SELECT max(id) FROM groups INDEXED BY groups_open WHERE key = ? AND read_at IS NULL"
+    group: int | None = db.execute(sql, (key,)).fetchone()[0]
+    return group
+
+
+def join_group(
     db: sqlite3.Connection, members: list[Item], duplicates: set[int], silenced: set[int]
 ) -> int:
-    first = members[0]
-    # A digest, so that the index holds no copy of a title.
-    key = hashlib.blake2b("\0".join(grouping.group_key(first)).encode(), digest_size=16).digest()
-    (open_group,) = db.execute(
-        "SELECT max(id) FROM groups INDEXED BY groups_open WHERE key = ? AND read_at IS NULL",
-        (key,),
-    ).fetchone()
-    group: int = open_group or first.id
+    key = key_of(members[0])
+    group = _open_group(db, key) or members[0].id
     add_to_group(db, group, key, members, duplicates, silenced)
     return group
 
@@ -126,7 +162,8 @@ def add_to_group(
     ((app,),) = db.execute(
         "INSERT INTO groups (id, key, app, count, people, last_id, last_at, muted, for_me)"
         " VALUES (?1, ?2, ?3, max(?4, 1), ?5, ?6, ?7, ?8, ?9) ON CONFLICT DO"
-        " UPDATE SET count = count + ?4, people = people + ?5, last_id = ?6, last_at = ?7,"
+        " UPDATE SET count = count + ?4, people = people + ?5, last_id = max(last_id, ?6),"
+        " last_at = iif(last_id < ?6, ?7, last_at), since = NULL,"
         " muted = muted AND ?8, for_me = for_me OR ?9 RETURNING app",
         (group, key, first.meaning.app, count, max(people, 0), last.id, last.at, muted, for_me),
     )

@@ -27,6 +27,11 @@ MIGRATION = """
     UPDATE notifications SET cause = cause_code(cause) WHERE cause GLOB '* *';
     UPDATE notifications SET state = state_code(state) WHERE state GLOB '* *';
     ALTER TABLE guests RENAME TO other_apps;
+    -- The steady time at which it was last read or added to. Null until it is stamped.
+    ALTER TABLE groups ADD COLUMN since REAL;
+    DROP INDEX groups_read;
+    UPDATE groups SET since = coalesce(read_at, last_at);
+    CREATE INDEX groups_unstamped ON groups (id) WHERE since IS NULL;
     CREATE TABLE visits (at REAL, item INTEGER, PRIMARY KEY (at, item)) WITHOUT ROWID;
 
     ALTER TABLE groups ADD muted INTEGER NOT NULL DEFAULT 0;

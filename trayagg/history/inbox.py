@@ -45,7 +45,7 @@ def left_in(history: Path) -> list[Verdict]:
     decode = msgspec.json.Decoder(tuple[Item, str]).decode
     verdicts = []
     for line in _path(history).read_bytes().splitlines() if has_any(history) else ():
-        with contextlib.suppress(msgspec.DecodeError):  # cut off, and so never answered
+        with contextlib.suppress(msgspec.DecodeError, ValueError):  # cut off, and so never answered
             item, state = decode(line)
             verdicts.append(Verdict(item, State(format_1.state_code(state))))
     return verdicts

@@ -1,9 +1,10 @@
 """What the history gives back, and how a notification is packed into a row."""
 
+import sqlite3
 from collections.abc import Iterable
 from enum import StrEnum
 from functools import cache
-from typing import Literal
+from typing import Literal, TypeGuard
 
 import msgspec
 from msgspec import Struct
@@ -18,11 +19,33 @@ from trayagg.history import format_1
 
 pack = msgspec.json.Encoder().encode
 _unpack = msgspec.json.Decoder(tuple[Notification, Meaning]).decode
+_LAST_MOMENT = 1e11
 _REASONS: dict[str, Reason | Hold] = {**{r: r for r in Reason}, **{h: h for h in Hold}}
 
 
-def unpack(item_id: int, at: float, content: bytes) -> Item:
-    return Item(item_id, at, *_unpack(content))
+class DamagedRow(sqlite3.DatabaseError):
+    def __init__(self) -> None:
+        super().__init__("a notification in it is damaged")
+
+
+def is_moment(value: object) -> TypeGuard[float]:
+    return isinstance(value, float | int) and 0 <= value < _LAST_MOMENT
+
+
+def unpack(item_id: int, at: float, content: bytes | str) -> Item:
+    try:
+        if 0 <= at < _LAST_MOMENT:
+            return Item(item_id, at, *_unpack(content))
+    except (msgspec.DecodeError, ValueError, TypeError):
+        pass
+    raise DamagedRow
+
+
+def check_row(row_id: int, at: float, content: bytes, state: str, cause: str, until: float) -> None:
+    unpack(row_id, at, content)
+    unpack_outcome(state, cause)
+    if until is not None and not is_moment(until):
+        raise DamagedRow
 
 
 def pack_cause(state: State, cause: Cause) -> str:
@@ -33,9 +56,12 @@ def pack_cause(state: State, cause: Cause) -> str:
 
 @cache
 def unpack_outcome(state_code: str, cause_code: str) -> tuple[State, Cause]:
-    state = State(format_1.state_code(state_code))
-    code, _, rule = format_1.cause_code(cause_code).partition(":")
-    return state, Cause() if state is State.SNOOZED else Cause(_REASONS[code], int(rule or 0))
+    try:
+        state = State(format_1.state_code(state_code))
+        code, _, rule = format_1.cause_code(cause_code).partition(":")
+        return state, Cause() if state is State.SNOOZED else Cause(_REASONS[code], int(rule or 0))
+    except (ValueError, KeyError, TypeError):
+        raise DamagedRow from None
 
 
 def is_silenced(state: State, cause: Cause) -> bool:

@@ -1,5 +1,6 @@
 """Changes to the history. Those that concern groups expect everything to be filed."""
 
+import json
 import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
@@ -15,9 +16,17 @@ from trayagg.history.reader import AMONG, History, among
 from trayagg.history.rows import pack, pack_cause, unpack
 
 Note = str | float | None
+_UNSTAMPED = "SELECT id FROM groups INDEXED BY groups_unstamped WHERE since IS NULL"
 
 
 class Store(History):
+    added_up_to: int | None = None  # what `last_id` was after `add`, for when it cannot be asked
+
+    @property
+    def salvaging(self) -> bool:
+        """Whether older notifications are still to be copied from a damaged file."""
+        return bool(self.note("salvage top"))
+
     def last_id(self) -> int:
         """No id is used twice, even after a deletion."""
         (stored,) = self._column("SELECT max(id) FROM notifications")
@@ -31,7 +40,7 @@ class Store(History):
                 "INSERT INTO notifications (id, at, state, cause, until, content)"
                 " VALUES (?, ?, ?, ?, ?, ?)",
                 (
-                    (item.id, item.at, str(each.state), cause, each.until, _content(item))
+                    (item.id, item.at, str(each.state), cause, each.until, pack_content(item))
                     for each in verdicts
                     if (item := each.stored) and item.id > last
                     for cause in [pack_cause(each.state, each.cause)]
@@ -39,6 +48,8 @@ class Store(History):
             )
             if cursor:
                 self.set_note(f"cursor {cursor[0]}", cursor[1])
+            last = self.last_id()
+        self.added_up_to = last
 
     def cursor(self, source: str) -> str | None:
         cursor = self.note(f"cursor {source}")
@@ -47,7 +58,7 @@ class Store(History):
     def revise(self, item: Item) -> None:
         with transaction(self.db):
             sql = "UPDATE notifications SET content = ? WHERE id = ? RETURNING grp"
-            for group in filter(None, self._column(sql, _content(item), item.id)):
+            for group in filter(None, self._column(sql, pack_content(item), item.id)):
                 row = search.rowid(group, item.id)
                 self.db.execute("DELETE FROM search WHERE rowid = ?", (row,))
                 filing.index(self.db, [(group, item)])
@@ -55,12 +66,37 @@ class Store(History):
     def move(
         self, ids: Collection[int], state: State, cause: Cause | None, until: float | None
     ) -> None:
+        code = cause and pack_cause(state, cause)
+        if top := self.note("salvage top"):
+            self.db.execute(
+                "INSERT OR REPLACE INTO notes SELECT 'salvage moved ' || value, ? FROM json_each(?)"
+                " WHERE value <= ?",
+                (json.dumps([state, code, until]), among(ids), top),
+            )
         self.db.execute(
             "UPDATE notifications SET state = ?1, cause = coalesce(?2, cause), until = ?3"
             " WHERE id IN (SELECT value FROM json_each(?4))"
             " AND (state, cause, until) IS NOT (?1, coalesce(?2, cause), ?3)",
-            (state, cause and pack_cause(state, cause), until, among(ids)),
+            (state, code, until, among(ids)),
         )
+
+    def shift_ends(self, seconds: float) -> None:
+        """Of the snoozes and the pause."""
+        self.db.execute(
+            "UPDATE notifications SET until = until + ?1 WHERE until AND id IN (SELECT id FROM"
+            f" notifications INDEXED BY notifications_pending WHERE {PENDING_ROWS} UNION ALL"
+            " SELECT id FROM notifications WHERE id > ?2)",
+            (seconds, self.last_filed()),
+        )
+        if paused := float(self.note("paused") or 0):
+            self.set_note("paused", paused + seconds)
+
+    def has_unstamped(self) -> bool:
+        return bool(self._column(f"{_UNSTAMPED} LIMIT 1"))
+
+    def stamp(self, steady_time: float, most: int) -> None:
+        sql = f"UPDATE groups SET since = ? WHERE id IN ({_UNSTAMPED} LIMIT ?)"
+        self.db.execute(sql, (steady_time, most))
 
     def count_toast(self, items: Sequence[Item], at: float) -> None:
         if self.item(items[-1].id):
@@ -111,7 +147,7 @@ class Store(History):
     def mark_read(self, groups: Collection[int], at: float | None) -> None:
         """None opens them again."""
         self.db.execute(
-            f"UPDATE groups NOT INDEXED SET read_at = ? WHERE id IN {AMONG}"
+            f"UPDATE groups NOT INDEXED SET read_at = ?, since = NULL WHERE id IN {AMONG}"
             " AND (read_at IS NULL) = ?",
             (at, among(groups), at is not None),
         )
@@ -167,5 +203,5 @@ class Store(History):
         self.db.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", (key, value))
 
 
-def _content(item: Item) -> bytes:
+def pack_content(item: Item) -> bytes:
     return pack((item.notification, item.meaning))

@@ -32,8 +32,8 @@ class Accounts:
             self._poller.refresh(name)
 
     async def set_secret(self, account: Account, secret: str | None) -> None:
-        from trayagg.accounts.call_thread import CallThread
         from trayagg.accounts.secrets import delete_secret, store_secret
+        from trayagg.system.call_thread import CallThread
 
         with CallThread() as thread:
             await thread.run(

@@ -33,6 +33,8 @@ from trayagg.service.programs.commands import RuleCommands
 from trayagg.service.programs.sounds import RuleSounds
 from trayagg.service.recovery import Recovery
 from trayagg.service.storage.background_jobs import BackgroundJobs
+from trayagg.service.storage.pictures import Pictures
+from trayagg.service.storage.repairs import Repairs
 from trayagg.service.storage.retention import Retention
 from trayagg.service.storage.writer import HistoryWriter
 from trayagg.service.troubles import Troubles
@@ -56,13 +58,19 @@ class Service:
         self.ended, self.replicas_end = asyncio.Event(), False
         subscribers = self.subscribers = Subscribers(self.status, self._desktop_changed)
         troubles = self._troubles = Troubles(lambda text: own.warn(text), subscribers.changed)
-        settings = self._settings = LiveSettings(paths.config, troubles, self._configure)
+        settings = self._settings = LiveSettings(paths, troubles, self._configure)
         engine = self.engine = Engine(with_names(settings.current), time.time())
         history = self.history = HistoryWriter(
-            paths, troubles, subscribers.history_changed, lost=self._show_clusters
+            paths,
+            troubles,
+            subscribers.history_changed,
+            lost=self._show_clusters,
+            back=lambda: self._repairs.salvage(),
+            give_up=engine.discard,
         )
         jobs = self.jobs = BackgroundJobs(history, subscribers.history_changed)
-        self.retention = Retention(paths, jobs)
+        self.retention = Retention(paths, history, jobs, settings)
+        pictures = self._pictures = Pictures(paths, engine.find)
         self._muted = MutedGroups(engine, jobs, settings.current)
         senders = self._senders = LiveSenders()
         codes = self._codes = RecentCodes()
@@ -74,10 +82,19 @@ class Service:
         quiet = self._quiet = QuietActions(engine, history, settings)
         recovery: Recovery = Recovery(engine, history, presenter, senders, troubles, own, quiet)
         self._recovery = recovery
+        self._repairs: Repairs = Repairs(paths, history, jobs, troubles, recovery.restore)
         reader, problems = load_reader(paths.config_folder)
         troubles.report("profiles", " ".join(problems) or None)
         intake = Intake(
-            engine, history, senders, codes, self._commands, reader, settings, paths, recovery.fault
+            engine,
+            history,
+            senders,
+            codes,
+            self._commands,
+            reader,
+            settings,
+            pictures,
+            recovery.fault,
         )
         learner = Learner(engine, history, settings, own)
         items = ItemActions(engine, history, senders)
@@ -125,16 +142,23 @@ class Service:
         self._desktop_changed()
         self._recovery.restore()
         self.presenter.begin(self.desktop)
+        self._repairs.start()
         self._accounts.configure(self._settings.current.accounts)
 
     async def stop(self) -> None:
+        self._repairs.stop()
+        self.retention.stop()
         await self._accounts.stop()
         self._show_clusters()
+        if self.history.has_unstored:  # the next start may be after a logout, and not find them
+            self.engine.flush(time.time())
         await self.presenter.drain(_LAST_TOAST)
         self._senders.close_all()
         await self.desktop.stop()
         self.jobs.finish()
-        self.history.close()
+        self.history.close(self.engine.is_pending)
+        self._pictures.close()
+        self._settings.close()
         await asyncio.gather(self._commands.stop(), self._sounds.stop())
 
     def quit(self) -> None:
@@ -150,8 +174,11 @@ class Service:
         self.history.follow_file()
         if self.history.available():
             self._recovery.history_is_back()
-            self.retention.run_due(self._settings.current.privacy.keep_read, now)
+            self._repairs.salvage()
+            self.retention.run_due()
+        self._repairs.inspect_if_due()
         self.presenter.tick()
+        self._pictures.remove_unused()
         self._senders.expire(now)
         self._codes.current(now)
         self._troubles.expire()
@@ -196,6 +223,5 @@ class Service:
         self.engine.configure(with_names(settings), time.time())
         self._muted.configure(settings)
         self.desktop.configure(settings.holds)
-        self.retention.settings_changed()
         self._accounts.configure(settings.accounts)
         self.subscribers.tell_tray(SettingsChanged())

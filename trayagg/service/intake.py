@@ -12,17 +12,16 @@ from trayagg.core.classify.reader import Reader
 from trayagg.core.engine.engine import Engine
 from trayagg.core.model.effects import PENDING, Cause, Reason, State, Verdict
 from trayagg.core.model.notification import TOAST_HINT, Item, Meaning, Notification, Sent
-from trayagg.core.model.toast import Closed
+from trayagg.core.model.toast import Closed, Hold
 from trayagg.core.policy.codes import RecentCodes
-from trayagg.core.policy.privacy import without_numbers, without_quote
+from trayagg.core.policy.privacy import depends_on_reading, without_numbers, without_quote
 from trayagg.core.settings.tables import RuleAction
 from trayagg.desktops.base import POLLED_SOURCE, Sender
 from trayagg.service.live_senders import LiveSenders
 from trayagg.service.live_settings import LiveSettings
 from trayagg.service.programs.commands import RuleCommands
-from trayagg.service.storage.pictures import has_pictures, keep_pictures
+from trayagg.service.storage.pictures import Pictures, has_pictures
 from trayagg.service.storage.writer import HistoryWriter
-from trayagg.system.paths import Paths
 
 _SETTINGS_AGE = 0.25  # seconds for which a flood need not look at config.toml again
 
@@ -38,7 +37,7 @@ class Intake:
     _commands: RuleCommands
     _reader: Reader
     _settings: LiveSettings
-    _paths: Paths
+    _pictures: Pictures
     _fault: Callable[[], None]
     _settings_checked = 0.0
 
@@ -55,7 +54,7 @@ class Intake:
 
         def secure(kept: Item | None) -> bool:
             safe = not kept or self._history.secure(kept, State.WAITING if toast else State.LEFT)
-            if answer:
+            if answer and safe:
                 answer()  # all that follows happens while the app goes on
             return safe
 
@@ -107,9 +106,11 @@ class Intake:
         except Exception:
             self._fault()
             item = self._as_it_came(notification)
+            with suppress(Exception):
+                item = self._pictures.for_toast(replace(item, notification=notification))
             if toast:
                 self._pass_through(item, sender)
-            return Verdict(self._salvage(item), State.SHOWN, Cause(Reason.FAULT))
+            return Verdict(self._storable_after_error(item), State.SHOWN, Cause(Reason.FAULT))
 
     def _understand(self, notification: Notification, sent: Sent | None) -> Item:
         now = time.time()
@@ -125,8 +126,10 @@ class Intake:
         if self._engine.route(item).action is RuleAction.DROP:
             return item
         self._codes.add(item)
-        folder = self._paths.images if self._engine.storable(item) else self._paths.passing_images
-        return replace(item, notification=keep_pictures(notification, folder))
+        return self._pictures.for_toast(item)
+
+    def _storable(self, item: Item) -> Item | None:
+        return self._pictures.for_history(self._engine.storable(item))
 
     def _place(
         self, item: Item, sender: Sender | None, secure: Secure, *, toast: bool
@@ -134,16 +137,18 @@ class Intake:
         replaces = self._senders.item_of(sender)
         if replaces and self._revise(replaces, item):
             return None
-        safe = secure(self._engine.storable(item))
+        safe = secure(self._storable(item))
         command = self._engine.route(item).command
         verdict = self._engine.receive(item, replaces=replaces, toast=toast)
+        if verdict.stored and has_pictures(verdict.stored.notification):
+            verdict = replace(verdict, stored=self._pictures.for_history(verdict.stored))
         if command and verdict.state is not State.DUPLICATE:
             self._commands.queue(command, item)
         if sender:
             self._senders.attach(item, sender, verdict)
             if verdict.state not in PENDING:
                 asyncio.get_running_loop().call_soon(self._senders.gone, [item.id], Closed.EXPIRED)
-        if safe or verdict.state not in PENDING:
+        if safe or verdict.state not in PENDING or _is_held_for_the_user(verdict):
             return verdict
         if self._engine.discard(item.id):  # what a crash would lose is not held back
             self._engine.pass_through(item)
@@ -152,9 +157,12 @@ class Intake:
     def _revise(self, old_id: int, new: Item) -> bool:
         old = self._engine.find(old_id) or self._history.ask(lambda store: store.item(old_id))
         edited = old and self._engine.revise(old, new)
-        if edited and (stored := self._engine.storable(edited)):
+        if not edited:
+            return False
+        self._pictures.used_by(edited)
+        if stored := self._storable(edited):
             self._history.write(lambda store: store.revise(stored))
-        return edited is not None
+        return True
 
     def _as_it_came(self, notification: Notification) -> Item:
         """Without anything that could fail again."""
@@ -162,15 +170,27 @@ class Intake:
         plain = replace(notification, pixels=None)
         return Item(self._history.next_id(), time.time(), plain, Meaning(name.lower(), name))
 
-    def _salvage(self, plain: Item) -> Item | None:
-        """What may be stored after an error. The privacy settings hold if they can be applied."""
-        kept: Item | None = plain
+    def _storable_after_error(self, plain: Item) -> Item | None:
+        """Whatever cannot be shown to be allowed is not stored."""
+        shown, meaning = plain.notification, replace(plain.meaning, private=True)
+        try:
+            shown, meaning = self._reader.read(shown)
+        except Exception:
+            with suppress(Exception):
+                shown, meaning = self._reader.read_source(shown)
+            if depends_on_reading(self._settings.current.rules):
+                meaning = replace(meaning, private=True)
         with suppress(Exception):
-            notification, meaning = self._reader.read(plain.notification)
-            kept = self._engine.storable(replace(plain, notification=notification, meaning=meaning))
-        return kept and without_numbers(kept)
+            kept = self._storable(replace(plain, notification=shown, meaning=meaning))
+            return kept and without_numbers(kept)
+        return None
 
     def _pass_through(self, item: Item, sender: Sender | None) -> None:
         if sender:
             self._senders.attach(item, sender, Verdict(None, State.SHOWN))
         self._engine.pass_through(item)
+
+
+def _is_held_for_the_user(verdict: Verdict) -> bool:
+    reason = verdict.cause.reason
+    return verdict.state is State.SNOOZED or reason is Reason.DIGEST or isinstance(reason, Hold)

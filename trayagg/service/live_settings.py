@@ -1,35 +1,50 @@
 """The settings in force, which follow config.toml."""
 
+import contextlib
 import dataclasses
 import time
 from collections.abc import Callable
-from pathlib import Path
 
 from trayagg.core.policy.rules import with_rule_first
 from trayagg.core.settings.tables import Rule, Settings
 from trayagg.service.troubles import Troubles
-from trayagg.system.config import ConfigError, load_settings, save_settings
+from trayagg.system.config import (
+    ConfigError,
+    load_settings,
+    parse_settings,
+    read_config,
+    save_settings,
+)
+from trayagg.system.files import replacing
+from trayagg.system.paths import Paths
 
 
 class LiveSettings:
-    def __init__(self, path: Path, troubles: Troubles, changed: Callable[[], None]) -> None:
-        self._path, self._troubles, self._changed = path, troubles, changed
-        self._seen = self._stamp()
-        self.current = load_settings(path)
+    def __init__(self, paths: Paths, troubles: Troubles, changed: Callable[[], None]) -> None:
+        self._path, self._troubles, self._changed = paths.config, troubles, changed
+        self._copy = paths.runtime_folder / paths.config.name  # for the service after a crash
+        self._seen: tuple[object, ...] = ()
+        self.absent = False  # whether the file is missing or empty
+        if not self._load():
+            self.current = load_settings(self._copy if self._copy.exists() else self._path)
+            self._seen = () if self._copy.exists() else self._seen  # so that the user is told
 
     def refresh(self) -> None:
         """Cheap enough for every command and heartbeat, so that no watcher is needed."""
-        if (stamp := self._stamp()) == self._seen:
+        if self._stamp() == self._seen:
             return
-        self._seen = stamp
+        problem = None
         try:
-            self.current = load_settings(self._path)
+            if not self._load() and self.current != Settings():
+                problem = f"{self._path} is missing or empty (restart trayagg for the defaults)"
         except ConfigError as error:
-            text = f"{error}. The last good settings stay in force."
-            self._troubles.report("settings", text, tell_changes=True)
-        else:
-            self._troubles.report("settings", None)
+            problem = str(error)
+        text = problem and f"{problem}. The last good settings stay in force."
+        self._troubles.report("settings", text, tell_changes=True)
         self._changed()
+
+    def close(self) -> None:
+        self._copy.unlink(missing_ok=True)
 
     def save(self, settings: Settings) -> None:
         save_settings(self._path, settings)
@@ -45,6 +60,17 @@ class LiveSettings:
         self.refresh()
         others = tuple(each for each in self.current.rules if each != rule)
         self.save(dataclasses.replace(self.current, rules=others))
+
+    def _load(self) -> bool:
+        """False for a blank file, as it is for a while when it is saved, synced or restored."""
+        self._seen = self._stamp()
+        text = read_config(self._path)
+        self.absent = not text.strip()
+        if not self.absent:
+            self.current = parse_settings(self._path, text)
+            with contextlib.suppress(OSError), replacing(self._copy) as draft:
+                draft.write_text(text, encoding="utf-8")
+        return not self.absent
 
     def _stamp(self) -> tuple[object, ...]:
         """Differs when the file does, or the time zone in which it is meant."""

@@ -13,6 +13,7 @@ from trayagg.core.settings.tables import Settings
 from trayagg.system.files import replacing
 
 _COMMENT = re.compile(r"""'[^'\n]*+'|"(?:\\.|[^"\\\n])*+"|(#[^\r\n]*+)""")  # or text, to skip it
+_ALL_DEFAULTS = "# Every setting has its default.\n"  # an empty file would be taken for a mishap
 
 
 class ConfigError(TrayaggError):
@@ -20,10 +21,19 @@ class ConfigError(TrayaggError):
 
 
 def load_settings(path: Path) -> Settings:
+    """A file that is not there means the defaults, but a link that leads nowhere does not."""
+    if path.is_symlink() and not path.exists():
+        raise ConfigError(
+            f"{path}: links to {path.readlink()}, which is missing; put it back or remove the link"
+        )
+    return parse_settings(path, read_config(path))
+
+
+def parse_settings(path: Path, text: str) -> Settings:
     try:
-        return schema.load(Settings, tomllib.loads(_read(path)))
+        return schema.load(Settings, tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
-        raise ConfigError(f"{path}: {error}; {_advice(_read(path), error)}") from None
+        raise ConfigError(f"{path}: {error}; {_advice(text, error)}") from None
     except schema.SettingError as error:
         raise ConfigError(f"{path}: {error}") from None
 
@@ -32,20 +42,21 @@ def save_settings(path: Path, settings: Settings) -> None:
     """Change only what differs, so that comments and spellings stay. A bad file is left alone."""
     import tomlkit  # slow to load, and seldom needed
 
-    before = load_settings(path)
-    document = tomlkit.parse(_read(path))
+    text = read_config(path)
+    before, document = parse_settings(path, text), tomlkit.parse(text)
     _update(document, before, settings)
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with replacing(path) as draft:
-            draft.write_text(tomlkit.dumps(document), encoding="utf-8")
+            text = tomlkit.dumps(document)
+            draft.write_text(text if text.strip() else _ALL_DEFAULTS, encoding="utf-8")
             if load_settings(draft) != settings:
                 raise ConfigError(f"{path}: its layout cannot be kept; make this change by hand")
     except OSError as error:
         raise ConfigError(f"{path}: cannot be written: {error.strerror}") from None
 
 
-def _read(path: Path) -> str:
+def read_config(path: Path) -> str:
     try:
         return path.read_text(encoding="utf-8-sig")
     except FileNotFoundError:

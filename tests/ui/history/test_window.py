@@ -311,7 +311,7 @@ def test_tells_of_trouble_until_it_is_over(rig, window):
     rig.app.configure("[timing]\nwindw = 3\n")
     rig.app.ask(Ping())
     until(lambda: 'did you mean "window"' in texts(window.banners))
-    rig.app.configure("")
+    rig.app.configure("# The defaults.")
     rig.app.ask(Ping())
     until(window.banners.isHidden)
 

@@ -104,6 +104,11 @@ class Reader:
             why=sys.intern(f"{source.why}; {party.why}"),  # thousands may wait with the same
         )
 
+    def read_source(self, notification: Notification) -> tuple[Notification, Meaning]:
+        """Only which app it is from, for when `read` has failed."""
+        source, shown = self._sources.unwrap(notification)
+        return shown, Meaning(source.app, source.name, private=source.profile.private)
+
     def _look_closer(self, clues: Clues) -> str | None:
         """Add the facts that depend on who wrote it. Returns the code."""
         party = clues.party

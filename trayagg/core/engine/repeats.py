@@ -2,6 +2,7 @@
 
 from trayagg.core.model.notification import REACTIONS, WRITTEN, Item, Kind
 from trayagg.core.model.recent import remember
+from trayagg.core.model.steps import is_next_step
 
 _MIRROR_LAG = 120.0
 _REMEMBERED = 256
@@ -20,7 +21,8 @@ def is_edit(old: Item, new: Item, *, current: bool) -> bool:
     if after.kind in WRITTEN or after.kind in REACTIONS or after.kind is Kind.CODE:
         return False
     # What can be opened is news from an app, whatever its layout; the rest is a script's step.
-    return current and not (after.kind is Kind.OTHER and new.notification.actions)
+    news = after.kind is Kind.OTHER and new.notification.actions
+    return current and (not news or is_next_step(old.notification, new.notification))
 
 
 class Mirrors:

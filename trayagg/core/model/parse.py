@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from msgspec.structs import replace
 
 from trayagg.core.model.markup import decode
-from trayagg.core.model.notification import NORMAL, Action, Hint, Notification, Pixels
+from trayagg.core.model.notification import NORMAL, URGENCIES, Action, Hint, Notification, Pixels
 from trayagg.core.model.text import clean, cut
 
 # Lengths are in characters.
@@ -160,5 +160,31 @@ def parse_pixels(value: object) -> Pixels | None:
 
 
 def recorded(line: Mapping[str, Any]) -> Notification:
+    """JSON has no types of its own for numbers, and people spell them in several ways."""
     fields = "app_name", "app_icon", "summary", "body", "actions", "hints", "expire_timeout"
-    return parse_notification(**{name: line[name] for name in fields if name in line})
+    given = {name: line[name] for name in fields if name in line}
+    hints = dict(given["hints"]) if isinstance(given.get("hints"), dict) else {}
+    if (urgency := recorded_urgency(line)) is not None:
+        hints["urgency"] = urgency
+    if "value" in hints:
+        hints["value"] = _whole(hints["value"])
+    if isinstance(actions := given.get("actions"), dict):
+        actions = list(actions.items())
+    if isinstance(actions, list) and all(isinstance(each, list | tuple) for each in actions):
+        given["actions"] = [part for pair in actions for part in pair]
+    timeout = _whole(given.get("expire_timeout"))
+    return parse_notification(**given | {"hints": hints, "expire_timeout": timeout})
+
+
+def recorded_urgency(line: Mapping[str, Any]) -> object:
+    """0, 1 or 2 if it is understood, and otherwise as it is written. It may be beside the hints."""
+    hints = line.get("hints")
+    written = (hints if isinstance(hints, dict) and "urgency" in hints else line).get("urgency")
+    name = str(written).strip().lower()
+    return URGENCIES.index(name) if name in URGENCIES else _whole(written)
+
+
+def _whole(value: object) -> object:
+    """2 for 2.0 and for "2"."""
+    found = re.fullmatch(r"\s*(-?[0-9]{1,10})(?:\.0*)?\s*", str(value))
+    return int(found[1]) if found else value

@@ -182,6 +182,7 @@ def _parse_switch(value: object) -> bool:
 
 
 TEXT = Form("text", _parse_text)
+REMARK = Form("text", lambda value: _parse_text(value) if str(value).strip() else None)
 SWITCH = Form("true or false", _parse_switch)
 TIME = Form("a time of day", times.parse_time, times.spell_time)
 MOMENT = Form("a date and time", _parse_moment, _spell_moment)

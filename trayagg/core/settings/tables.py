@@ -10,6 +10,7 @@ from trayagg.core.settings.conditions import Conditions
 from trayagg.core.settings.programs import COMMAND, SOUND
 from trayagg.core.settings.schema import (
     MOMENT,
+    REMARK,
     SWITCH,
     TEXT,
     TIME,
@@ -188,7 +189,7 @@ class Rule(Conditions, Overrides):
     command: tuple[str, ...] | None = setting(
         COMMAND, "Run once as it arrives, with the notification in its environment.", None
     )
-    note: str | None = setting(TEXT, "Why the rule is there.", None)
+    note: str | None = setting(REMARK, "Why the rule is there.", None)
 
     def __post_init__(self) -> None:
         Conditions.__post_init__(self)
@@ -224,8 +225,13 @@ class Digest:
 class Privacy:
     keep_read: float = setting(
         duration(most=36500 * DAY),
-        "How long read groups are kept. 0 is for ever. Unread ones always stay.",
+        "How long a group is kept once it has been read. 0 is for ever.",
         90 * DAY,
+    )
+    keep_unread: float = setting(
+        duration(most=36500 * DAY),
+        "How long an unread group is kept after its last notification. 0 is for ever.",
+        0,
     )
     mask_codes: bool = setting(SWITCH, "Mask one-time codes before they are stored.", True)
 

@@ -29,9 +29,12 @@ class Learner:
             return
         if toast.lead.meaning.hidden:  # the offer would name it
             return
+        if not (kept := self._engine.storable(toast.lead)):  # a habit holds its thread's name
+            return
         counted = [
             self._history.ask(partial(Store.count_habit, habit=habit, opened=opened))
             for habit in subjects(toast)
+            if habit.thread in ("", kept.meaning.thread)
         ]
         if habit := next((each for each in counted if each and each.ignored), None):
             if mode == "auto":

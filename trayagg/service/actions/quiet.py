@@ -8,7 +8,6 @@ from trayagg.core.engine.engine import Engine
 from trayagg.core.model.errors import TrayaggError
 from trayagg.core.settings import schedule
 from trayagg.core.settings.times import DAY, MINUTE
-from trayagg.history.store import Store
 from trayagg.service.live_settings import LiveSettings
 from trayagg.service.storage.writer import HistoryWriter
 
@@ -23,8 +22,8 @@ class QuietActions:
         now = time.time()
         until = math.inf if seconds is None else now + seconds
         self._engine.pause(until, now, silent=silent)
-        self._history.write(lambda store: store.set_note("paused silently", silent))
-        self._history.write(lambda store: store.set_note("paused", until))
+        self._history.remember("paused silently", int(silent))
+        self._history.remember("paused", until)
 
     def skip_quiet_hours(self, *, skip: bool) -> None:
         until = 0.0
@@ -34,7 +33,7 @@ class QuietActions:
             start, end = stretch
             until = min(end, start + DAY)  # some never end
         self._engine.skip_quiet_hours(until, time.time())
-        self._history.write(lambda store: store.set_note("quiet hours skipped", until))
+        self._history.remember("quiet hours skipped", until)
 
     def next_quiet_hours(self) -> tuple[float, float] | None:
         """The start and end of those that are on, or begin within a day, skipped or not."""
@@ -42,10 +41,7 @@ class QuietActions:
         return schedule.next_stretch(self._settings.current.quiet_hours, minute)
 
     def restore(self) -> None:
-        def read(store: Store) -> list[float]:
-            keys = "paused", "paused silently", "quiet hours skipped"
-            return [float(store.note(key) or 0) for key in keys]
-
-        paused, silent, skipped = self._history.ask(read) or (0, 0, 0)
+        keys = "paused", "paused silently", "quiet hours skipped"
+        paused, silent, skipped = (float(self._history.recall(key) or 0) for key in keys)
         self._engine.skip_quiet_hours(skipped, time.time())
         self._engine.pause(paused, time.time(), silent=bool(silent))

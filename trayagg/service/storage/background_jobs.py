@@ -5,12 +5,14 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 
+from trayagg.core.model.errors import TrayaggError
 from trayagg.history import filing
 from trayagg.history.store import Store
 from trayagg.service.storage.writer import HistoryWriter
 
 _CALM, _FLOOD_STEP = 0.03, 0.5  # seconds of silence before filing; between batches without it
 _AT_QUIT = 3.0  # seconds for the jobs that are left
+_FOR_SALVAGE = 20.0  # seconds for which a command that met damage waits
 
 Job = Callable[[Store], Iterator[object]]
 Steps = tuple[Store, Iterator[object]]
@@ -47,11 +49,22 @@ class BackgroundJobs:
 
     async def run(self, job: Job) -> None:
         """Do a job to its end. Raises TrayaggError if the history is not available."""
+        if await self._run_on_one_file(job):
+            return
+        end = time.monotonic() + _FOR_SALVAGE
+        while self._history.ask(lambda store: store.salvaging) and time.monotonic() < end:
+            await asyncio.sleep(_CALM)
+        if time.monotonic() >= end or not await self._run_on_one_file(job):
+            raise TrayaggError("the history was damaged; try again once it has been salvaged")
+
+    async def _run_on_one_file(self, job: Job) -> bool:
+        """False if it met damage, so that the file was set aside."""
         await self.settle()
         steps = self._begin(job) if self._history.available() else None
         while steps and self._step(steps):
             await asyncio.sleep(0)
         self._history.require()
+        return bool(steps and self._history.ask(lambda store: store is steps[0]))
 
     def _wake(self) -> None:
         if self._worker is None:

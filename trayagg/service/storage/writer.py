@@ -1,32 +1,33 @@
 """Keeps the history writable, and what could not be written until it is again."""
 
 import asyncio
+import contextlib
 import math
 import sqlite3
 import time
 from collections import deque
 from collections.abc import Callable
+from pathlib import Path
 from typing import TypeVar
-
-from msgspec import DecodeError
-from msgspec.structs import replace
 
 from trayagg.core.model.effects import State, Verdict
 from trayagg.core.model.errors import TrayaggError
 from trayagg.core.model.notification import Item
-from trayagg.history import database
+from trayagg.history import damage, database, salvage
 from trayagg.history.inbox import Inbox, left_in
-from trayagg.history.store import Store
+from trayagg.history.spare import Spare
+from trayagg.history.steady_time import SteadyTime, Timekeeper
+from trayagg.history.store import Note, Store
 from trayagg.service.troubles import Troubles
 from trayagg.system.paths import Paths, make_private
 
 T = TypeVar("T")
 
-MOST_OWED = 5000
+MOST_OWED = 100_000
 _PATIENCE = 0.1  # for another program's lock, during which no app is answered
 _RETRY = 1.0
 _UNKNOWN_IDS = -(2**40)  # until the history has been read, ids must not be any that it may hold
-_FAILURES = (sqlite3.Error, OSError, DecodeError)
+_FAILURES = (sqlite3.Error, OSError, UnicodeDecodeError)
 
 
 class HistoryWriter:
@@ -36,15 +37,22 @@ class HistoryWriter:
         troubles: Troubles,
         changed: Callable[[], None],
         lost: Callable[[], None],
+        back: Callable[[], None],
+        give_up: Callable[[int], bool],
     ) -> None:
-        """`lost` is called when the history has stopped taking writes."""
-        self._lost = lost
+        """`lost` is called when the history has stopped taking writes, and `back` when it does.
+
+        `give_up` drops a pending notification that must have another id, if it is pending.
+        """
+        self._lost, self._back, self._give_up = lost, back, give_up
         self._paths, self._troubles, self._changed = paths, troubles, changed
         self._store: Store | None = None
         self._inbox: Inbox | None = None
         self._arrived: list[Verdict] = []  # in the inbox, and not yet in the database
         self._tried_at = -_RETRY
-        self.last_id = _UNKNOWN_IDS
+        self._spare, self._timekeeper = Spare(paths.runtime_folder), Timekeeper()
+        self.last_id = max(self._spare.ids(), default=_UNKNOWN_IDS)
+        self._first_time = True
         self._owed: deque[Callable[[Store], object]] = deque(maxlen=MOST_OWED)
         self._secured: int | None = None
         self._to_file: Callable[[], None] = lambda: None
@@ -68,10 +76,18 @@ class HistoryWriter:
             raise TrayaggError(self._troubles.current["history"])
 
     def follow_file(self) -> None:
-        """If the history was deleted or moved, what we write to it would be lost."""
-        if self.ask(lambda _: not self._paths.history.exists()):
+        """It may have been deleted or moved, or a reader may have met damage in it."""
+        if damage.is_reported(self._paths.history):
+            self.ask(lambda _: None)  # empties the inbox
+            self._set_aside()
+        elif self.ask(lambda _: not self._paths.history.exists()):
             self._shut()
             self._open()
+
+    def steady_time(self) -> SteadyTime | None:
+        """Ask at each heartbeat, since that is how it tells the time spent running."""
+        self.ask(lambda store: self._timekeeper.check(store, idle=True))
+        return self._timekeeper.now if self._store else None
 
     def secure(self, item: Item, state: State) -> bool:
         """Make it safe from a crash, in the state that it would then have. `add` follows."""
@@ -86,16 +102,30 @@ class HistoryWriter:
         return True
 
     def add(self, verdict: Verdict) -> None:
-        """One that was not secured is stored when it can be, under an id that is free then."""
+        """One that was not secured is stored when it can be."""
         if not (item := verdict.stored):
             return
         if item.id == self._secured:
             self._arrived.append(verdict)
-        else:
-            self.write(
-                lambda store: store.add([replace(verdict, stored=replace(item, id=self.next_id()))])
-            )
+        elif not self._attempt(lambda store: store.add([verdict])):
+            self._spare.add(verdict)
+            self._attempt(self._catch_up)
         self._to_file()
+
+    @property
+    def has_unstored(self) -> bool:
+        return bool(self._spare.verdicts)
+
+    def remember(self, key: str, value: Note) -> None:
+        """A note that `recall` finds after a restart, also if the disk is full."""
+        if not self._attempt(lambda store: store.set_note(key, value)):
+            self._spare.set_note(key, value)
+            self._attempt(self._catch_up)
+
+    def recall(self, key: str) -> Note:
+        if key in self._spare.notes:
+            return self._spare.notes[key]
+        return (self.ask if self._store else self._peek)(lambda store: store.note(key))
 
     def add_page(self, verdicts: list[Verdict], source: str, cursor: str) -> bool:
         self._to_file()
@@ -105,6 +135,7 @@ class HistoryWriter:
         """Now, or once the history is back."""
         if not self._attempt(change):
             self._owed.append(change)
+            self._attempt(self._catch_up)  # after damage, a new file is open by now
 
     def ask(self, question: Callable[[Store], T]) -> T | None:
         """None if the history is not available."""
@@ -117,16 +148,47 @@ class HistoryWriter:
             self._fail(error)
             return None
 
-    def close(self) -> None:
+    def replace_file(self, copy: Path) -> None:
+        """Go on in a copy that is as new. Raises sqlite3.Error or OSError if now is no time."""
+        if store := self._store:
+            # This fails while anybody reads, and leaves no log that the copy could take as its own.
+            store.db.execute("PRAGMA journal_mode = DELETE")
+            store.db.close()
+            try:
+                copy.replace(self._paths.history)
+            finally:
+                try:
+                    store.db = database.open_to_write(self._paths.history, patience=_PATIENCE)
+                except _FAILURES as error:
+                    self._fail(error)
+
+    def close(self, waits: Callable[[int], bool]) -> None:
+        """`waits` says whether a notification's toast is still to come."""
         if self._store is None:
             self._open()  # a last chance for what is owed
-        self.ask(lambda store: None)  # empties the inbox
+        self.ask(self._timekeeper.save)  # which also empties the inbox
+        self._spare.settle(waits)
         self._shut()
         self._tried_at = math.inf
 
     def _attempt(self, change: Callable[[Store], object]) -> bool:
+        def changing(store: Store) -> bool:
+            self._timekeeper.check(store)
+            change(store)
+            return True
+
         self._changed()
-        return self.ask(lambda store: [change(store)]) is not None
+        return bool(self.ask(changing))
+
+    def _peek(self, question: Callable[[Store], T]) -> T | None:
+        """A history that cannot be written can often be read."""
+        if self._paths.history.exists():
+            with (
+                contextlib.suppress(*_FAILURES),
+                contextlib.closing(database.open_to_read(self._paths.history)) as db,
+            ):
+                return question(Store(db))
+        return None
 
     def _empty_inbox(self, store: Store) -> None:
         if self._inbox and self._inbox.in_use:
@@ -135,26 +197,39 @@ class HistoryWriter:
             self._inbox.clear()
 
     def _open(self) -> None:
-        self._tried_at = time.monotonic()
+        self._tried_at, path = time.monotonic(), self._paths.history
         try:
             make_private(self._paths.data_folder)
-            self._store = store = Store(
-                database.open_to_write(self._paths.history, patience=_PATIENCE)
-            )
-            self._inbox = Inbox(self._paths.history)
+            self._store = store = Store(database.open_to_write(path, patience=_PATIENCE))
+            salvage.begin(store, damage.to_salvage(path))
+            self._inbox = Inbox(path)
             store.add(self._arrived)
-            self._arrived = left_in(self._paths.history)
+            self._arrived = left_in(path)
             self._empty_inbox(store)
-            self.last_id = max(self.last_id, store.last_id())
             store.set_note("opened", time.time())  # shows that it takes writes
-            while self._owed:
-                self._owed[0](store)
-                self._owed.popleft()
+            # Renumbering is only for a start, when nothing else knows an id yet.
+            if self._first_time and damage.unplanned(path) and not store.salvaging:
+                self._first_time = False
+                self._shut()
+                salvage.adopt_older(path)
+                self._open()
+                return
+            self._timekeeper.check(store)
+            self._catch_up(store)
         except _FAILURES as error:
             self._fail(error)
         else:
             self._troubles.report("history", None)
             self._to_file()
+            asyncio.get_running_loop().call_soon(self._back)
+        self._first_time = False
+
+    def _catch_up(self, store: Store) -> None:
+        self._spare.hand_over(store, self._give_up)
+        self.last_id = max(self.last_id, store.last_id())
+        while self._owed:
+            self._owed[0](store)
+            self._owed.popleft()
 
     def _shut(self) -> None:
         if self._store:
@@ -164,23 +239,33 @@ class HistoryWriter:
         self._store = self._inbox = None
 
     def _fail(self, error: Exception) -> None:
+        if damage.is_damage(error):
+            self._set_aside()
+        else:
+            self._give_notice(error)
+
+    def _set_aside(self) -> None:
+        """A new history begins at once, and `Repairs` copies the old one into it."""
+        path, top = self._paths.history, self._store and self._store.added_up_to
+        self._shut()
+        try:
+            if path.exists() and top is None:
+                top = salvage.id_range(path)[1]
+            damage.set_aside(path, top or 0)
+        except OSError as error:
+            self._give_notice(error)
+        else:
+            self._open()
+
+    def _give_notice(self, error: Exception) -> None:
         self._shut()
         self._tried_at = time.monotonic()
-        if database.is_corruption(error):
-            try:
-                aside = database.set_aside(self._paths.history)
-            except OSError as second:
-                error = second
-            else:
-                self._troubles.mention(
-                    "corrupt history",
-                    f"The history was damaged, so a new one has begun. The old one is {aside}.",
-                )
-                self._open()
-                return
+        if self.last_id < 0 and (stored := self._peek(Store.last_id)) is not None:
+            left = (item.id for each in left_in(self._paths.history) if (item := each.stored))
+            self.last_id = max([stored, *left])
         asyncio.get_running_loop().call_soon(self._lost)
         self._troubles.report(
             "history",
-            f"{self._paths.history} cannot be written ({error}). Notifications show at once"
-            " until it can: check the disk's free space and the folder's permissions.",
+            f"{self._paths.history} cannot be written ({error}). Until it can, notifications are"
+            " not combined: check the disk's free space and the folder's permissions.",
         )

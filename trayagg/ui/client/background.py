@@ -13,6 +13,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
 from trayagg.core.model.errors import TrayaggError
+from trayagg.history.damage import reading
 from trayagg.history.reader import History
 
 T = TypeVar("T")
@@ -106,7 +107,7 @@ class Lookup(JobThread):
                 self._history.interrupt()
 
     def _answer(self, turn: int, question: Callable[[History], T]) -> T | None:
-        with contextlib.closing(History.open(self._path)) as history:
+        with reading(self._path) as history:
             self._history = history
             try:
                 return question(history) if turn == self._turn else None

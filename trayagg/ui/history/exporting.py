@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -11,8 +10,8 @@ from PySide6.QtWidgets import QFileDialog, QFrame, QProgressBar
 from trayagg.core.model.errors import TrayaggError
 from trayagg.core.toasts.summaries import counted
 from trayagg.history.export import write_file
-from trayagg.history.reader import History
 from trayagg.history.rows import Query, Record
+from trayagg.history.whole import checked
 from trayagg.ui.client.background import JobThread
 from trayagg.ui.widgets.controls import button, label
 from trayagg.ui.widgets.layout import row, with_role
@@ -58,18 +57,23 @@ class Export(QFrame):
             self._writing.release()
 
     def _write(self, query: Query, path: Path) -> str:
-        with self._writing, closing(History.open(self._window.link.paths.history)) as history:
+        with self._writing, checked(self._window.link.paths, self._check_cancelled) as whole:
+            history = whole.history
             self._worker.tell(self.progress.setMaximum, history.count_records(query))
             count = 0
             for count in write_file(self._watched(history.records(query, oldest_first=True)), path):
                 self._worker.tell(self.progress.setValue, count)
-            return f"Exported {counted(count, 'notification')} to {path.name}"
+            done = f"Exported {counted(count, 'notification')} to {path.name}"
+            return f"{done}. {whole.warning}" if whole.warning else done
 
     def _watched(self, records: Iterable[Record]) -> Iterator[Record]:
         for record in records:
-            if self._cancelled.is_set():
-                raise TrayaggError("the export was cancelled, and no file was written")
+            self._check_cancelled()
             yield record
+
+    def _check_cancelled(self, _progress: float = 0) -> None:
+        if self._cancelled.is_set():
+            raise TrayaggError("the export was cancelled, and no file was written")
 
     def _end(self, text: str) -> None:
         self.hide()

@@ -18,14 +18,17 @@ _KEEP = {
     "365d": "A year",
     "0s": "For ever",
 }
+_OLDER = {
+    "keep_read": "Older groups that you have read",
+    "keep_unread": "Older groups that you have not read",
+}
 
 
 class PrivacyPage(SettingsPage):
     def build(self) -> None:
         self.form = SettingsForm(Privacy)
-        self.form.add(
-            "keep_read", "Keep what I have read", Choice(_KEEP, 150), "Unread groups always stay."
-        )
+        self.form.add("keep_read", "Keep what I have read", Choice(_KEEP, 150))
+        self.form.add("keep_unread", "Keep what I have not read", Choice(_KEEP, 150))
         self.form.add("mask_codes", "Mask one-time codes", Switch())
         self.form.on_edit(self._set)
         more = "A rule can keep an app, a person or a word out of the history."
@@ -42,10 +45,10 @@ class PrivacyPage(SettingsPage):
 
     def _set(self, key: str, value: object) -> None:
         change = partial(self.preferences.adjust, "privacy", **{key: value})
-        kept = self.settings.privacy.keep_read or math.inf
-        if key == "keep_read" and 0 < parse_duration(value) < kept:
+        kept = getattr(self.settings.privacy, key) or math.inf
+        if key in _OLDER and 0 < parse_duration(value) < kept:
             self.refresh()
-            detail = "Older groups that you have read are deleted now. This cannot be undone."
+            detail = f"{_OLDER[key]} are deleted after an hour. Then this cannot be undone."
             confirm(self, "Keep the history for less time?", detail, verb="Delete them", act=change)
         else:
             change()

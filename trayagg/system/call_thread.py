@@ -17,7 +17,7 @@ class CallThread:
         self._calls: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
 
     def __enter__(self) -> Self:
-        threading.Thread(target=self._work, name="account", daemon=True).start()
+        threading.Thread(target=self._work, daemon=True).start()
         return self
 
     def __exit__(self, *_: object) -> None:
