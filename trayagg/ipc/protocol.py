@@ -59,7 +59,7 @@ class Status(Struct, frozen=True):
     troubles: dict[str, str]  # by topic
     tray: bool
     silent: bool = False  # of the pause
-    quiet_hours_start: float | None = None  # of those that are on, or that begin within a day
+    quiet_hours_near: bool = False  # they are on, or begin within a day
     quiet_hours_end: float | None = None  # None if they never end
     quiet_hours_skipped: bool = False
     muted: int = 0  # of the unread groups

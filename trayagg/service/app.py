@@ -197,7 +197,7 @@ class Service:
             paused=Hold.PAUSE in engine.holds,
             paused_until=engine.paused_until if 0 < engine.paused_until < math.inf else None,
             silent=engine.silent,
-            quiet_hours_start=start,
+            quiet_hours_near=stretch is not None,
             quiet_hours_end=end if end < math.inf else None,
             quiet_hours_skipped=start is not None and start < engine.skipped_until,
             snoozed=engine.snoozed,

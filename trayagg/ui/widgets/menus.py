@@ -43,7 +43,7 @@ def _add_spans(menu: QMenu, link: Link, *, silent: bool) -> None:
 
 def add_skipping(menu: QMenu, link: Link) -> QAction | None:
     """For the quiet hours that are on, or that begin within a day."""
-    if not (status := link.status) or status.quiet_hours_start is None:
+    if not (status := link.status) or not status.quiet_hours_near:
         return None
     if status.quiet_hours_skipped:
         text = _("Keep quiet hours after all")
