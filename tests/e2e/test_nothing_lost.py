@@ -178,13 +178,13 @@ def test_an_icon_that_is_a_pipe_a_device_or_huge_costs_only_the_icon(desktop, ap
     assert not app.paths.images.exists()
 
 
-def test_codes_and_signals_text_are_shown_but_never_written(desktop, app):
+def test_codes_and_signals_text_are_never_written(desktop, app):
     app.start()
     client = desktop.client()
     client.notify("Northbank", "Your verification code is 481902. It lasts 10 minutes.")
     client.notify("Ana", "burn this", app="Signal", hints={"desktop-entry": "signal-desktop"})
     app.run("flush")
-    wait_for(lambda: "481902" in app.output() and "burn this" in app.output())
+    wait_for(lambda: "[Signal]" in app.output())
     assert bodies(app)[0] == "Your verification code is ••••••. It lasts 10 minutes."
     assert [code.code for code in app.ask(GetCodes())] == ["481902"]
     assert b"Northbank" in on_disk(app)

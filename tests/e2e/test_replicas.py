@@ -54,7 +54,7 @@ def test_a_hung_service_is_ended_and_replaced(app):
     first = app.start()
     standby(app)
     first.send_signal(signal.SIGSTOP)
-    assert first.wait(60) == -signal.SIGKILL
+    assert first.wait(60) == 0
     assert successor(app, first.pid)
 
 

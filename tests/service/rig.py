@@ -25,6 +25,9 @@ class Desktop:
 
     stop = start
 
+    async def stop_receiving(self, *, for_good):
+        pass
+
     def hide(self, _):
         pass
 

@@ -117,6 +117,11 @@ class Desktop(Session):
 
         wait_for(still, "a still screen")
 
+    def start_display(self):
+        """Another X server, as for a second login on the same bus. `env` is then that login's."""
+        self._start_x()
+        self.remember_screen()
+
     def start_server(self):
         """Start the daemon or the shell. A daemon that finds the name taken exits, as usual."""
         if self.kind == "gnome":

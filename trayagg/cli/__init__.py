@@ -16,7 +16,7 @@ from trayagg.core.model.errors import TrayaggError
 from trayagg.system.paths import RESOURCES
 
 _MODULES = {
-    "running": "run relay",
+    "running": "run relay popups backlog",
     "control": "status flush pause resume read open delete snooze send show settings quit",
     "browsing": "history export stats",
     "preview": "preview",
@@ -46,7 +46,9 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except TrayaggError as error:
-            raise click.ClickException(str(error)) from None
+            from trayagg.ipc.lock import explained
+
+            raise click.ClickException(str(explained(error))) from None
         except sqlite3.Error as error:
             raise click.ClickException(
                 f"the history cannot be read: {error}. `trayagg doctor` says what to do."

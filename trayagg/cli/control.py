@@ -185,7 +185,8 @@ def settings(as_json: bool) -> None:
 
 
 def _open(page: PageName, as_json: bool) -> None:
-    from trayagg.system.processes import detach, has_display, trayagg_command
+    from trayagg.system.display import has_display
+    from trayagg.system.processes import detach, trayagg_command
 
     paths = Paths.of_user()
     try:
@@ -205,12 +206,13 @@ def _open(page: PageName, as_json: bool) -> None:
 
 
 @click.command()
+@click.option("--keep-waiting", is_flag=True, help="Keep what is waiting for the next start.")
 @json_option
-def quit(as_json: bool) -> None:
+def quit(keep_waiting: bool, as_json: bool) -> None:
     """Show what is waiting and stop, replicas too. Returns once the desktop is as it was."""
     from trayagg.ipc.lock import locked
 
-    _tell(protocol.Quit(), as_json)
+    _tell(protocol.Quit(keep_waiting), as_json)
     with locked(Paths.of_user().lock, patience=30) as ended:
         if not ended:
             raise TrayaggError("trayagg was told to quit, but is still running")

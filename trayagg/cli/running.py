@@ -3,6 +3,8 @@
 import contextlib
 import sqlite3
 import sys
+from collections.abc import Iterator
+from pathlib import Path
 
 import click
 
@@ -10,9 +12,11 @@ from trayagg.cli.output import json_option
 from trayagg.core.model.errors import TrayaggError
 from trayagg.ipc import client
 from trayagg.ipc.client import NoAnswer, NotRunning
-from trayagg.ipc.protocol import PageName, Role, ShowPage
+from trayagg.ipc.lock import LOGOUT_SECONDS, InOtherSession, in_other_session, locked
+from trayagg.ipc.protocol import GetDisplays, PageName, Quit, Role, ShowPage
+from trayagg.system.display import has_display, live_displays
 from trayagg.system.paths import Paths
-from trayagg.system.processes import has_display, user_environment
+from trayagg.system.processes import user_environment
 
 
 @click.command()
@@ -26,6 +30,10 @@ def run(
 ) -> None:
     """Run trayagg. A second start opens the first one's window."""
     paths = Paths.of_user()
+    if tray_expected and not has_display():
+        return  # the tray that started it has lost its session since
+    if not (standby or tray_expected):
+        _follow_new_session(paths)
     if no_tray or not has_display():
         if standby:
             _stand_by(paths)
@@ -46,6 +54,44 @@ def relay(arguments: tuple[str, ...]) -> None:
     main(list(arguments), user_environment())
 
 
+@click.command(hidden=True)
+@click.argument("folders", nargs=3, type=Path)
+def popups(folders: tuple[Path, Path, Path]) -> None:
+    """Draws the built-in popups for a service without a tray."""
+    from trayagg.ui.popup.program import run_popups
+
+    sys.exit(run_popups(Paths(*folders)))
+
+
+@click.command(hidden=True)
+@click.argument("descriptors", nargs=2, type=int)
+def backlog(descriptors: tuple[int, int]) -> None:
+    """On Plasma, passes what a dead service had not read on to the next."""
+    from trayagg.desktops.linux.backends.plasma.backlog import hand_over
+
+    hand_over(*descriptors)
+
+
+def _follow_new_session(paths: Paths) -> None:
+    """A service without a display, such as one started over SSH, gives way to one that has one."""
+    if not (ours := live_displays()):
+        return
+    try:
+        theirs = client.ask(paths, GetDisplays(), timeout=2)
+        if not theirs:
+            client.ask(paths, Quit(keep_waiting=True), timeout=2)
+    except (NotRunning, NoAnswer):
+        return
+    if not theirs:
+        with locked(paths.lock, patience=30):
+            pass
+    elif set(theirs).isdisjoint(ours):
+        raise TrayaggError(
+            f"trayagg is running in your session on {theirs[0]}, which shares its bus and so its"
+            " notifications with this one. To have them here, run `trayagg quit`, then `trayagg`."
+        )
+
+
 def _serve(paths: Paths, *, tray_expected: bool) -> bool:
     from trayagg.service import main
 
@@ -53,7 +99,8 @@ def _serve(paths: Paths, *, tray_expected: bool) -> bool:
         click.echo(
             "Notifications are held for a while, then shown together. Ctrl-C quits.", err=True
         )
-    return main.run(paths, tray_expected=tray_expected)
+    with _announcing(InOtherSession):
+        return main.run(paths, tray_expected=tray_expected)
 
 
 def _stand_by(paths: Paths) -> None:
@@ -70,22 +117,30 @@ def _run_tray(paths: Paths, page: PageName | None, *, standby: bool) -> None:
     from trayagg.ui.app import run_tray
 
     if not standby:
-        _refuse_bad_files(paths)
+        with _announcing(TrayaggError):
+            _check_start(paths)
         launcher.ensure()
     events = Supervisor(paths, Role.TRAY).events
     sys.exit(run_tray(paths, events, page=page, standby=standby))
 
 
-def _refuse_bad_files(paths: Paths) -> None:
-    """The service would refuse them too, but it has no terminal to say so."""
+def _check_start(paths: Paths) -> None:
+    """The service would refuse the same, but it has no terminal to say so."""
     from trayagg.history.database import open_to_read
     from trayagg.system.config import load_settings
 
+    if in_other_session(paths, LOGOUT_SECONDS):
+        raise InOtherSession
+    load_settings(paths.config)
+    with contextlib.suppress(sqlite3.Error):  # the service copes with a damaged or locked one
+        open_to_read(paths.history).close()
+
+
+@contextlib.contextmanager
+def _announcing(refusal: type[TrayaggError]) -> Iterator[None]:
     try:
-        load_settings(paths.config)
-        with contextlib.suppress(sqlite3.Error):  # the service copes with a damaged or locked one
-            open_to_read(paths.history).close()
-    except TrayaggError as error:
+        yield
+    except refusal as error:
         if not (sys.stderr and sys.stderr.isatty()):  # started at login, or from a menu
             import asyncio
 

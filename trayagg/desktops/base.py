@@ -1,7 +1,7 @@
 """What the service and a desktop know of each other."""
 
 from collections.abc import Callable, Sequence
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from typing import Protocol
 
 from trayagg.core.model.notification import Notification, Sent
@@ -17,6 +17,14 @@ class Mode(StrEnum):
     OWN = "own"
     WATCH = "watch"
     POLL = "poll"
+
+
+class Undrawn(Enum):
+    """What became of a toast that did not reach a screen."""
+
+    NO_SCREEN = auto()
+    PRINTED = auto()  # to a file or a pipe
+    HIDDEN = auto()  # before its turn
 
 
 class Sender(Protocol):
@@ -38,8 +46,8 @@ class Screen(Protocol):
     @property
     def traits(self) -> Traits: ...
 
-    async def show(self, toast: Toast) -> None:
-        """Return once it is drawn, waiting out a server that has to be brought back."""
+    async def show(self, toast: Toast) -> Undrawn | None:
+        """Return None once it is drawn, waiting out a server that has to be brought back."""
 
     def hide(self, toast_id: int) -> None:
         """Take it off the screen, without reporting it closed."""
@@ -50,7 +58,7 @@ class Host(Protocol):
 
     @property
     def fallback(self) -> Screen:
-        """Draws where no server does: through the tray if there is one, else on the terminal."""
+        """Draws where no server does: in the built-in popup, or without a display by printing."""
 
     def receive(
         self,
@@ -111,6 +119,12 @@ class Desktop(Screen, Protocol):
 
     async def start(self) -> None:
         """Return once it is receiving."""
+
+    async def stop_receiving(self, *, for_good: bool) -> None:
+        """Take in what has come, and leave the rest to the desktop. It can still draw.
+
+        Unless it is `for_good`, a replica may start another service at once.
+        """
 
     async def stop(self) -> None:
         """Deliver what is queued and leave the desktop as it was."""

@@ -27,6 +27,7 @@ class Role(StrEnum):
     TRAY = auto()
     STANDBY = auto()
     STATUS_BAR = auto()
+    POPUPS = auto()
 
 
 class PageName(StrEnum):
@@ -102,6 +103,12 @@ class Follow(Command[None]):
 
 class Quit(Command[None], tag="quit", forbid_unknown_fields=False):
     """Every version understands this, so that any can be restarted."""
+
+    keep_waiting: bool = False  # for the next start, as at logout
+
+
+class GetDisplays(Command[list[str]]):
+    """The names of the displays of the service's session."""
 
 
 class Ping(Command[None]):
@@ -239,6 +246,10 @@ class ToastReplied(Command[None]):
     text: str
 
 
+class ToastDrawn(Command[None]):
+    toast: int
+
+
 class ToastClosed(Command[None]):
     toast: int
     reason: Closed
@@ -251,7 +262,7 @@ _ForGroups = MarkRead | MarkAllRead | MarkUnread | SnoozeGroups | DeleteGroups |
 _ForItems = OpenGroup | IsLive | Act | SendReply | GetCodes
 _ForSettings = AnswerOffer | GetSettings | Configure | StartAtLogin
 _ForAccounts = GetHealth | TryAccount | SetSecret | RefreshAccount
-_ForToasts = Greet | ShowSample | ToastActed | ToastReplied | ToastClosed
+_ForToasts = GetDisplays | Greet | ShowSample | ToastDrawn | ToastActed | ToastReplied | ToastClosed
 AnyCommand = _ForService | _ForGroups | _ForItems | _ForSettings | _ForAccounts | _ForToasts
 
 

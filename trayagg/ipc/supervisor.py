@@ -4,6 +4,7 @@ import contextlib
 import os
 import signal
 import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from typing import IO
@@ -13,13 +14,15 @@ from trayagg.ipc import client
 from trayagg.ipc.client import NoAnswer, NotRunning
 from trayagg.ipc.lock import locked
 from trayagg.ipc.protocol import HEARTBEAT, Event, Quitting, Role
+from trayagg.system.display import has_display
 from trayagg.system.paths import Paths, make_private, private_file
 from trayagg.system.processes import detach, trayagg_command
 
 MOST_STARTS, START_SECONDS = 8, 60.0
 _SILENCE = HEARTBEAT + 1.5
 # Two pings, because a machine may fall asleep during one.
-_PINGS, _PING_PATIENCE = 2, 2.5
+_PINGS, _PING_PATIENCE = 2, 1.75
+_LAST_WORDS = 3.5  # seconds in which a hung service may still answer the calls that wait for it
 _GRACE = 0.1  # at logout everything is ended at once, and nothing should come back
 _LOOK_AGAIN, _START_PATIENCE = 0.4, 30.0
 _MOST_LOG = 2**20
@@ -29,6 +32,7 @@ class Supervisor:
     def __init__(self, paths: Paths, role: Role) -> None:
         self._paths, self._role = paths, role
         self._starts = paths.runtime_folder / "starts"
+        self._had_display = has_display()
         make_private(paths.runtime_folder)
 
     def events(self, start_service: bool = False) -> Iterator[Event]:
@@ -65,7 +69,8 @@ class Supervisor:
                 self._start()
 
     def _is_wanted(self) -> bool:
-        return self._paths.pid.exists()  # only quitting removes it
+        logged_out = self._had_display and not has_display()
+        return self._paths.pid.exists() and not logged_out  # only quitting removes that file
 
     def _answers(self) -> bool:
         for _ in range(_PINGS):
@@ -78,14 +83,20 @@ class Supervisor:
                 time.sleep(0.02)  # it is starting, or quitting
         return False
 
-    def _is_alive(self) -> bool:
-        with locked(self._paths.lock) as free:
+    def _is_alive(self, patience: float = 0) -> bool:
+        with locked(self._paths.lock, patience) as free:
             return not free
 
     def _end_hung(self) -> None:
+        """Killing it loses the calls that wait for it, so it is first woken and asked to end."""
         # The lock is held, so the pid that its holder wrote is still that holder's.
         with contextlib.suppress(OSError, ValueError):
-            os.kill(int(self._paths.pid.read_text()), getattr(signal, "SIGKILL", signal.SIGTERM))
+            pid = int(self._paths.pid.read_text())
+            os.kill(pid, signal.SIGTERM)  # which on Windows is the kill
+            if sys.platform != "win32":
+                os.kill(pid, signal.SIGCONT)
+                if self._is_alive(_LAST_WORDS):
+                    os.kill(pid, signal.SIGKILL)
 
     def _count_start(self) -> None:
         now = time.monotonic()

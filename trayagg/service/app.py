@@ -56,6 +56,7 @@ class Service:
         tray_expected: bool = False,
     ) -> None:
         self.ended, self.replicas_end = asyncio.Event(), False
+        self._keep_waiting = False
         subscribers = self.subscribers = Subscribers(self.status, self._desktop_changed)
         troubles = self._troubles = Troubles(lambda text: own.warn(text), subscribers.changed)
         settings = self._settings = LiveSettings(paths, troubles, self._configure)
@@ -100,6 +101,8 @@ class Service:
         items = ItemActions(engine, history, senders)
         groups = GroupChanges(engine, history, jobs, senders, self.retention, items)
         toasts = ToastActions(engine, history, groups, items, settings, subscribers, own, learner)
+        fallback = Fallback(paths, subscribers, toasts.closed, tray_expected=tray_expected)
+        presenter.may_print = fallback.prints
         host = self.host = ServiceHost(
             engine,
             intake,
@@ -107,9 +110,9 @@ class Service:
             toasts,
             troubles,
             recovery,
-            fallback=Fallback(subscribers, toasts.closed, tray_expected=tray_expected),
+            fallback=fallback,
             desktop_changed=self._desktop_changed,
-            desktop_ended=self.quit,
+            desktop_ended=lambda: self.quit(keep_waiting=True),
             accounts_changed=self._accounts_changed,
         )
         self.desktop = desktop(host)
@@ -131,6 +134,7 @@ class Service:
             first_start=FirstStart(history, reader, own),
             status=self.status,
             tell_tray=subscribers.summon_tray,
+            toast_drawn=fallback.drawn,
             quit=self.quit,
         )
 
@@ -149,9 +153,14 @@ class Service:
         self._repairs.stop()
         self.retention.stop()
         await self._accounts.stop()
-        self._show_clusters()
+        await self.desktop.stop_receiving(for_good=self.replicas_end)
         if self.history.has_unstored:  # the next start may be after a logout, and not find them
+            self._show_clusters()
             self.engine.flush(time.time())
+        elif self._keep_waiting:
+            self.presenter.show_what_cannot_wait()
+        else:
+            self._show_clusters()
         await self.presenter.drain(_LAST_TOAST)
         self._senders.close_all()
         await self.desktop.stop()
@@ -161,10 +170,15 @@ class Service:
         self._settings.close()
         await asyncio.gather(self._commands.stop(), self._sounds.stop())
 
-    def quit(self) -> None:
+    def end(self, keep_waiting: bool) -> None:
+        """`keep_waiting` is for a possible logout, at which nobody would see a toast."""
+        self._keep_waiting |= keep_waiting
+        self.ended.set()
+
+    def quit(self, keep_waiting: bool = False) -> None:
         """Unlike a signal, this ends the replicas too."""
         self.replicas_end = True
-        self.ended.set()
+        self.end(keep_waiting)
 
     def beat(self) -> None:
         """The one wake-up of an idle service. It also notices a suspend or a new clock."""

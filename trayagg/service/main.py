@@ -7,16 +7,17 @@ import os
 import signal
 import sys
 import traceback
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Any
 
 from trayagg.desktops.platforms import native_desktop
-from trayagg.ipc.lock import locked
+from trayagg.ipc.lock import LOGOUT_SECONDS, HistoryLock, InOtherSession, in_other_session, locked
 from trayagg.ipc.protocol import HEARTBEAT
 from trayagg.service.app import Service
 from trayagg.service.control.server import listen
+from trayagg.service.watchdog import Watchdog
 from trayagg.system.paths import Paths, make_private, private_file
 
 log = logging.getLogger(__name__)
@@ -29,23 +30,34 @@ def run(paths: Paths, *, tray_expected: bool) -> bool:
     with suppress(OSError):  # it may be missing, or managed by something else
         paths.config_folder.chmod(0o700)
     start_logging()
-    with locked(paths.lock, _PROBE) as got:
+    if in_other_session(paths, LOGOUT_SECONDS):
+        raise InOtherSession
+    with locked(paths.lock, _PROBE) as got, HistoryLock(paths) as lock:
         if got:
+            if not lock.take(_PROBE):
+                raise InOtherSession
             private_file(paths.pid).write_text(str(os.getpid()))
-            asyncio.run(_serve(paths, tray_expected=tray_expected))
+            asyncio.run(_serve(paths, lock, tray_expected=tray_expected))
     return got
 
 
 @asynccontextmanager
-async def serving(service: Service, paths: Paths) -> AsyncIterator[Service]:
+async def serving(
+    service: Service, paths: Paths, on_beat: Callable[[], object] = lambda: None
+) -> AsyncIterator[Service]:
     service.history.available()  # a newer history is refused before the desktop is touched
     server = await listen(paths.socket, service.handle, service.subscribers)
-    heart = asyncio.create_task(_beat(service))
+    heart = asyncio.create_task(_beat(on_beat, service.beat))
+    start, end = asyncio.create_task(service.start()), asyncio.create_task(service.ended.wait())
     try:
-        await service.start()
+        # A start may wait long for the desktop's shell, and a logout will not.
+        await asyncio.wait([start, end], return_when=asyncio.FIRST_COMPLETED)
+        if start.done():
+            start.result()
         yield service
     finally:
-        heart.cancel()
+        for task in (heart, start, end):
+            task.cancel()
         try:
             await service.stop()
         finally:
@@ -56,7 +68,7 @@ async def serving(service: Service, paths: Paths) -> AsyncIterator[Service]:
             service.subscribers.close(end_them=service.replicas_end)
 
 
-async def _serve(paths: Paths, *, tray_expected: bool) -> None:
+async def _serve(paths: Paths, lock: HistoryLock, *, tray_expected: bool) -> None:
     loop = asyncio.get_running_loop()
     loop.set_exception_handler(log_loop_error)
     if sys.platform != "win32":
@@ -65,20 +77,33 @@ async def _serve(paths: Paths, *, tray_expected: bool) -> None:
         signal.signal(signal.SIGTTOU, signal.SIG_IGN)
 
     desktop = partial(native_desktop, runtime_folder=paths.runtime_folder)
-    service = Service(paths, desktop, tray_expected=tray_expected)
+    service, watchdog = Service(paths, desktop, tray_expected=tray_expected), Watchdog()
+
+    def on_signal(number: int, _frame: object) -> None:
+        # Only Ctrl-C surely comes from the user. The others may be a logout.
+        loop.call_soon_threadsafe(service.end, number != signal.SIGINT)
+
+    def on_beat() -> None:
+        watchdog.feed()
+        if not lock.take(_PROBE):
+            log.warning("%s", InOtherSession())
+            service.quit()
+
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         if number := getattr(signal, name, None):
-            signal.signal(number, lambda *_: loop.call_soon_threadsafe(service.ended.set))
-    async with serving(service, paths):
+            signal.signal(number, on_signal)
+    async with serving(service, paths, on_beat):
         gc.freeze()  # what is loaded by now stays, so collections need not visit it
-        await service.ended.wait()
+        with watchdog.watching():
+            await service.ended.wait()
 
 
-async def _beat(service: Service) -> None:
+async def _beat(*duties: Callable[[], object]) -> None:
     while True:
         await asyncio.sleep(HEARTBEAT)
         try:
-            service.beat()
+            for duty in duties:
+                duty()
         except Exception:
             log.exception("The heartbeat failed")
 

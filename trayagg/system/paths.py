@@ -24,6 +24,7 @@ class Paths:
         self.history = data_folder / "history.sqlite3"
         self.images = data_folder / "images"
         self.log = data_folder / "service.log"
+        self.history_lock = data_folder / "history.lock"  # sessions may differ in the next folder
 
         self.runtime_folder = runtime_folder
         self.passing_images = runtime_folder / "images"  # of notifications that are not stored

@@ -3,6 +3,7 @@
 They inherit the umask, so trayagg never changes its own, and makes each file private instead.
 """
 
+import contextlib
 import os
 import subprocess
 import sys
@@ -25,11 +26,6 @@ def trayagg_command(*arguments: str) -> list[str]:
     # -P keeps a folder that the user happens to be in from shadowing our modules.
     module = [] if getattr(sys, "frozen", False) else ["-Pm", "trayagg"]
     return [sys.executable, *module, *arguments]
-
-
-def has_display() -> bool:
-    named = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-    return sys.platform in ("win32", "darwin") or any(map(os.environ.get, named))
 
 
 def user_environment() -> dict[str, str]:
@@ -67,3 +63,29 @@ def detach(
     )
     threading.Thread(target=process.wait, daemon=True).start()  # so that it leaves no zombie
     return process
+
+
+class AfterUs:
+    """A command that runs once this process has gone, however it ends, unless it is cancelled."""
+
+    def __init__(self, command: list[str], descriptors: tuple[int, ...] = ()) -> None:
+        theirs, ours = os.pipe()
+        self._pipe = os.fdopen(ours, "wb", buffering=0)
+        with os.fdopen(theirs, "rb") as waiting:
+            shell = subprocess.Popen(
+                ["/bin/sh", "-c", 'read -r _ || exec "$@"', "sh", *command],
+                env=user_environment(),
+                stdin=waiting,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                pass_fds=descriptors,
+                start_new_session=True,
+            )
+        threading.Thread(target=shell.wait, daemon=True).start()
+
+    def cancel(self) -> None:
+        with contextlib.suppress(OSError, ValueError), self._pipe:
+            self._pipe.write(b"\n")
+
+    def run_now(self) -> None:
+        self._pipe.close()

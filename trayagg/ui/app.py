@@ -15,9 +15,15 @@ def run_tray(paths: Paths, events: Events, *, page: PageName | None, standby: bo
     queue = EventQueue(events)
     queue.start(start_service=not standby)  # the service comes up while Qt loads
     signal.set_wakeup_fd(queue.wakeup.fileno(), warn_on_full_buffer=False)
+
+    def on_signal(number: int, _frame: object) -> None:
+        if not standby:
+            paths.pid.unlink(missing_ok=True)  # so that a service that ended first stays down
+        queue.post(Signalled(by_user=number == signal.SIGINT))
+
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         if number := getattr(signal, name, None):
-            signal.signal(number, lambda *_: queue.post(Signalled()))
+            signal.signal(number, on_signal)
 
     from trayagg.ui.program import Program, make_application
 

@@ -50,7 +50,7 @@ class Program(QObject):
     def __init__(self, paths: Paths, queue: EventQueue, *, standby: bool) -> None:
         super().__init__()
         self._events, self._standby = queue, standby
-        self._greeted = self._quitting = False
+        self._greeted = self._quitting = self._keep_waiting = False
         self._last_toast = -_LAST_TOAST
         self.link = link = Link(paths, self)
         self.tray = Tray(link)
@@ -104,6 +104,7 @@ class Program(QObject):
             case protocol.DrawToast(toast):
                 self._last_toast = time.monotonic()
                 self.toasts.show_toast(toast)
+                self.link.ask(protocol.ToastDrawn(toast.id), failed=ignore)
             case protocol.HideToast(toast_id):
                 self.toasts.hide_toast(toast_id)
             case protocol.OpenPage(page, token, items):
@@ -112,7 +113,8 @@ class Program(QObject):
                 self._copy(text)
             case Signalled() if self._standby:
                 self._close(self._exit)
-            case Signalled():
+            case Signalled(by_user):
+                self._keep_waiting = not by_user
                 self._quit()
             case protocol.Quitting():
                 self._end()
@@ -151,7 +153,7 @@ class Program(QObject):
         if self.link.down:
             self._end()
         elif self.link.status:
-            self._close(lambda: self.link.ask(protocol.Quit(), failed=ignore))
+            self._close(lambda: self.link.ask(protocol.Quit(self._keep_waiting), failed=ignore))
 
     def _end(self) -> None:
         self.tray.icon.hide()

@@ -16,6 +16,7 @@ class State(StrEnum):
     SNOOZED = "snoozed"
     SHOWN = "shown"
     COMBINED = "combined"
+    PRINTED = "printed"  # to a file or a pipe, for want of a screen
     SILENT = "silent"
     READ = "read"  # before its toast
     REPLACED = "replaced"  # by a newer one
@@ -42,6 +43,7 @@ class Reason(StrEnum):
     FOCUSED = auto()
     FAULT = auto()
     NO_HISTORY = auto()
+    NOT_DRAWN = auto()
     SNOOZED = auto()  # the history notes it itself, so that it outlasts the snooze
 
 

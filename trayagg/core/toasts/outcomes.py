@@ -12,6 +12,7 @@ _STATES = {
     State.SNOOZED: N_("snoozed"),
     State.SHOWN: N_("shown"),
     State.COMBINED: N_("combined"),
+    State.PRINTED: N_("printed"),
     State.SILENT: N_("silent"),
     State.READ: N_("read before its toast"),
     State.REPLACED: N_("replaced by a newer one"),
@@ -31,6 +32,7 @@ _REASONS = {
     Reason.FOCUSED: N_("its app got the focus"),
     Reason.FAULT: N_("after an error in trayagg"),
     Reason.NO_HISTORY: N_("the history was not available"),
+    Reason.NOT_DRAWN: N_("its toast was taken back before it was drawn"),
     Reason.SNOOZED: N_("snoozed"),
 }
 _HOLDS = {

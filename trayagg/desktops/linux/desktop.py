@@ -15,6 +15,7 @@ from trayagg.desktops.linux.display.toast_queue import ToastQueue
 from trayagg.desktops.linux.holds.activity.follow import Activity
 from trayagg.desktops.linux.holds.screen_lock import follow_lock
 from trayagg.desktops.linux.holds.screen_sharing import follow_sharing
+from trayagg.desktops.linux.session import follow_display
 
 BUS_WAIT, SHELL_WAIT = 30, 30  # seconds for the bus to come back, and for a shell to start
 LEAVE_WAIT, RETRY_PAUSE = 3, 0.5
@@ -29,6 +30,7 @@ class LinuxDesktop(ToastQueue):
         self._task: asyncio.Task[None] | None = None
         self._backend: Backend | None = None
         self._earlier: dict[type[Backend], Backend] = {}
+        self._session: asyncio.Task[None] | None = None
         self._quiet = False
         self._holds = HoldSettings()
         self._activity: Activity | None = None
@@ -40,6 +42,7 @@ class LinuxDesktop(ToastQueue):
             self._activity.configure(holds)
 
     async def start(self) -> None:
+        self._session = asyncio.create_task(self._end_with_session())
         try:
             bus = await Bus.open(session_address())
         except BusError:
@@ -48,15 +51,18 @@ class LinuxDesktop(ToastQueue):
         self._task = asyncio.create_task(self._keep_going(bus))
         await self.receiving.wait()
 
+    async def stop_receiving(self, *, for_good: bool) -> None:
+        left, self.leaving = self.leaving, True
+        if self._backend and not left:
+            self._backend.for_good = for_good
+            await asyncio.wait([self._backend.bus.spawn(self._backend.leave())], timeout=LEAVE_WAIT)
+
     async def stop(self) -> None:
+        await self.stop_receiving(for_good=True)
         await self.finish()
-        if self._backend:
-            with contextlib.suppress(BusError, TimeoutError):
-                async with asyncio.timeout(LEAVE_WAIT):
-                    await self._backend.leave()
-        if self._task:
-            self._task.cancel()
-            await asyncio.wait([self._task])
+        for task in filter(None, (self._session, self._task)):
+            task.cancel()
+            await asyncio.wait([task])
         self.mode = None
         self.receiving.set()  # a start that is still waiting
 
@@ -69,6 +75,14 @@ class LinuxDesktop(ToastQueue):
         self._quiet = quiet
         if self._backend:
             self._backend.set_quiet(quiet)
+
+    async def _end_with_session(self) -> None:
+        """The name is let go at once, because the next session's daemon would not wait for it."""
+        if await follow_display():
+            self.abandon()
+            if self._task:
+                self._task.cancel()
+            self.host.desktop_ended()
 
     async def _keep_going(self, bus: Bus | None) -> None:
         while bus:
@@ -88,7 +102,7 @@ class LinuxDesktop(ToastQueue):
         self._activity = Activity(bus, self)
         self._activity.configure(self._holds)
         restarting = False
-        while True:
+        while not self.leaving:
             fit = await self._wait_for_server(bus, restarting)
             started, restarting = time.monotonic(), fit.backend.server_returns
             own = await bus.another()
@@ -99,7 +113,7 @@ class LinuxDesktop(ToastQueue):
             backend.set_quiet(self._quiet)
             own.close_after(backend.run())
             await own.closed.wait()
-            self._backend = self.on_demand = None
+            self._backend = self.on_demand = self.on_hang = None
             self.unsettle(None, "The desktop's notification server is changing.")
             await asyncio.sleep(started + RETRY_PAUSE - time.monotonic())
 

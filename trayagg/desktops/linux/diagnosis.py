@@ -6,12 +6,12 @@ import os
 from trayagg.core.model.errors import Check
 from trayagg.desktops.base import Mode
 from trayagg.desktops.linux.backends import gnome
-from trayagg.desktops.linux.backends.daemon import launch
 from trayagg.desktops.linux.backends.survey import survey
 from trayagg.desktops.linux.daemon_rules.treatments import READERS
 from trayagg.desktops.linux.dbus.bus import Bus, BusError, Remote, session_address
 from trayagg.desktops.linux.dbus.names import NAME, PATH
 from trayagg.desktops.linux.desktop import NO_BUS
+from trayagg.system import display
 
 SERVER, TRAY = "notification server", "tray"
 
@@ -58,7 +58,7 @@ async def _rules(bus: Bus) -> list[Check]:
 async def _tray(bus: Bus) -> Check:
     if await bus.owner("org.kde.StatusNotifierWatcher"):
         return Check(TRAY, True, "A panel shows tray icons.")
-    if not any(map(os.environ.get, launch.DISPLAYS)):
+    if not any(map(os.environ.get, display.VARIABLES)):
         return Check(TRAY, True, "There is no display, so toasts are printed.")
     if await bus.owner(gnome.SHELL):
         remedy = "Install and enable the AppIndicator extension, or use `trayagg show`."

@@ -33,6 +33,9 @@ class DisplayOnly(ToastQueue):
                 bus.when_gone(client.connection, self._draw_alone)
                 bus.at_close(self._draw_alone)
 
+    async def stop_receiving(self, *, for_good: bool) -> None:
+        """It receives nothing."""
+
     async def stop(self) -> None:
         await self.finish()
         if self._bus:

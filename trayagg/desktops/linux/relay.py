@@ -13,6 +13,7 @@ import struct
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from urllib.parse import unquote
@@ -27,8 +28,12 @@ PRIMARY_OWNER, IN_QUEUE = 1, 2
 MAX_MESSAGE = 1 << 27  # the specification's limit
 MAX_LINE = 1 << 14
 MAX_DESCRIPTORS = 253
-START_SECONDS = 30
+START_SECONDS, PREDECESSOR_SECONDS = 30, 5
+END = signal.SIGUSR1  # how trayagg ends the daemon, even one that hangs
 PR_SET_PDEATHSIG = 1
+# Starts the daemon plainly if the relay is killed, unless trayagg has started another relay since.
+# Its arguments do not name trayagg, so that `pkill -9 -f trayagg` spares it.
+SPARE = 'read -r f; read -r p; read -r _ || { sleep 0.5; [ "$(cat "$f")" = "$p" ] && exec "$@"; }'
 
 Read = Callable[[int], bytes]  # exactly that many bytes, or EOFError
 
@@ -214,35 +219,71 @@ def _given_environment() -> dict[str, str]:
     return {key: value for key, _, value in (each.partition("=") for each in entries) if key}
 
 
-def main(argv: list[str], environment: dict[str, str] | None = None) -> None:
-    """Takes MARK, a socket's path, the bus's address and the daemon's command.
+def _start_spare(path: str, command: list[str], environment: dict[str, str]) -> Callable[[], None]:
+    """Returns the way to cancel it."""
+    newest = Path(f"{path}.pid")
+    newest.touch(mode=0o600)
+    newest.write_text(str(os.getpid()))
+    theirs, ours = os.pipe()
+    os.write(ours, os.fsencode(f"{newest}\n{os.getpid()}\n"))
+    shell = ["/bin/sh", "-c", SPARE, "sh", *command]
+    subprocess.Popen(shell, env=environment, stdin=theirs, stdout=subprocess.DEVNULL)
 
-    Prints a line once the daemon has queued, and closes standard output when it has ended.
+    def cancel() -> None:
+        os.write(ours, b"\n")  # `theirs` is open here too, so this cannot fail
+
+    return cancel
+
+
+def _has_ended(pid: str) -> bool:
+    deadline = time.monotonic() + PREDECESSOR_SECONDS
+    while (running := os.access(f"/proc/{pid}/exe", os.F_OK)) and time.monotonic() < deadline:
+        time.sleep(0.005)
+    return not running
+
+
+def main(argv: list[str], environment: dict[str, str] | None = None) -> None:
+    """Takes the pid of a daemon to succeed, if any, MARK, a socket's path, the bus and a command.
+
+    Once it is ready it forks, and waits for standard input to end. It prints a line once the daemon
+    has queued, and closes standard output when that has ended.
     """
-    _, path, bus, *command = argv
+    predecessors, (_, path, bus, *command) = argv[: argv.index(MARK)], argv[argv.index(MARK) :]
     environment = environment or _given_environment()
-    if os.fork():
-        os._exit(0)
+    # It is the desktop's only server now, so it ends with its daemon and not with trayagg.
+    for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
+        signal.signal(number, lambda *_: None)
     Path(path).unlink(missing_ok=True)
     listener = socket.socket(socket.AF_UNIX)
     listener.bind(path)
     Path(path).chmod(0o600)
     listener.listen()
+    cancel_spare = _start_spare(path, command, environment)
+    if os.fork():
+        os._exit(0)
+    os.read(sys.stdin.fileno(), 1)
+    if not all(map(_has_ended, predecessors)):
+        cancel_spare()
+        return
     escaped = "".join(f"%{byte:02x}" for byte in os.fsencode(path)).replace("%2f", "/")
     prctl = ctypes.CDLL(None).prctl
     daemon = subprocess.Popen(
         command,
         env=environment | {"DBUS_SESSION_BUS_ADDRESS": f"unix:path={escaped}"},
+        stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
-        preexec_fn=lambda: prctl(PR_SET_PDEATHSIG, signal.SIGTERM),
+        preexec_fn=lambda: prctl(PR_SET_PDEATHSIG, signal.SIGKILL),
     )
-    signal.signal(signal.SIGTERM, lambda *_: daemon.terminate())
+    signal.signal(END, lambda *_: daemon.kill())
     relay = Relay(listener, bus, daemon)
     signal.signal(signal.SIGALRM, lambda *_: None if relay.queued.is_set() else daemon.kill())
     signal.alarm(START_SECONDS)
     threading.Thread(target=relay.accept, daemon=True).start()
     daemon.wait()
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    cancel_spare()
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    for stream in (sys.stdin, sys.stdout):
+        os.dup2(os.open(os.devnull, os.O_RDWR), stream.fileno())
     while clients := [thread for thread in threading.enumerate()[1:] if not thread.daemon]:
         clients[0].join()
 

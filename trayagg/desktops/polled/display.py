@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from trayagg.core.model.text import cut
 from trayagg.core.model.toast import Toast, Traits
 from trayagg.core.settings.tables import HoldSettings
-from trayagg.desktops.base import Host, Mode
+from trayagg.desktops.base import Host, Mode, Undrawn
 
 # The system files our toasts under whatever it takes us for, such as Python. So they start with
 # invisible characters, which also tell them apart after a restart.
@@ -36,10 +36,10 @@ class MarkingDesktop:
     def traits(self) -> Traits:
         return self._host.fallback.traits
 
-    async def show(self, toast: Toast) -> None:
+    async def show(self, toast: Toast) -> Undrawn | None:
         self._shown.append(toast.content.summary)
         content = replace(toast.content, summary=OWN_MARK + toast.content.summary)
-        await self._host.fallback.show(replace(toast, content=content))
+        return await self._host.fallback.show(replace(toast, content=content))
 
     def hide(self, toast_id: int) -> None:
         self._host.fallback.hide(toast_id)
@@ -52,6 +52,9 @@ class MarkingDesktop:
         return bool(_OUR_HOSTS.search(app)) and any(each.startswith(start) for each in self._shown)
 
     async def start(self) -> None:
+        pass
+
+    async def stop_receiving(self, *, for_good: bool) -> None:
         pass
 
     async def stop(self) -> None:

@@ -28,6 +28,7 @@ from trayagg.service.first_start import FirstStart
 from trayagg.service.live_settings import LiveSettings
 from trayagg.service.storage.background_jobs import BackgroundJobs
 from trayagg.service.storage.writer import HistoryWriter
+from trayagg.system.display import live_displays
 
 
 @dataclass(kw_only=True)
@@ -48,7 +49,8 @@ class Handlers:
     first_start: FirstStart
     status: Callable[[], protocol.Status]
     tell_tray: Callable[[protocol.OpenPage], bool]
-    quit: Callable[[], None]
+    toast_drawn: Callable[[int], None]
+    quit: Callable[[bool], None]
 
     async def __call__(self, command: protocol.AnyCommand) -> protocol.Response:
         self.settings.refresh()
@@ -61,8 +63,10 @@ class Handlers:
         match command:
             case protocol.Ping():
                 pass
-            case protocol.Quit():
-                self.quit()
+            case protocol.Quit(keep_waiting):
+                self.quit(keep_waiting)
+            case protocol.GetDisplays():
+                return command.answer(live_displays())
             case protocol.GetStatus():
                 await self.jobs.settle()
                 self.presenter.tick()
@@ -133,6 +137,8 @@ class Handlers:
                 await self.accounts.set_secret(schema.load(Account, account), secret)
             case protocol.RefreshAccount(name):
                 self.accounts.refresh(name)
+            case protocol.ToastDrawn(toast_id):
+                self.toast_drawn(toast_id)
             case protocol.ToastActed(toast_id, action):
                 self.host.toast_acted(toast_id, action)
             case protocol.ToastReplied(toast_id, text):

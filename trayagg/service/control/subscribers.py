@@ -6,7 +6,8 @@ from collections.abc import Callable
 import msgspec
 
 from trayagg.ipc.protocol import CurrentStatus, Event, HistoryChanged, Quitting, Role, Status
-from trayagg.system.processes import detach, has_display, trayagg_command
+from trayagg.system.display import has_display
+from trayagg.system.processes import detach, trayagg_command
 
 _GATHER = 0.1  # seconds in which changes become one event
 _MOST_UNSENT = 4 * 2**20
@@ -25,7 +26,10 @@ class Subscribers:
 
     @property
     def tray(self) -> asyncio.StreamWriter | None:
-        return next((writer for writer, role in self._roles.items() if role is Role.TRAY), None)
+        return self.first(Role.TRAY)
+
+    def first(self, wanted: Role) -> asyncio.StreamWriter | None:
+        return next((writer for writer, role in self._roles.items() if role is wanted), None)
 
     async def serve(
         self, role: Role, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
@@ -66,9 +70,12 @@ class Subscribers:
             self.tell_tray(HistoryChanged())
 
     def tell_tray(self, event: Event) -> bool:
-        if tray := self.tray:
-            self._send(tray, event)
-        return tray is not None
+        return self.tell(Role.TRAY, event)
+
+    def tell(self, role: Role, event: Event) -> bool:
+        if writer := self.first(role):
+            self._send(writer, event)
+        return writer is not None
 
     def summon_tray(self, event: Event) -> bool:
         """Tell the tray, starting one if need be. False if there is no display for it."""

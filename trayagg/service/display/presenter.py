@@ -10,10 +10,12 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from trayagg.core.engine.engine import Engine
-from trayagg.core.model.effects import Effect, Gone, Hide, Moved, Quiet, Show
+from trayagg.core.model.effects import Cause, Effect, Gone, Hide, Moved, Quiet, Reason, Show, State
+from trayagg.core.model.notification import Item, Notification
 from trayagg.core.model.toast import Toast
-from trayagg.core.toasts.compose import OWN_ICON
-from trayagg.desktops.base import Desktop
+from trayagg.core.policy.privacy import NOT_KEPT
+from trayagg.core.toasts.compose import OWN_ICON, compose
+from trayagg.desktops.base import Desktop, Undrawn
 from trayagg.service.live_senders import LiveSenders
 from trayagg.service.programs.sounds import RuleSounds
 from trayagg.service.storage.writer import HistoryWriter
@@ -39,6 +41,7 @@ class Presenter:
         self._timer: asyncio.Handle | None = None
         self._timer_at = math.inf
         self._showing: set[asyncio.Task[None]] = set()
+        self.may_print = False  # toasts go to standard output, for want of a display
         engine.watch(self._engine_changed)
 
     def begin(self, desktop: Desktop) -> None:
@@ -78,6 +81,18 @@ class Presenter:
         if self._showing:
             await asyncio.wait(self._showing, timeout=seconds)
 
+    def show_what_cannot_wait(self) -> None:
+        """What waits is kept for the next start, but the history lacks the text of some.
+
+        Their toast is not recorded, since the screen may be going.
+        """
+        self.tick()
+        now = time.time()
+        self._engine.send_clusters(now)
+        for effect in self._engine.advance(now):
+            if isinstance(effect, Show) and not all(map(self._is_stored_whole, effect.items)):
+                self.draw(self._with_printable(effect))
+
     def _engine_changed(self) -> None:
         if (deadline := self._engine.deadline) < self._timer_at:
             self._set_timer(deadline)
@@ -85,8 +100,8 @@ class Presenter:
 
     def _apply(self, effect: Effect) -> None:
         match effect:
-            case Show(toast):
-                self.draw(toast, effect)
+            case Show():
+                self.draw(self._with_printable(effect), effect)
             case Hide(toast_id):
                 self.hide(toast_id)
             case Moved(ids, state, cause, until):
@@ -98,23 +113,44 @@ class Presenter:
             case unknown:
                 assert_never(unknown)
 
-    async def _show(self, toast: Toast, effect: Show | None) -> None:
-        await (await self._desktop).show(toast)
-        if effect and effect.sound:
-            self._sounds.play(effect.sound)
-        # Only now, so that a toast that a crash cut off comes again at the next start.
-        if effect and effect.items:
-            self._record(effect)
+    def _is_stored_whole(self, item: Item) -> bool:
+        return self._engine.storable(item) == item
 
-    def _record(self, show: Show) -> None:
-        state, now = show.state, time.time()
+    def _with_printable(self, show: Show) -> Toast:
+        """A file or a pipe gets no more than the history does."""
+        toast = show.toast
+        if not self.may_print:
+            return toast
+        visible = self._engine.toast(toast.id)
+        items = (visible and visible.items) or show.items
+        if items and all(map(self._is_stored_whole, items)):
+            return toast
+        printable = Notification(toast.content.app_name, summary=NOT_KEPT)
+        if stored := list(filter(None, map(self._engine.storable, items))):
+            printable = compose(toast.id, stored, time.time(), self._engine.traits).content
+        return replace(toast, printable=printable)
+
+    async def _show(self, toast: Toast, effect: Show | None) -> None:
+        undrawn = await (await self._desktop).show(toast)
+        if effect and effect.sound and undrawn in (None, Undrawn.PRINTED):
+            self._sounds.play(effect.sound)
+        # Only now, so that a toast that a crash or a logout cut off comes again at the next start.
+        if effect and effect.items and undrawn is not Undrawn.NO_SCREEN:
+            self._record(effect, undrawn)
+
+    def _record(self, show: Show, undrawn: Undrawn | None) -> None:
+        state, cause, now = show.state, None, time.time()
+        if undrawn is Undrawn.PRINTED:
+            state = State.PRINTED
+        elif undrawn is Undrawn.HIDDEN:
+            state, cause = State.SILENT, Cause(Reason.NOT_DRAWN)
         # A snooze or a rule may have taken some of them back in the meantime.
         if ids := [item.id for item in show.items if not self._engine.is_pending(item.id)]:
-            self._history.write(lambda store: store.move(ids, state, None, None))
+            self._history.write(lambda store: store.move(ids, state, cause, None))
         if len(show.items) > _A_FLOOD:
             # This empties Python's free lists, which would keep the flood's memory in use.
             self._loop.call_later(1, gc.collect)
-        if show.interrupts:
+        if show.interrupts and undrawn is not Undrawn.HIDDEN:
             self._history.ask(lambda store: store.count_toast(show.items, now))
 
     def _set_timer(self, deadline: float) -> None:

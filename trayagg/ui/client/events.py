@@ -21,6 +21,8 @@ class ServiceDown(Struct):
 class Signalled(Struct):
     """The tray's process was asked to end."""
 
+    by_user: bool  # with Ctrl-C; any other signal may be a logout
+
 
 TrayEvent = Event | ServiceDown | Signalled
 

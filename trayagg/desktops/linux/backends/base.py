@@ -56,6 +56,7 @@ class Backend:
 
     topic = "watch"  # of its trouble
     server_returns = False  # one that has gone is restarting, and must find the name free
+    for_good = True  # false once it is leaving, if another service may follow at once
 
     def __init__(self, bus: Bus, toasts: ToastQueue, folder: Path, fit: Fit) -> None:
         self.bus, self.toasts, self.host = bus, toasts, toasts.host
@@ -77,7 +78,7 @@ class Backend:
         raise NotImplementedError
 
     async def leave(self) -> None:
-        """Tidy up before a clean quit."""
+        """Take in what has come, and nothing more. The last toasts are drawn after this."""
 
     async def resume(self) -> None:
         """The user asks to leave `watch` mode."""
@@ -90,7 +91,7 @@ class Backend:
 
     async def stay_while_owner_is(self, connection: str) -> None:
         def check(owner: str) -> None:
-            if owner != connection:
+            if owner != connection and not self.toasts.leaving:
                 self.bus.close()
 
         self.bus.watch(NAME, check)
@@ -135,8 +136,9 @@ class FrontBackend(Backend):
         self.toasts.settle(Mode.OWN, description, None)
 
     async def leave(self) -> None:
+        await self.bus.owner(NAME)  # earlier calls are answered first
         self.server.close_all()
-        await self.bus.call(DRIVER, "ReleaseName", "s", NAME)  # earlier calls are answered first
+        await self.bus.call(DRIVER, "ReleaseName", "s", NAME)
 
     def set_quiet(self, quiet: bool) -> None:
         self.server.set_quiet(quiet)

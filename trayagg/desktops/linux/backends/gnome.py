@@ -23,6 +23,7 @@ from trayagg.desktops.linux.display.toast_queue import ToastQueue
 from trayagg.desktops.linux.holds.activity.away import IDLE
 from trayagg.desktops.linux.receiving.applications import Applications
 from trayagg.system.desktop_entries import find_entry
+from trayagg.system.processes import AfterUs
 
 SHELL = "org.gnome.Shell"
 PROXY = "org.gnome.Shell.Notifications"  # a small program that owns the name for the shell
@@ -41,6 +42,12 @@ for (const id of all.get_strv("application-children")) {{
     else if (!app.get_boolean("show-banners")) quiet.push(id);
 }}
 print(JSON.stringify([all.get_boolean("show-banners"), off, quiet]));
+"""
+START_PROXY = f"""
+const {{ Gio, GLib }} = imports.gi, bus = "{DRIVER.name}";
+GLib.usleep(300000);  // until the bus has seen us go
+Gio.DBus.session.call_sync(bus, "{DRIVER.path}", bus, "StartServiceByName",
+    new GLib.Variant("(su)", ["{PROXY}", 0]), null, 0, -1, null);
 """
 QUEUE = 3  # the most banners that the shell has showing or waiting
 MAX_NAMED = 20
@@ -124,13 +131,22 @@ class GnomeBackend(FrontBackend):
             await self._draw_through_proxy()
             await changed.wait()
 
+    async def leave(self) -> None:
+        await self._start_proxy()  # or the name might pass to nobody
+        await super().leave()
+
     async def _take_name(self) -> None:
         """The proxy keeps the name from us, but exits when it loses its other one."""
         await self.request(0)
         if (proxy := await self.bus.owner(NAME)) != self.bus.name:
+            restart = AfterUs(["gjs", "-c", START_PROXY])  # the shell would not
+            forget = self.bus.at_close(restart.run_now)
             await self.bus.call(DRIVER, "RequestName", "su", PROXY, REPLACE_EXISTING | DO_NOT_QUEUE)
             await self.bus.until(proxy, owned=False, seconds=PATIENCE)
             self.bus.tell(DRIVER, "ReleaseName", "s", PROXY)
+            await self._start_proxy()
+            forget()
+            restart.cancel()
         await self._start_proxy()
 
     async def _start_proxy(self) -> None:

@@ -63,6 +63,7 @@ class Bus:
         self.name = ""
         self.closed = asyncio.Event()
         self.on_call: Handler = self.refuse
+        self._fileno = link.fileno()
         self._wire = Wire(link, descriptors, self._receive, self.close)
         self._loop = asyncio.get_running_loop()
         self._serial = 0
@@ -99,6 +100,17 @@ class Bus:
         await bus.call(monitoring, "BecomeMonitor", "asu", list(rules), 0)
         bus._sink = handler
         return bus
+
+    def adopt_monitor(self, link: socket.socket, handler: Handler) -> "Bus":
+        """Read on where another process's monitor has left off."""
+        link.setblocking(False)
+        bus = Bus(self.address, link, descriptors=True)
+        bus._sink = handler
+        bus.at_close(self.at_close(bus.close))
+        return bus
+
+    def fileno(self) -> int:
+        return self._fileno
 
     def at_close(self, ending: Callable[[], object]) -> Cancel:
         if self.closed.is_set():

@@ -51,7 +51,7 @@ class Observer:
 
     async def start(self, *more_rules: str) -> None:
         server = self.server.name
-        await self.bus.monitor(
+        self.monitor = await self.bus.monitor(
             self.see,
             rule(type="method_call", destination=server, interface=NAME),
             rule(type="method_return", sender=server),
@@ -110,8 +110,8 @@ class Observer:
     def _on_call(self, call: Message) -> None:
         match call.member, call.signature:
             case "Notify", signature if signature == NOTIFY and wants_answer(call):
-                self._calls[call.sender, call.serial] = call
-                self.awaited[call.body[3]] += 1
+                if self._calls.setdefault((call.sender, call.serial), call) is call:
+                    self.awaited[call.body[3]] += 1
             case "Notify", signature if signature == NOTIFY:
                 self.unanswered(call)
             case "Inhibit", _ if wants_answer(call):

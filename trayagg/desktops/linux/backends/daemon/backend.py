@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import os
+import socket
 import time
 from pathlib import Path
 from typing import Self
@@ -24,8 +25,10 @@ from trayagg.desktops.linux.dbus.names import (
     REPLACE_EXISTING,
 )
 from trayagg.desktops.linux.display.quirks import UNKNOWN, DaemonQuirks
+from trayagg.desktops.linux.display.server_client import ServerClient
 from trayagg.desktops.linux.display.toast_queue import ToastQueue
 from trayagg.desktops.linux.holds.daemon_switch import DaemonSwitch
+from trayagg.system import display
 
 MAX_STARTS, STARTS_WITHIN = 5, 30  # a daemon that needs more is left down for that many seconds
 JUST_STARTED = 5  # seconds
@@ -57,13 +60,15 @@ class DaemonBackend(FrontBackend):
         self._switch = DaemonSwitch(bus, self.do_not_disturb)
         self._needed = False
         self._steady = asyncio.Event()
+        self._relay: socket.socket | None = None  # one that is ready to start the daemon
+        bus.at_close(lambda: self._relay.close() if self._relay else None)
 
     @classmethod
     async def fits(cls, bus: Bus, owner: Process | None) -> Fit | None:
         if owner:
             return cls.in_front(owner, owner.launch.quirks) if owner.launch else None
         alone = Fit(cls, None, Mode.OWN, ALONE, vacancy=Vacancy.NOTHING)
-        if not any(map(os.environ.get, launch.DISPLAYS)):
+        if not any(map(os.environ.get, display.VARIABLES)):
             return alone
         sessions = set(os.environ.get("XDG_CURRENT_DESKTOP", "").lower().split(":")) - {""}
         if sessions & SHELL_SESSIONS:
@@ -87,13 +92,15 @@ class DaemonBackend(FrontBackend):
         self.server.before_identifying = newcomers.met  # dunst asks who we are, and then exits
         with contextlib.suppress(BusError):
             await newcomers.start()
+        if self.launch and self._process and not self._process.relayed:
+            self._relay = await launch.prepare(self.bus, self.launch, self.folder, self._process)
         # With no daemon, a shell that starts late may take the name from us.
         await self.request(REPLACE_EXISTING if self._process else self._flags() | DO_NOT_QUEUE)
         if self._process and not self._process.relayed:
             await launch.end(self.bus, self._process)
             self._process = None
         await self.stay_while_owner_is(self.bus.name)
-        self.toasts.on_demand = self._demand
+        self.toasts.on_demand, self.toasts.on_hang = self._demand, self._on_hang
         self._needed = True
         while True:
             self._attention.clear()
@@ -109,13 +116,13 @@ class DaemonBackend(FrontBackend):
         return await super().daemon()
 
     async def leave(self) -> None:
+        self._demand()
         await self._steady.wait()  # or the name might pass to nobody
-        alone = not await self.bus.queue(NAME)  # the daemon has exited, or cannot be relayed
-        try:
-            await super().leave()
-        finally:  # losing the name closes the bus, which may come before the answer
-            if alone and self.launch:
-                launch.start_plainly(self.bus, self.launch)
+        alone = not await self.bus.queue(NAME)  # it cannot be relayed
+        await super().leave()
+        if alone and self.launch:
+            launch.start_plainly(self.bus, self.launch)
+            self.launch = None
 
     def _flags(self) -> int:
         return 0 if self.launch else ALLOW_REPLACEMENT
@@ -132,6 +139,7 @@ class DaemonBackend(FrontBackend):
             self._users_choice = self._needed = True
             self._starts.clear()
             self.toasts.unsettle(self.toasts.mode, in_front_of(self.launch.quirks.name))
+            self._relay = await launch.prepare(self.bus, self.launch, self.folder, process)
             await self.request(self._flags())
             for old in filter(None, (process, self._process)):
                 await launch.end(self.bus, old)
@@ -177,11 +185,17 @@ class DaemonBackend(FrontBackend):
 
     async def _start(self, daemon: Launch) -> Process | None:
         self._starts.append(time.monotonic())
-        if await launch.start(self.bus, daemon, self.folder):
+        relay, self._relay = self._relay, None
+        relay = relay or await launch.prepare(self.bus, daemon, self.folder)
+        if relay and await launch.start(relay):
             for connection in reversed(await self.bus.queue(NAME)):
                 if (process := await launch.inspect(self.bus, connection)).relayed:
                     return process
         return None
+
+    def _on_hang(self, client: ServerClient) -> None:
+        if self._process and self._process.connection == client.connection:
+            self.bus.spawn(launch.end(self.bus, self._process))
 
     def _on_daemon_gone(self) -> None:
         if self._process and self.client and self.client.connection == self._process.connection:
@@ -191,6 +205,8 @@ class DaemonBackend(FrontBackend):
 
     async def _greet(self, process: Process, flags: int, guess: Launch | None) -> None:
         """A daemon that finds the name taken gives up, so start it again behind the relay."""
+        if self.toasts.leaving:
+            return
         # A relayed daemon that failed has asked with the flag that only allows replacement.
         if (
             guess
@@ -212,6 +228,9 @@ class DaemonBackend(FrontBackend):
         """Yes when the user restarts or swaps their daemon, but not for a supervisor's retry."""
         if not (self.launch and self._process):
             return not self.launch or daemon.command != self.launch.command or not self._may_start()
+        theirs, ours = display.display_names(daemon.environment), display.live_displays()
+        if theirs and ours and set(theirs).isdisjoint(ours):
+            return False  # that of a second session on this bus, which any daemon would turn away
         fresh = bool(self._starts) and time.monotonic() - self._starts[-1] < JUST_STARTED
         if daemon.quirks is self.launch.quirks:
             return daemon.command != self.launch.command or not fresh

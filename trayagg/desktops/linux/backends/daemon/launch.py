@@ -21,12 +21,12 @@ from trayagg.desktops.linux.daemon_rules import treatments
 from trayagg.desktops.linux.daemon_rules.rule import Configuration
 from trayagg.desktops.linux.dbus.bus import DRIVER, Bus, Remote
 from trayagg.desktops.linux.display.quirks import DaemonQuirks
+from trayagg.system import display
 from trayagg.system.processes import reusable, user_environment
 
 SYSTEMD = Remote(
     "org.freedesktop.systemd1", "/org/freedesktop/systemd1", "org.freedesktop.systemd1.Manager"
 )
-DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY")
 END_SECONDS = 3
 
 _DESCRIPTOR = re.compile(r"/(?:dev|proc/self)/(?:fd/|stdin)")
@@ -95,7 +95,7 @@ def _can_be_repeated(command: list[str]) -> bool:
 
 def installed(quirks: DaemonQuirks) -> Launch | None:
     """How to start a daemon with its defaults, if it is there and could draw."""
-    if not any(map(os.environ.get, [quirks.needs] if quirks.needs else DISPLAYS)):
+    if not any(map(os.environ.get, [quirks.needs] if quirks.needs else display.VARIABLES)):
         return None
     folders = [str(found) for pattern in quirks.folders for found in Path("/usr").glob(pattern)]
     path = shutil.which(quirks.name, path=os.pathsep.join(os.get_exec_path() + folders))
@@ -115,7 +115,7 @@ async def _stop_unit(bus: Bus, pid: int) -> bool:
 
 async def end(bus: Bus, process: Process) -> None:
     """End a known daemon, and return once it has left the bus with all its names."""
-    for number in (signal.SIGTERM, signal.SIGKILL):
+    for number in (relay.END if process.relayed else signal.SIGTERM, signal.SIGKILL):
         if not (process.launch and await bus.owner(process.connection)):
             return
         with contextlib.suppress(OSError):  # which a timeout is, too
@@ -124,20 +124,34 @@ async def end(bus: Bus, process: Process) -> None:
             await bus.until(process.connection, owned=False, seconds=END_SECONDS)
 
 
-async def start(bus: Bus, launch: Launch, runtime_folder: Path) -> bool:
-    """Start a daemon behind the relay. True once it has queued for the name."""
+async def prepare(
+    bus: Bus, launch: Launch, runtime_folder: Path, after: Process | None = None
+) -> socket.socket | None:
+    """Start a relay, and return the way to `start` its daemon in the place of `after`.
+
+    If trayagg dies before that, the relay starts it unasked, provided that `after` has gone.
+    """
     # No longer than the control socket's name, so that it fits wherever that does.
     path = runtime_folder / f"bus{zlib.crc32(bus.address.encode()) % 1000}"
     frozen = getattr(sys, "frozen", False)
     command = [sys.executable, *(["relay"] if frozen else ["-I", "-S", relay.__file__])]
+    command += [str(after.pid)] if after and after.pid and not after.relayed else []
     command += [relay.MARK, str(path), bus.address, *launch.command]
     # In a scope of its own, it survives when the unit that trayagg runs in is stopped.
     if await bus.owner(SYSTEMD.name) and (run := shutil.which("systemd-run")):
         scope = [run, "--user", "--scope", "--quiet", "--collect"]
         described = f"--description={launch.quirks.name}, started by trayagg"
-        if await _run([*scope, described, "--", *command], launch):
-            return True
+        if link := await _run([*scope, described, "--", *command], launch):
+            return link
     return await _run(command, launch)
+
+
+async def start(link: socket.socket) -> bool:
+    """True once the daemon has queued for the name."""
+    with link, contextlib.suppress(OSError):
+        link.shutdown(socket.SHUT_WR)
+        return bool(await asyncio.get_running_loop().sock_recv(link, 16))
+    return False
 
 
 def start_plainly(bus: Bus, launch: Launch) -> None:
@@ -148,12 +162,12 @@ def start_plainly(bus: Bus, launch: Launch) -> None:
 
 
 def _spawn(
-    command: list[str], launch: Launch, stdout: int = subprocess.DEVNULL, **variables: str
+    command: list[str], launch: Launch, link: int = subprocess.DEVNULL, **variables: str
 ) -> "subprocess.Popen[bytes]":
     return subprocess.Popen(
         command,
-        stdin=subprocess.DEVNULL,
-        stdout=stdout,
+        stdin=link,
+        stdout=link,
         stderr=subprocess.DEVNULL,
         env=reusable(launch.environment) | variables,
         umask=launch.umask,
@@ -162,15 +176,14 @@ def _spawn(
     )
 
 
-async def _run(command: list[str], launch: Launch) -> bool:
+async def _run(command: list[str], launch: Launch) -> socket.socket | None:
     ours, theirs = socket.socketpair()
-    with ours:
-        try:
-            with theirs:
-                starter = _spawn(command, launch, theirs.fileno())
-        except OSError:
-            return False
-        ours.setblocking(False)
-        queued = await asyncio.get_running_loop().sock_recv(ours, 16)
-    await asyncio.to_thread(starter.wait)  # it exits as soon as it has forked
-    return bool(queued)
+    ours.setblocking(False)
+    with contextlib.ExitStack() as stack, contextlib.suppress(OSError):
+        stack.enter_context(ours)
+        with theirs:
+            starter = _spawn(command, launch, theirs.fileno())
+        if await asyncio.to_thread(starter.wait) == 0:  # it forks and exits once it is ready
+            stack.pop_all()
+            return ours
+    return None

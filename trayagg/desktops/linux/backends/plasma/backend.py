@@ -1,6 +1,7 @@
 """Keeps Plasma's popups inhibited, and honours what that inhibition masks."""
 
 import asyncio
+import contextlib
 import re
 import time
 from pathlib import Path
@@ -13,7 +14,7 @@ from trayagg.core.model.toast import Closed
 from trayagg.desktops.base import Mode
 from trayagg.desktops.linux.backends.base import NO_MONITOR, Backend, Fit
 from trayagg.desktops.linux.backends.daemon.launch import Process
-from trayagg.desktops.linux.backends.plasma import screens
+from trayagg.desktops.linux.backends.plasma import backlog, screens
 from trayagg.desktops.linux.backends.plasma.notifyrc import FILE, HELD, PlasmaSettings
 from trayagg.desktops.linux.backends.plasma.originals import PlasmaObserver
 from trayagg.desktops.linux.dbus.bus import Bus, BusError, Remote
@@ -74,6 +75,7 @@ class PlasmaBackend(Backend):
         self._version: list[int] = []
         self._cookie = 0
         self._can_park = self._unticked = False
+        self._starting = True  # what Plasma pops up now, the inhibition is about to hide
         self._timer: asyncio.TimerHandle | None = None
 
     @classmethod
@@ -90,6 +92,8 @@ class PlasmaBackend(Backend):
         bus.on_call = self._on_call
         bus.at_close(self._stop_timer)
         await self.stay_while_owner_is(self._shell.name)
+        if missed := await backlog.fetch(self.folder):
+            bus.at_close(lambda: asyncio.get_running_loop().call_soon(missed.close))
         self._client = await ServerClient.of(bus, self.host, self._shell.name, QUIRKS)
         self._client.treatments.switched_off = lambda sent: self._settings.switched_off(sent)
         version = (await bus.call(self._shell, "GetServerInformation"))[2]
@@ -98,10 +102,14 @@ class PlasmaBackend(Backend):
             await self._originals.start()
             await self._portal.start()
         except BusError:  # inhibiting would hide what nobody takes in
+            self._starting = False
             self.toasts.settle(Mode.WATCH, NO_MONITOR, self._client)
             self.trouble(NO_MONITOR)
             await bus.closed.wait()
             return
+        with contextlib.suppress(OSError):  # the desktop works without it
+            keeper = backlog.keep(self._originals.monitor, self.folder)
+            bus.at_close(lambda: keeper.cancel() if self.for_good else keeper.run_now())
         self._can_park = self._settings.switch_off_held()
         changed = {f"Services\x1d{HELD}": [b"ShowPopups", b"ShowInHistory"]}
         bus.send(
@@ -112,6 +120,8 @@ class PlasmaBackend(Backend):
         self._read_settings()
         self._screens.start()
         await self._inhibit()
+        if missed:
+            await backlog.replay(missed, bus, self._originals.see)
         await bus.closed.wait()
 
     async def resume(self) -> None:
@@ -119,6 +129,9 @@ class PlasmaBackend(Backend):
             await self._inhibit()
 
     async def leave(self) -> None:
+        if self._cookie:
+            await self._originals.catch_up()
+        self._cookie = 0  # Plasma shows the rest once the connection has closed
         for original in list(self._originals.live.values()):
             original.close(Closed.UNDEFINED)
         await self._screens.stop()
@@ -129,12 +142,13 @@ class PlasmaBackend(Backend):
         (self._cookie,) = await self.bus.call(
             self._shell, "Inhibit", "ssa{sv}", "trayagg", reason, {}
         )
-        self._unticked = False
+        self._unticked = self._starting = False
         self.toasts.settle(Mode.INHIBIT, INHIBITING, self._client)
         self.trouble(None)
 
     def _decide(self, notification: Notification, deliverable: bool = True) -> bool:
-        return bool(self._cookie) and self._settings.hidden_by_inhibition(notification)
+        inhibited = bool(self._cookie) or self._starting
+        return inhibited and self._settings.hidden_by_inhibition(notification)
 
     def _on_taken(self, original: Original, notification: Notification) -> None:
         if self._cookie and self._can_park and rings(notification):

@@ -1,5 +1,6 @@
 """The originals that wait inside Plasma while trayagg holds them."""
 
+import asyncio
 from collections.abc import Callable
 from typing import Any
 
@@ -31,10 +32,17 @@ class PlasmaObserver(Observer):
         self._manager = self.server._replace(interface="org.kde.NotificationManager")
         self._decide, self._on_taken = decide, on_taken
         self._listening = Presence(bus)
+        self._heard_answer = asyncio.Event()
 
     async def start(self, *more_rules: str) -> None:
         await super().start(rule(interface=WATCHER, destination=self.bus.name))
         await self.bus.ask(self._manager, "RegisterWatcher")
+
+    async def catch_up(self) -> None:
+        """Return once all that Plasma has answered so far has been taken in."""
+        self._heard_answer.clear()
+        await self.bus.call(self.server, "GetServerInformation")
+        await self._heard_answer.wait()
 
     def holds(self, notification: Notification) -> bool:
         return self._decide(notification)
@@ -71,7 +79,9 @@ class PlasmaObserver(Observer):
         super().answered(call, answer)
 
     def see(self, message: Message) -> None:
-        if message.interface == WATCHER:
+        if message.destination == self.bus.name and message.signature == "ssss":
+            self._heard_answer.set()
+        elif message.interface == WATCHER:
             # The shell's own notifications never cross the bus, except as this copy.
             if message.member == "Notify" and message.body[4] not in self.awaited:
                 self.take(message.body[0], message.body[1:], self.server.name)
