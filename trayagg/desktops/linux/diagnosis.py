@@ -6,6 +6,7 @@ import os
 from trayagg.core.model.errors import Check
 from trayagg.desktops.base import Mode
 from trayagg.desktops.linux.backends import gnome
+from trayagg.desktops.linux.backends.daemon import launch
 from trayagg.desktops.linux.backends.survey import survey
 from trayagg.desktops.linux.daemon_rules.treatments import READERS
 from trayagg.desktops.linux.dbus.bus import Bus, BusError, Remote, session_address
