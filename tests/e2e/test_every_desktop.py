@@ -28,10 +28,10 @@ def start(desktop, app):
 
 def skip_the_welcome(app):
     """The tray would show it at its first start, among the popups that are counted."""
-    service = app.start()
+    app.start()
     app.ask(Greet())
     app.run("quit")
-    service.wait(30)
+    wait_for(lambda: not app.processes(), "the welcome toast to go")
 
 
 def hold_a_burst(desktop, app, client):

@@ -147,8 +147,9 @@ def test_a_toast_that_a_stopped_tray_does_not_draw_is_drawn_without_it():
     with Desktop("bare") as desktop, App(desktop.env) as app:
         app.start()
         app.ask(Greet())
-        app.run("quit")
+        app.kill()
         tray = app.start(tray=True)
+        wait_for(lambda: not desktop.popups())
         tray.send_signal(signal.SIGSTOP)
         desktop.client().notify("Ana", "Incoming call", **CALL)
         wait_for(lambda: outcomes(app) == {"Incoming call": "shown"})
