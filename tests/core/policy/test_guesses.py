@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.timeline import Timeline, item
 from trayagg.core.model.effects import State
-from trayagg.core.model.notification import CRITICAL, NORMAL, Kind
+from trayagg.core.model.notification import CRITICAL, NORMAL, Kind, Written
 from trayagg.core.policy.rules import muting_rule
 from trayagg.core.settings.tables import Settings
 from trayagg.core.toasts.compose import MUTE
@@ -84,3 +84,27 @@ def test_keeping_a_call_out_of_the_history_does_not_let_it_through_a_hold():
     line.engine.pause(math.inf, 0)
     line.send(0, **PAGE)
     assert line.run(1000).toasts == []
+
+
+MAILED_CODE = {"app": "Mail", "thread": None, "kind": Kind.CODE, "code": "482913", "guessed": True}
+MAILED_CODE["written"] = Written(Kind.MAIL, "mail/code 482913", "Code 482913", "Bank")
+
+
+@pytest.mark.parametrize("condition", ['kind = "mail"', 'actor = "Bank"', "thread.words = 'code'"])
+def test_a_mail_with_a_code_is_still_a_mail_to_a_rule_that_keeps_it_private(condition):
+    line = Timeline(f"[[rule]]\n{condition}\nhistory = false\nhide_text = true\nwindow = 600")
+    line.send(0, "482913", **MAILED_CODE)
+    assert (line.times, line.stored[1], line.toasts[0].body) == ([0], None, "One-time code")
+
+
+def test_holding_mail_for_the_digest_does_not_hold_its_codes():
+    assert shown(['kind = "mail"\naction = "digest"'], **MAILED_CODE) == [0]
+
+
+def test_a_code_reaches_neither_the_history_nor_a_mute_through_what_it_was_written_in():
+    line = Timeline()
+    line.send(0, "482913", summary="Code 482913", **MAILED_CODE)
+    rule = muting_rule(item(1, 0, "482913", summary="Code 482913", **MAILED_CODE))
+    assert "482913" not in repr((line.stored[1], rule))
+    line.engine.configure(Settings(rules=(rule,)), 1)
+    assert line.outcomes[line.send(1, **MAILED_CODE)][0] is State.SILENT

@@ -77,6 +77,7 @@ class Reader:
                 link, shown = None, replace(shown, hints=given | {model.LINK_HINT: ""})
         facts = source.facts
         direct = not facts & _RELAYED
+        guessed = kind in URGENT and _is_guess(clues, rule, kind)
         return shown, Meaning(
             app=source.app,
             app_name=source.name,
@@ -96,7 +97,8 @@ class Reader:
             mirrored=not direct and bool(facts & Fact.MIRRORED),
             web=not direct and bool(facts & Fact.WEB),
             private=profile.private,
-            guessed=kind in URGENT and _is_guess(clues, rule, kind),
+            guessed=guessed,
+            written=_written(clues.party) if guessed or kind is Kind.CODE else None,
             # A mail client closes its notice of several when the first of them is read.
             close_means_read=direct and profile.close_means_read and party.count == 1,
             close_means_focus=direct and profile.close_means_focus,
@@ -139,6 +141,11 @@ def _party(clues: Clues, rule: ReadingRule[Kind], kind: Kind, code: str | None) 
         actor = None if code in (found.actor or "") else found.actor
         return replace(found, thread=None, place=None, actor=actor)
     return found
+
+
+def _written(party: Party) -> model.Written | None:
+    written = party.why and party.kind in model.WRITTEN
+    return model.Written(party.kind, party.thread, party.place, party.actor) if written else None
 
 
 def _slot(clues: Clues, kind: Kind) -> str | None:

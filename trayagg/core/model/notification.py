@@ -95,6 +95,15 @@ class Notification(Struct, frozen=True, omit_defaults=True, gc=False):
         return self.hints.get("transient", False) not in (False, "", "0", "false")
 
 
+class Written(Struct, frozen=True, gc=False):
+    """What a message or a mail would be, had its words not made it urgent."""
+
+    kind: Kind
+    thread: str | None
+    place: str | None
+    actor: str | None
+
+
 class Meaning(Struct, frozen=True, omit_defaults=True, gc=False):
     """Who and where a notification is from, and what sort of thing it is."""
 
@@ -115,6 +124,7 @@ class Meaning(Struct, frozen=True, omit_defaults=True, gc=False):
     mirrored: bool = False  # relayed from a phone, so a desktop app may send it too
     private: bool = False  # the text may be meant to disappear
     guessed: bool = False  # urgent only by a page's or a person's words, or feedback only by words
+    written: Written | None = None  # for the rules alone, and never stored
     close_means_read: bool = False
     close_means_focus: bool = False  # its app closes all that it has on getting the focus
     replace_means_edit: bool = False

@@ -6,6 +6,8 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from trayagg.core.model.notification import URGENCIES, Item, Kind, Meaning, Notification
 from trayagg.core.model.text import whole_words
 from trayagg.core.settings import schedule
@@ -53,10 +55,14 @@ _TEXTS: dict[str, Callable[[Notification, Meaning], tuple[str | None, ...]]] = {
 
 class _Facts(dict[str, _Field]):
     def __init__(self, item: Item) -> None:
-        self.item = item
+        self.item, self.meaning = item, item.meaning
+        if written := item.meaning.written:  # a rule about messages means those with a code too
+            names = ("thread", "place", "actor")
+            known = {name: getattr(item.meaning, name) or getattr(written, name) for name in names}
+            self.meaning = replace(item.meaning, kind=written.kind, **known)
 
     def __missing__(self, key: str) -> _Field:
-        return self.setdefault(key, _Field(*_TEXTS[key](self.item.notification, self.item.meaning)))
+        return self.setdefault(key, _Field(*_TEXTS[key](self.item.notification, self.meaning)))
 
 
 _Test = Callable[[_Facts], object]
@@ -116,11 +122,11 @@ def _all_tests(rule: Rule) -> Iterator[_Test]:
 def _tests(asked: Conditions) -> Iterator[_Test]:
     """One for each condition, the cheapest first."""
     if kinds := alternatives(asked.kind):
-        yield lambda facts: facts.item.meaning.kind in kinds
+        yield lambda facts: facts.item.meaning.kind in kinds or facts.meaning.kind in kinds
     if urgencies := alternatives(asked.urgency):
         yield lambda facts: URGENCIES[facts.item.notification.urgency] in urgencies
     if asked.direct is not None:
-        yield lambda facts: _is_direct(facts.item) == asked.direct
+        yield lambda facts: _is_direct(facts.meaning) == asked.direct
     for key in _TEXTS:
         if wanted := alternatives(getattr(asked, key)):
             yield _field_test(key, wanted)
@@ -158,8 +164,7 @@ def _opposite(test: _Test) -> _Test:
     return lambda facts: not test(facts)
 
 
-def _is_direct(item: Item) -> bool:
-    meaning = item.meaning
+def _is_direct(meaning: Meaning) -> bool:
     return meaning.kind is Kind.MESSAGE and bool(meaning.actor) and not meaning.place
 
 

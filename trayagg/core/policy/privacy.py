@@ -33,10 +33,10 @@ def storable(item: Item, route: Route, privacy: Privacy) -> Item | None:
     if item.sent:
         item = Item(item.id, item.at, item.notification, meaning)
     item = marked_hidden(item, route)
-    if meaning.code:
-        item = replace(item, meaning=replace(item.meaning, code=None))
-        if privacy.mask_codes:
-            item = _masked(item, _pattern_for(meaning.code))
+    if meaning.code or meaning.written:
+        item = replace(item, meaning=replace(item.meaning, code=None, written=None))
+    if meaning.code and privacy.mask_codes:
+        item = _masked(item, _pattern_for(meaning.code))
     return _only_who_and_where(item) if meaning.private and not history else item
 
 

@@ -128,6 +128,8 @@ def rule_for_thread(item: Item) -> Rule:
     match conversation(item):
         case (thread,):
             return Rule(thread=just_thread(item.meaning.app, thread))
+        case (app, _) if item.meaning.kind is Kind.CODE:  # its title may hold the code
+            return Rule(app=app, actor=item.meaning.actor, kind=Kind.CODE)
         case (app, title):
             kind = Kind.FOLLOW if item.meaning.kind is Kind.FOLLOW else None
             return Rule(app=app, kind=kind, text=title.strip() or None)
