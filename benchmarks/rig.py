@@ -28,7 +28,7 @@ def history_of(count):
 def trayagg(config="", stored=1, start=True):
     """With the tray on, in front of mako."""
     with Desktop("mako") as desktop, App(desktop.env, echo=False) as app:
-        app.configure(config)
+        app.configure(f'{config}\n[holds]\naway = "1d"\n')  # nobody touches this desktop
         app.paths.data_folder.mkdir(parents=True)
         shutil.copy(history_of(stored), app.paths.history)
         os.sync()

@@ -101,6 +101,7 @@ def test_full_screen_and_focus(desktop):
     with hosting(desktop) as host:
         mail = open_window(desktop, "mail-default")
         wait_for(lambda: host.focuses and "mail-default" in host.focuses[-1], "the first window")
+        assert "org.example.Mail" in host.focuses[-1]
         mail.order("fullscreen")
         wait_for(lambda: host.holds == {Hold.FULL_SCREEN})
         mail.order("unfullscreen")
@@ -176,3 +177,14 @@ def test_the_microphone_is_followed_across_restarts_of_the_sound_server(desktop)
             wait_for(lambda: host.holds == {Hold.MICROPHONE})
             sound.kill()
             wait_for(lambda: not host.holds)
+
+
+def test_a_missing_libpulse_is_named(desktop, monkeypatch):
+    def fail():
+        raise OSError("libpulse.so.0: cannot open shared object file")
+
+    monkeypatch.setattr("trayagg.desktops.linux.holds.activity.follow._recording_changes", fail)
+    with hosting(desktop, microphone=True) as host:
+        assert "libpulse" in wait_for(lambda: host.troubles.get("microphone"))
+        host.do(host.desktop.configure, HoldSettings())
+        assert not host.troubles

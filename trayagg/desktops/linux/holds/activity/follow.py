@@ -8,6 +8,7 @@ import os
 from collections.abc import Callable, Coroutine
 from typing import Any
 
+from trayagg.core.language import N_, _
 from trayagg.core.model.toast import Hold
 from trayagg.core.settings.tables import HoldSettings
 from trayagg.desktops.linux.dbus.bus import Bus
@@ -19,13 +20,14 @@ from trayagg.desktops.linux.holds.holders import Holders
 
 SOUND_SERVER = "org.pulseaudio.Server"  # PipeWire takes this name too
 DISPLAY = "display"
+NO_LIBPULSE = N_("To hold toasts while a microphone is in use, install the library libpulse.")
 
 
 class Activity:
     """It ends with the bus, and its holds with it."""
 
     def __init__(self, bus: Bus, toasts: ToastQueue) -> None:
-        self._bus, self._window = bus, toasts.window
+        self._bus, self._host, self._window = bus, toasts.host, toasts.window
         self._away = Holders(bus, toasts, Hold.AWAY)
         self._microphone = Holders(bus, toasts, Hold.MICROPHONE)
         self._running: dict[str, tuple[float, asyncio.Task[object]]] = {}
@@ -38,6 +40,8 @@ class Activity:
             away = functools.partial(self._follow_away, settings.away)
             self._keep("away", settings.away, away, IDLE.name)
             self._keep("window", settings.full_screen or settings.focus, self._follow_window)
+        if not settings.microphone:
+            self._host.trouble("microphone", None)
         self._keep("microphone", settings.microphone, self._follow_microphone, SOUND_SERVER)
 
     def _keep(
@@ -77,6 +81,8 @@ class Activity:
         try:
             report = functools.partial(self._microphone.set, SOUND_SERVER)
             await follow_in_thread(_recording_changes, report)
+        except OSError:  # from loading libpulse; a server that is missing raises another error
+            self._host.trouble("microphone", _(NO_LIBPULSE))
         finally:
             self._microphone.clear()
 
