@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support.app import App
+from tests.support.desktop import Desktop
 from tests.support.switches import switch
 from tests.support.waiting import wait_for
 from tests.support.window import open_window
@@ -46,3 +48,17 @@ def test_an_app_that_gains_the_focus_needs_no_toast_and_stays_unread(desktop, ap
     open_window(desktop, "chat")
     wait_for(lambda: states(app) == ["silent", "waiting"])
     assert app.status()["unread"] == 2
+
+
+@pytest.mark.parametrize("kind", ["dunst", "mako"])
+def test_a_display_that_dies_under_a_hold_ends_the_service_cleanly_with_nothing_shown(kind):
+    with Desktop(kind) as desktop, App(desktop.env) as app:
+        app.configure('[holds]\naway = "1s"\n')
+        service = app.start()
+        open_window(desktop, "slides").order("fullscreen")
+        wait_for(lambda: len(app.status()["held_by"]) == 2)
+        desktop.client().notify("Ana", "lunch?")
+        desktop.display_server().kill()
+        assert service.wait(30) == 0
+        assert states(app) == ["waiting"]
+        assert "Traceback" not in app.output()

@@ -54,6 +54,10 @@ class Desktop(Session):
     def recorder(self):
         return self.connect(Recorder)
 
+    def display_server(self):
+        (server,) = self.programs("sway" if self._kind.wayland else "Xvfb")
+        return server
+
     def screenshot(self):
         """A Pillow image."""
         return screen.grab(self.env)

@@ -39,11 +39,6 @@ def come_back(desktop, host):
     host.hold_changes.clear()
 
 
-def display_server(desktop):
-    (server,) = desktop.programs("sway" if "WAYLAND_DISPLAY" in desktop.env else "Xvfb")
-    return server
-
-
 def red(desktop):
     return any(r > 200 and g < 50 for _, (r, g, *_) in desktop.screenshot().getcolors(1 << 20))
 
@@ -139,20 +134,16 @@ def test_full_screen_ends_with_its_window_also_without_a_window_manager(desktop,
 
 
 @on("dunst", "mako")
-def test_a_display_that_hangs_or_dies_takes_only_its_holds_along(desktop):
+def test_a_display_that_hangs_stops_nothing_else(desktop):
     with hosting(desktop, away=IDLE) as host:
         open_window(desktop, "slides").order("fullscreen")
         wait_for(lambda: host.holds == {Hold.AWAY, Hold.FULL_SCREEN})
-        display_server(desktop).send_signal(signal.SIGSTOP)
+        desktop.display_server().send_signal(signal.SIGSTOP)
         host.do(host.desktop.configure, HoldSettings(away=2 * IDLE))  # connects again
         desktop.client().notify("Hung")
         assert host.find("Hung")
-        display_server(desktop).send_signal(signal.SIGCONT)
+        desktop.display_server().send_signal(signal.SIGCONT)
         wait_for(lambda: host.hold_changes.count((Hold.AWAY, True)) == 2)
-        display_server(desktop).kill()
-        wait_for(lambda: not host.holds)
-        desktop.client().notify("Dead")
-        assert host.find("Dead")
 
 
 def test_a_microphone_in_use_holds_but_no_monitor_or_meter(desktop):
