@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import functools
 import json
+import sqlite3
 import statistics
 import threading
 import time
@@ -105,5 +106,21 @@ def long_jobs():
             )
         deleting = functools.partial(app.ask, DeleteApp("slack"))
         with_traffic("Deleting an app, an eighth of it", desktop, app, deleting)
-        expiring = functools.partial(app.configure, '[privacy]\nkeep_read = "70d"')
-        with_traffic("Retention, of ten days", desktop, app, lambda: (expiring(), time.sleep(6)))
+
+        def expire():
+            app.configure('[privacy]\nkeep_read = "70d"')
+            with contextlib.closing(sqlite3.connect(app.paths.history, timeout=30)) as db, db:
+                held = json.dumps([[70 * 86400, 0], 0])  # in place of an hour's wait
+                db.execute("INSERT OR REPLACE INTO notes VALUES ('limits', ?)", (held,))
+            time.sleep(6)
+
+        with_traffic("Retention, of ten days", desktop, app, expire)
+
+    with rig.trayagg(stored=MILLION) as (desktop, app):
+        with_traffic("`doctor`", desktop, app, lambda: app.run("doctor", check=False))
+
+        def salvage():
+            app.paths.history.with_suffix(".damaged").touch()
+            wait_for(lambda: time.sleep(0.5) or "salvaged" in app.status()["troubles"], seconds=900)
+
+        with_traffic("Salvaging all of it", desktop, app, salvage)

@@ -59,7 +59,9 @@ def fill(path, count, days=DAYS):
     store = Store(database.open_to_write(path, patience=1))
     items = conversations(count, days)
     while batch := list(itertools.islice(items, BATCH)):
-        store.db.execute("UPDATE groups SET read_at = last_at WHERE read_at IS NULL")
+        store.db.execute(
+            "UPDATE groups SET read_at = last_at, since = last_at WHERE read_at IS NULL"
+        )
         store.add(Verdict(item, State.COMBINED) for item in batch)
         with database.transaction(store.db):
             for item in batch[::7]:

@@ -21,8 +21,13 @@ from trayagg.history.rows import DamagedRow, check_row
 
 _PLANNED = re.compile(r"-ids-(\d+)-(\d+)$")
 _SALVAGED = "-salvaged"
-_SOUND_GROUP = """typeof(key) = 'blob' AND typeof(count + people + last_id) = 'integer'
-    AND app IN (SELECT id FROM apps) AND last_id IN (SELECT id FROM notifications)"""
+_CONTRADICTIONS = """
+    WITH filed AS (SELECT total(value) AS id FROM notes WHERE key = 'filed')
+    SELECT 1 FROM groups WHERE NOT (typeof(count + people + last_id) = 'integer'
+        AND app IN (SELECT id FROM apps) AND last_id IN (SELECT id FROM notifications)
+        AND last_id <= (SELECT id FROM filed))
+    UNION ALL SELECT 1 FROM notifications WHERE grp IS NULL AND id <= (SELECT id FROM filed)
+    UNION ALL SELECT 1 WHERE NOT EXISTS (SELECT 1 FROM notes WHERE key = 'filed')"""
 
 
 class DamagedFile(NamedTuple):
@@ -122,7 +127,7 @@ def _find_damage(db: sqlite3.Connection, check: str) -> str | None:
     if unreadable:
         return f"{unreadable} of its notifications cannot be read"
     (verdict,) = db.execute(f"PRAGMA {check}(1)").fetchone()
-    if verdict != "ok" or db.execute(f"SELECT 1 FROM groups WHERE NOT ({_SOUND_GROUP})").fetchone():
+    if verdict != "ok" or db.execute(_CONTRADICTIONS).fetchone():
         return "it fails the integrity check"
     return None
 

@@ -71,6 +71,7 @@ MIGRATIONS = (
     format_1.MIGRATION,
 )
 PENDING_ROWS = "grp IS NOT NULL AND state IN ('waiting', 'snoozed')"  # as its index spells it
+_PATIENCE = 5.0
 SIDE_FILES = ("", "-wal", "-shm")
 _SCRATCH_MEMORY_KB = 500_000  # past this, it goes on in a temporary file that has no name
 _NO_ROOM_OR_RIGHT = (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY)
@@ -100,13 +101,13 @@ def open_to_write(path: Path, *, patience: float) -> sqlite3.Connection:
     return db
 
 
-def open_to_read(path: Path) -> sqlite3.Connection:
+def open_to_read(path: Path, *, patience: float = _PATIENCE) -> sqlite3.Connection:
     """A history that does not exist yet reads as an empty one.
 
     An older format is read as it is, for an older service may still be writing it.
     """
     if path.exists():
-        db = connect_to_read(path)
+        db = connect_to_read(path, patience=patience)
         if (version := _version(db, path)) == 1:
             db.executescript(format_1.VIEWS)
         if version:
@@ -115,12 +116,16 @@ def open_to_read(path: Path) -> sqlite3.Connection:
     return scratch()
 
 
-def connect_to_read(path: Path, *, lenient: bool = False) -> sqlite3.Connection:
+def connect_to_read(
+    path: Path, *, patience: float = _PATIENCE, lenient: bool = False
+) -> sqlite3.Connection:
     """`lenient` lets a file be shorter than it says, and its schema be damaged in part."""
 
     def connect(options: str, locking: str) -> sqlite3.Connection:
         uri = f"{path.absolute().as_uri()}?mode=ro{options}"
-        db = sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
+        db = sqlite3.connect(
+            uri, timeout=patience, uri=True, isolation_level=None, check_same_thread=False
+        )
         try:
             db.executescript(
                 f"PRAGMA locking_mode = {locking}; PRAGMA writable_schema = {lenient};"

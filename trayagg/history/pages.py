@@ -29,8 +29,8 @@ class Pages:
     def close(self) -> None:
         self._file.close()
 
-    def rows(self, number: int, *, ends_only: bool = False) -> Iterator[RawRow | None]:
-        """None stands for a row that cannot be read. A page of another sort has none."""
+    def rows(self, number: int, *, ends_only: bool = False) -> Iterator[RawRow]:
+        """Those that can be read. A page of another sort has none."""
         page = self._page(number)
         if page[0] != _TABLE_LEAF:
             return
@@ -38,9 +38,10 @@ class Pages:
         starts = struct.unpack_from(f">{count}H", page, 8)
         for start in starts[:1] + starts[-1:] if ends_only else starts:
             try:
-                yield self._row(page, start)
+                row = self._row(page, start)
             except (IndexError, ValueError, struct.error):
-                yield None
+                continue
+            yield row
 
     def _page(self, number: int) -> bytes:
         try:

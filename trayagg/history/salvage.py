@@ -45,7 +45,7 @@ def id_range(path: Path) -> tuple[int, int]:
     """The lowest and the highest id in a file. Zeroes if it has none."""
     with contextlib.closing(Pages(path)) as pages:
         rows = (row for n in range(2, pages.count + 1) for row in pages.rows(n, ends_only=True))
-        ids = [row[0] for row in rows if row and _is_notification(row)]
+        ids = [row[0] for row in rows if _is_notification(row)]
     return min(ids, default=0), max(ids, default=0)
 
 
@@ -93,7 +93,7 @@ class Salvage:
         self._note = f"salvage pages of {file.path.name}"
         self._groups: dict[int, list[Any]] = {}
         self._counted: Counter[int] = Counter()  # by group, without the duplicates
-        self._unreadable = 0
+        self._unreadable = 0  # of those that no known group counts
         self._erased = {group for (group,) in _readable(file.path, "erased")}
         self._marks = [name for _, name, *_ in store.db.execute("PRAGMA table_info(groups)")]
         self.found = 0
@@ -105,7 +105,7 @@ class Salvage:
         had = {group: row[3] for group, row in self._groups.items() if isinstance(row[3], int)}
         found = {group: max(count, 1) for group, count in self._counted.items()}
         missing = sum(max(count - found.get(group, 0), 0) for group, count in had.items())
-        return max(missing, self._unreadable)
+        return missing + self._unreadable
 
     def steps(self) -> Iterator[None]:
         with contextlib.closing(Pages(self._file.path)) as pages:
@@ -128,29 +128,29 @@ class Salvage:
 
     def _survey(self, pages: Pages, number: int, first_ids: dict[int, int]) -> None:
         """A page holds rows of one table, which their shape tells."""
-        for row in filter(None, pages.rows(number, ends_only=True)):
+        for row in pages.rows(number, ends_only=True):
             if _is_notification(row):
                 first_ids[number] = row[0]
                 return
             if _is_group(row):
-                self._groups.update(filter(_is_group, filter(None, pages.rows(number))))
+                self._groups.update(filter(_is_group, pages.rows(number)))
                 return
 
-    def _read(self, row: RawRow | None) -> Salvaged | None:
-        try:
-            if not (row and _is_notification(row)) or row[0] + self._file.offset > self._file.top:
-                raise DamagedRow
-            row_id, (_, at, group, _, state, cause, until, content, *_) = row
-            group = group if isinstance(group, int) and 0 < group <= self._file.top else 0
-            if not is_moment(at):
-                at = self._groups[group][6] if group in self._groups else 0.0
-            item = unpack(row_id + self._file.offset, at, content.decode(errors="replace"))
-        except DamagedRow:
-            self._unreadable += 1
+    def _read(self, row: RawRow) -> Salvaged | None:
+        if not _is_notification(row) or row[0] + self._file.offset > self._file.top:
             return None
-        record = Record(item, group, *unpack_outcome(_nearest_state(state), _known_cause(cause)))
+        row_id, (_, at, group, _, state, cause, until, content, *_) = row
+        group = group if isinstance(group, int) and 0 < group <= self._file.top else 0
         if group in self._erased:
             return None
+        if not is_moment(at):
+            at = self._groups[group][6] if group in self._groups else 0.0
+        try:
+            item = unpack(row_id + self._file.offset, at, content.decode(errors="replace"))
+        except DamagedRow:
+            self._unreadable += group not in self._groups
+            return None
+        record = Record(item, group, *unpack_outcome(_nearest_state(state), _known_cause(cause)))
         self.found += 1
         self._counted[group] += record.state is not State.DUPLICATE
         return record, until if is_moment(until) else None

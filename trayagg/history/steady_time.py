@@ -52,7 +52,7 @@ class SteadyTime(Struct, frozen=True):
         )
         if self.on_trial < MINUTE <= unproven:
             return replace(new, on_trial=unproven, trial_began=new.ran)
-        if new.ran - new.trial_began < (HOLD if unproven > -DAY else _HOLD_WHEN_BEHIND):
+        if new.ran - new.trial_began < (HOLD if unproven > -MINUTE else _HOLD_WHEN_BEHIND):
             return new
         proven = max(new.on_trial, 0)
         rest = max(unproven - proven, 0)

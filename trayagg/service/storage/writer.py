@@ -185,7 +185,7 @@ class HistoryWriter:
         if self._paths.history.exists():
             with (
                 contextlib.suppress(*_FAILURES),
-                contextlib.closing(database.open_to_read(self._paths.history)) as db,
+                contextlib.closing(database.open_to_read(self._paths.history, patience=0)) as db,
             ):
                 return question(Store(db))
         return None
