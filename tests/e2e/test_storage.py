@@ -117,7 +117,20 @@ def test_a_settings_file_that_is_gone_for_a_while_changes_nothing(desktop, app, 
         service.wait()
         service = app.start()
     dotfile.write_text(SLOW)
-    assert troubles(app) == ""
+    assert "settings" not in troubles(app)
+
+
+def test_a_crash_that_costs_the_toast_of_what_may_not_be_stored_is_told(desktop, app):
+    app.configure(SLOW + '[[rule]]\napp = "Diary"\nhistory = false')
+    service = app.start()
+    for shown in (True, False):
+        desktop.client().notify("#days", "Ana: my secret", app="Diary")
+        app.run("flush" if shown else "status")
+        service.kill()
+        service.wait()
+        service = app.start()
+        assert ("Look for it in its app" in troubles(app)) != shown
+    assert b"diary" not in app.paths.history.read_bytes().lower()
 
 
 def test_retention_waits_for_a_clock_that_holds_and_then_acts(desktop, app):
@@ -247,7 +260,7 @@ def test_a_pause_holds_on_a_full_disk_also_through_a_crash(desktop, app, disk):
     wait_for(lambda: app.status()["waiting"] == 301 and not troubles(app), "the history")
     assert "held" not in app.output()
     app.run("resume")
-    wait_for(lambda: {item["outcome"].split(",")[0] for item in items(app)} == {"combined"})
+    wait_for(lambda: not any(item["outcome"].startswith("waiting") for item in items(app)))
     assert (bodies(app), app.output().count("301 notifications")) == (sent, 1)
 
 

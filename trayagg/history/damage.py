@@ -47,17 +47,19 @@ def is_damage(error: BaseException) -> bool:
 @contextlib.contextmanager
 def reading(path: Path) -> Iterator[History]:
     """Only the service may mend the file, so a reader that meets damage leaves word for it."""
+    file = _identity(path)
     try:
         with contextlib.closing(History.open(path)) as history:
             yield history
     except sqlite3.Error as error:
         if is_damage(error):
-            _report(path)
+            _report(path, file)
         raise
 
 
 def inspect(path: Path, *, thorough: bool = True) -> str | None:
     """Says what is wrong, if anything, and reports it. `thorough` also compares the indexes."""
+    file = _identity(path)
     try:
         with contextlib.closing(database.open_to_read(path)) as db:
             found = _find_damage(db, "integrity_check" if thorough else "quick_check")
@@ -67,7 +69,7 @@ def inspect(path: Path, *, thorough: bool = True) -> str | None:
             raise
         found = "part of its file cannot be read"
     if found:
-        _report(path)
+        _report(path, file)
     return found
 
 
@@ -145,9 +147,14 @@ def _rename(file: Path, stem: str) -> Path:
     return renamed
 
 
-def _report(history: Path) -> None:
+def _identity(history: Path) -> int | None:
+    return history.stat().st_ino if history.exists() else None
+
+
+def _report(history: Path, file: int | None) -> None:
     with contextlib.suppress(OSError):
-        _word(history).touch(mode=0o600)
+        if _identity(history) == file:  # or else it has been set aside meanwhile
+            _word(history).touch(mode=0o600)
 
 
 def _word(history: Path) -> Path:

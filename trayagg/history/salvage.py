@@ -31,7 +31,7 @@ from trayagg.history.rows import (
 )
 from trayagg.history.store import Store, pack_content
 
-_SURVEYED_PER_STEP, _ROWS_PER_STEP = 500, 150
+_SURVEYED_PER_STEP, _ROWS_PER_STEP = 500, 100
 _NEWEST_PAGES = 250  # are copied first, since the user is looking at them
 _HIGHEST_ID = 2**31
 _STATES = [str(state) for state in State]

@@ -38,6 +38,7 @@ from trayagg.service.storage.repairs import Repairs
 from trayagg.service.storage.retention import Retention
 from trayagg.service.storage.writer import HistoryWriter
 from trayagg.service.troubles import Troubles
+from trayagg.service.unrecorded import Unrecorded
 from trayagg.system.app_profiles import load_reader
 from trayagg.system.paths import Paths
 from trayagg.system.user_names import with_names
@@ -76,8 +77,9 @@ class Service:
         senders = self._senders = LiveSenders()
         codes = self._codes = RecentCodes()
         self._sounds, self._commands = RuleSounds(troubles), RuleCommands(troubles)
+        unrecorded = self._unrecorded = Unrecorded(engine.is_pending, history, troubles)
         presenter = self.presenter = Presenter(
-            engine, history, senders, self._sounds, subscribers.changed, lambda: recovery.fault()
+            engine, history, senders, self._sounds, self._engine_changed, lambda: recovery.fault()
         )
         own: OwnToasts = OwnToasts(engine, presenter, subscribers.summon_tray)
         quiet = self._quiet = QuietActions(engine, history, settings)
@@ -95,6 +97,7 @@ class Service:
             reader,
             settings,
             pictures,
+            unrecorded,
             recovery.fault,
         )
         learner = Learner(engine, history, settings, own)
@@ -146,6 +149,7 @@ class Service:
         self._desktop_changed()
         self._recovery.restore()
         self.presenter.begin(self.desktop)
+        self._unrecorded.tell_of_earlier()
         self._repairs.start()
         self._accounts.configure(self._settings.current.accounts)
 
@@ -154,8 +158,8 @@ class Service:
         self.retention.stop()
         await self._accounts.stop()
         await self.desktop.stop_receiving(for_good=self.replicas_end)
-        if self.history.has_unstored:  # the next start may be after a logout, and not find them
-            self._show_clusters()
+        unstored = set(filter(self.engine.is_pending, self.history.unstored()))
+        if unstored:  # the next start may be after a logout, and not find them
             self.engine.flush(time.time())
         elif self._keep_waiting:
             self.presenter.show_what_cannot_wait()
@@ -165,7 +169,8 @@ class Service:
         self._senders.close_all()
         await self.desktop.stop()
         self.jobs.finish()
-        self.history.close(self.engine.is_pending)
+        unseen = filter(lambda it: self._keep_waiting or self.engine.is_pending(it), unstored)
+        self.history.close(waiting=set(unseen))
         self._pictures.close()
         self._settings.close()
         await asyncio.gather(self._commands.stop(), self._sounds.stop())
@@ -223,6 +228,10 @@ class Service:
 
     def _desktop_changed(self) -> None:
         self.engine.set_traits(self.desktop.traits)
+        self.subscribers.changed()
+
+    def _engine_changed(self) -> None:
+        self._unrecorded.update()
         self.subscribers.changed()
 
     def _accounts_changed(self) -> None:

@@ -22,6 +22,7 @@ from trayagg.service.live_settings import LiveSettings
 from trayagg.service.programs.commands import RuleCommands
 from trayagg.service.storage.pictures import Pictures, has_pictures
 from trayagg.service.storage.writer import HistoryWriter
+from trayagg.service.unrecorded import Unrecorded
 
 _SETTINGS_AGE = 0.25  # seconds for which a flood need not look at config.toml again
 
@@ -38,6 +39,7 @@ class Intake:
     _reader: Reader
     _settings: LiveSettings
     _pictures: Pictures
+    _unrecorded: Unrecorded
     _fault: Callable[[], None]
     _settings_checked = 0.0
 
@@ -140,7 +142,9 @@ class Intake:
         safe = secure(self._storable(item))
         command = self._engine.route(item).command
         verdict = self._engine.receive(item, replaces=replaces, toast=toast)
-        if verdict.stored and has_pictures(verdict.stored.notification):
+        if not verdict.stored:
+            self._unrecorded.add(item)
+        elif has_pictures(verdict.stored.notification):
             verdict = replace(verdict, stored=self._pictures.for_history(verdict.stored))
         if command and verdict.state is not State.DUPLICATE:
             self._commands.queue(command, item)

@@ -17,7 +17,7 @@ from trayagg.service.storage.writer import HistoryWriter
 from trayagg.service.troubles import Troubles
 from trayagg.system.paths import Paths
 
-_PROGRESS_SECONDS = 2.0
+_PROGRESS_SECONDS, _FOR_INSPECTOR = 2.0, 0.3
 _BYTES_A_DAY = 100 * 2**20  # a larger file is not read through at every start, nor daily
 
 
@@ -35,6 +35,7 @@ class Repairs:
         self._troubles, self._restore = troubles, restore
         self._salvaging_into: Store | None = None
         self._inspected: float | None = None
+        self._inspector: threading.Thread | None = None
         self._running = False
 
     def start(self) -> None:
@@ -44,6 +45,8 @@ class Repairs:
     def stop(self) -> None:
         """The next start goes on from here."""
         self._running = False
+        if self._inspector:  # so that the writer is the last to close, and takes the log along
+            self._inspector.join(_FOR_INSPECTOR)
 
     def salvage(self) -> None:
         """Begin, if there is anything to do."""
@@ -61,7 +64,8 @@ class Repairs:
             if abs(now - float(self._history.recall("inspected") or 0)) < days * DAY:
                 return
             self._history.remember("inspected", now)
-        threading.Thread(target=self._inspect, daemon=True).start()
+        self._inspector = threading.Thread(target=self._inspect, daemon=True)
+        self._inspector.start()
 
     def _inspect(self) -> None:
         """What it finds, it reports like any reader."""

@@ -6,7 +6,7 @@ import math
 import sqlite3
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from pathlib import Path
 from typing import TypeVar
 
@@ -112,9 +112,9 @@ class HistoryWriter:
             self._attempt(self._catch_up)
         self._to_file()
 
-    @property
-    def has_unstored(self) -> bool:
-        return bool(self._spare.verdicts)
+    def unstored(self) -> list[int]:
+        """The ids of those that the history has yet to take."""
+        return self._spare.ids()
 
     def remember(self, key: str, value: Note) -> None:
         """A note that `recall` finds after a restart, also if the disk is full."""
@@ -162,12 +162,12 @@ class HistoryWriter:
                 except _FAILURES as error:
                     self._fail(error)
 
-    def close(self, waits: Callable[[int], bool]) -> None:
-        """`waits` says whether a notification's toast is still to come."""
+    def close(self, waiting: Container[int]) -> None:
+        """`waiting` are those of the unstored whose toast is still to come."""
         if self._store is None:
             self._open()  # a last chance for what is owed
         self.ask(self._timekeeper.save)  # which also empties the inbox
-        self._spare.settle(waits)
+        self._spare.settle(waiting.__contains__)
         self._shut()
         self._tried_at = math.inf
 
