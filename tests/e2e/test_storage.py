@@ -241,6 +241,7 @@ def test_the_file_shrinks_after_a_large_deletion(desktop, app):
 def test_a_pause_holds_on_a_full_disk_also_through_a_crash(desktop, app, disk):
     service, client = app.start(), desktop.client()
     client.notify("#general", "Ana: before")
+    assert app.status()["waiting"] == 1
     disk.fill()
     sent = ["Ana: before", *(f"Ana: held {number}" for number in range(300))]
     app.run("pause")
@@ -261,7 +262,7 @@ def test_a_pause_holds_on_a_full_disk_also_through_a_crash(desktop, app, disk):
     assert "held" not in app.output()
     app.run("resume")
     wait_for(lambda: not any(item["outcome"].startswith("waiting") for item in items(app)))
-    assert (bodies(app), app.output().count("301 notifications")) == (sent, 1)
+    assert (bodies(app), app.output().count(": 301 ")) == (sent, 1)
 
 
 @pytest.mark.parametrize("end", ["terminate", "kill"])
