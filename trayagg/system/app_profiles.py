@@ -7,6 +7,7 @@ from typing import Any
 from trayagg.core.classify.language.vocabulary import Vocabulary
 from trayagg.core.classify.profile import AppProfile, AppProfiles
 from trayagg.core.classify.reader import Reader
+from trayagg.core.classify.sources import Sources
 from trayagg.core.settings import schema
 from trayagg.system.desktop_entries import find_entry
 from trayagg.system.paths import RESOURCES
@@ -32,7 +33,8 @@ def load_reader(config_folder: Path) -> tuple[Reader, list[str]]:
     for path in sorted((_BUILT_IN / "languages").glob("*.txt")):
         vocabulary.learn(path.read_text("utf-8"))
     signs.learn((_BUILT_IN / "signs.txt").read_text("utf-8"))
-    return Reader(profiles, vocabulary, signs, find_entry), problems
+    rules = (_BUILT_IN / "rules.txt").read_text("utf-8")
+    return Reader(Sources(profiles, vocabulary, find_entry), vocabulary, signs, rules), problems
 
 
 def _read_users(path: Path) -> dict[str, dict[str, Any]]:

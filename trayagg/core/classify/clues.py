@@ -13,7 +13,7 @@ from trayagg.core.classify.sources import EVENT_HINT, Source
 from trayagg.core.model.notification import CRITICAL, DEFAULT_ACTION, Action, Kind, Notification
 
 MAX_TITLES = 1024
-MAX_ENVELOPES = 128
+MAX_ENVELOPES = 512
 MAX_ICON = 64  # characters
 LONG_TITLE = 160  # characters; remembering longer ones would cost too much memory
 FLEETING = 3000  # milliseconds
@@ -34,6 +34,7 @@ class Title(Struct, frozen=True, gc=False):
     """Everything that depends on the app and the title alone, so that it is worked out once."""
 
     text: str  # without unread counters and invisible characters
+    chat: str  # without words such as "New message from"
     words: list[str]
     cues: int
     blank: bool  # names nobody and nowhere: "New message", or the app's name
@@ -56,21 +57,27 @@ class Party(Struct, gc=False):
     count: int = 1
 
 
-class Clues(Struct, gc=False):
+class Clues(Struct, eq=False, gc=False):
     notification: Notification
     source: Source
     vocabulary: Vocabulary
     title: Title
     body: str
     words: list[str]  # the body's
+    said: int  # the body's cues
     facts: int  # only ever added to
     party: Party = None  # type: ignore[assignment]  # from when the layout is known
+
+    @property
+    def first_line(self) -> str:
+        return self.body.partition("\n")[0]
 
     def likeness(self, text: str) -> names.Likeness:
         return names.likeness(self.vocabulary, text[:LONG_TITLE])
 
     def is_count(self, text: str) -> bool:
-        return counts.is_bare(self.vocabulary, words_of(text), self.source.own_names)
+        worded = self.said & Cue.MESSAGE and words_of(text)
+        return bool(worded and counts.is_bare(self.vocabulary, worded, self.source.own_names))
 
 
 class Gatherer:
@@ -90,15 +97,22 @@ class Gatherer:
         signs = hint("category"), hint("sound-name"), hint(EVENT_HINT), icon, title.symbol
         facts = self._envelope(source, usual, sent.actions, sent.urgency, sent.timeout, signs)
         words = words_of(sent.body)
-        facts |= title.facts | self._vocabulary.cues(words)
-        return Clues(sent, source, self._vocabulary, title, sent.body, words, facts)
+        said = self._vocabulary.cues(words)
+        facts |= title.facts | said
+        return Clues(sent, source, self._vocabulary, title, sent.body, words, said, facts)
 
     def _study_title(self, source: Source, summary: str) -> Title:
         vocabulary = self._vocabulary
         text = counts.without_counter(vocabulary, names.visible(summary))
         words, channel = words_of(text), text.startswith("#")
         named_for_app = "".join(words) in source.own_names and not channel
-        blank = not text or named_for_app or counts.is_bare(vocabulary, words, source.own_names)
+        cues = 0 if channel else vocabulary.cues(words)
+        counted = cues & Cue.MESSAGE and counts.is_bare(vocabulary, words, source.own_names)
+        blank = bool(not text or named_for_app or counted)
+        sentence = None if blank or channel else vocabulary.sentence(text, words, _KINDS)
+        chat = text  # "New message from Ana" in any language is about "Ana"
+        if cues & Cue.MESSAGE and (cues & Cue.NEW or text[0].isdigit()):
+            chat = names.after_from(vocabulary, text, Cue.MESSAGE | Cue.NEW) or text
         layouts = []
         for layout in source.profile.layouts:
             fields: dict[str, str] | None = {}
@@ -108,13 +122,11 @@ class Gatherer:
                 patterns = [each.source for each in (layout.summary, layout.body) if each]
                 why = f'layout "{names.visible(" / ".join(patterns) or layout.event)}"'
                 layouts.append((layout, {key: names.visible(fields[key]) for key in fields}, why))
-        sentence = None if blank or channel else vocabulary.sentence(text, words, _KINDS)
-        cues = 0 if channel else vocabulary.cues(words)
         drawn = text and unicodedata.category(text[0]) == "So" and not source.kind
         symbol = unicodedata.name(text[0], "") if drawn and source.facts & Fact.SCRIPT else ""
-        facts = holding({Fact.BLANK: blank, Fact.SENTENCE: sentence, Fact.FITS: layouts})
-        facts |= cues | titled(cues)
-        return Title(text, words, cues, blank, symbol, sentence, layouts, facts)
+        facts = cues | titled(cues) | (Fact.BLANK if blank else 0)
+        facts |= (Fact.SENTENCE if sentence else 0) | (Fact.FITS if layouts else 0)
+        return Title(text, chat, words, cues, blank, symbol, sentence, layouts, facts)
 
     def _study_envelope(
         self,
@@ -134,6 +146,7 @@ class Gatherer:
                 aside = cues & (Cue.REPLY | Cue.OPT_OUT)
                 signs |= cues & (Cue.REPLY if aside else _CHOICES)
                 buttons += not aside
+        usual = usual if usual in (Kind.MESSAGE, Kind.MAIL) else None
         if not usual and (source.kind in (None, Kind.STATUS) or hints[0]):
             usual = Kind.MESSAGE if signs & (Cue.CHAT_APP | Cue.REPLY) else None
             usual = Kind.MAIL if signs & Cue.MAIL_APP else usual

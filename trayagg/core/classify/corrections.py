@@ -7,7 +7,7 @@ import re
 import zlib
 from enum import StrEnum
 
-from trayagg.core.classify.facts import Fact
+from trayagg.core.classify.facts import BY_NAME
 from trayagg.core.classify.language.vocabulary import words_of
 from trayagg.core.model.notification import Notification
 
@@ -39,4 +39,4 @@ def digests(app: str, sent: Notification) -> dict[str, str]:
 def facts(said: frozenset[str], app: str, sent: Notification) -> int:
     """`said` has lines of a correction and a digest."""
     known = digests(app, sent).values()
-    return sum(Fact[c.name] for c in Correction if any(f"{c} {each}" in said for each in known))
+    return sum(BY_NAME[c.name] for c in Correction if any(f"{c} {each}" in said for each in known))

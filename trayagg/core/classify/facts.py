@@ -1,20 +1,36 @@
 """What can be known of a notification. Each fact is a bit, so any set of them is one number.
 
 A cue is a notion that any of several words stands for; `languages/en.txt` says what each is for.
-By itself it means "anywhere in the text". `titled` narrows that to the title, and `signed` to
-what is the same in every language: hints, icons, buttons and the app's name.
+By itself it means "anywhere in the text". `titled` narrows that to the title, `near` to a number's
+sentence, and `signed` to what is the same in every language: hints, icons and buttons.
 """
 
 import itertools
 from collections.abc import Mapping
 from enum import IntEnum
-from typing import Any
 
 _places = itertools.count()
 
 
 def _bits(count: int) -> list[int]:
     return [1 << next(_places) for _ in range(count)]
+
+
+class Fact:
+    # What the app, the category or the buttons say that this usually is; UNKNOWN if nothing does
+    CHAT, MAIL, REMINDERS, PLAYER, STATES, NEWS, UNKNOWN = _bits(7)
+    # A SCRIPT names no desktop entry, and a BARE one not even itself. No people write in a TOOL.
+    WEB, MIRRORED, RELAY, POLLED, SCRIPT, BARE, TOOL, PROFILED, ANNOUNCES_CALLS = _bits(9)
+    # Hints and buttons. TAGGED has a stack tag; a RESPONSE says that it answers the user's act.
+    CRITICAL, STAYS, FLEETING, VALUE, UNFINISHED, TAGGED, RESPONSE = _bits(7)
+    CLICKABLE, BUTTONS, TWO_BUTTONS, NAMED_KIND, NAMED_THREAD = _bits(5)
+    # The title names nobody (BLANK), is a known sentence, or fits one of the app's layouts.
+    BLANK, SENTENCE, FITS = _bits(3)
+    # A person has WRITTEN it, only its shape says so (CHATTY), or the app's layout gave its kind.
+    # A PAGER's actor is an app that sends alarms. The last three are the user's corrections.
+    WRITTEN, CHATTY, LAID_OUT, HAS_CODE, PAGER, URGENT, NO_CODE, NO_CHAT = _bits(8)
+    # Of what may be a code: how the words tie it to a noun, who sent it, and what it looks like.
+    IN_SENTENCE, INTRODUCED, SERVICE, SIX, ODD, YEAR, WORDLIKE = _bits(7)
 
 
 class Cue(IntEnum):
@@ -43,24 +59,6 @@ class Cue(IntEnum):
 
 
 _WIDTH = len(Cue)
-_bits(2 * _WIDTH)  # for `titled` and `signed`
-
-
-class Fact(IntEnum):
-    # What the app, the category or the buttons say that this usually is; UNKNOWN if nothing does
-    CHAT, MAIL, REMINDERS, PLAYER, STATES, NEWS, UNKNOWN = _bits(7)
-    # A SCRIPT names no desktop entry, and a BARE one not even itself. No people write in a TOOL.
-    WEB, MIRRORED, RELAY, POLLED, SCRIPT, BARE, TOOL, PROFILED, ANNOUNCES_CALLS = _bits(9)
-    # Hints and buttons. TAGGED has a stack tag; a RESPONSE says that it answers the user's act.
-    CRITICAL, STAYS, FLEETING, VALUE, UNFINISHED, TAGGED, RESPONSE = _bits(7)
-    CLICKABLE, BUTTONS, TWO_BUTTONS, NAMED_KIND, NAMED_THREAD = _bits(5)
-    # The title names nobody (BLANK), is a known sentence, or fits one of the app's layouts.
-    BLANK, SENTENCE, FITS = _bits(3)
-    # A person has WRITTEN it, only its shape says so (CHATTY), or the app's layout gave its kind.
-    WRITTEN, CHATTY, LAID_OUT, HAS_CODE = _bits(4)
-    [PAGER] = _bits(1)  # its actor is an app whose profile says `alarm`
-    # The user's corrections
-    URGENT, NO_CODE, NO_CHAT = _bits(3)
 
 
 def titled(cues: int) -> int:
@@ -71,12 +69,16 @@ def signed(cues: int) -> int:
     return cues << 2 * _WIDTH
 
 
+def near(cues: int) -> int:
+    return cues << 3 * _WIDTH
+
+
 def anywhere(cues: int) -> int:
     return cues | signed(cues)
 
 
-def holding(facts: Mapping[Any, object]) -> int:
-    return sum(fact for fact, holds in facts.items() if holds)
+def holding(facts: Mapping[int, object]) -> int:
+    return sum(itertools.compress(facts, facts.values()))
 
 
 # Cues that make a title a notice rather than the name of a person or a group.
@@ -87,3 +89,8 @@ TOPICS = (
     | (Cue.INCIDENT | Cue.PAIRING | Cue.PROMPT | Cue.CRITICAL | Cue.DANGER | Cue.MESSAGE)
     | Cue.UPDATE
 )
+
+_CUES = {cue.name.lower(): cue.value for cue in Cue} | {"levels": LEVELS, "topics": TOPICS}
+_WHERE = {"title.": titled, "sign.": signed, "near.": near, "any.": anywhere}
+BY_NAME = {name: fact for name, fact in vars(Fact).items() if name.isupper()} | _CUES
+BY_NAME |= {at + name: where(cues) for name, cues in _CUES.items() for at, where in _WHERE.items()}

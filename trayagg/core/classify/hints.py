@@ -1,5 +1,7 @@
 """Hints that few senders give: those of feedback, and trayagg's own, which name things outright."""
 
+from urllib.parse import unquote
+
 from msgspec.structs import replace
 
 from trayagg.core.classify.clues import Clues, Party
@@ -7,7 +9,7 @@ from trayagg.core.classify.facts import TOPICS, Fact, holding
 from trayagg.core.classify.language.names import visible
 from trayagg.core.classify.threads.naming import issue_thread, named_thread, quote
 from trayagg.core.model import notification as names
-from trayagg.core.model.notification import Hint, Kind
+from trayagg.core.model.notification import Hint, Kind, Meaning, Notification
 from trayagg.core.model.text import cut, safe_link
 
 MAX_NAME = 256
@@ -30,8 +32,12 @@ def named_kind(hints: Hints) -> Kind | None:
     return _KINDS.get(text(hints, names.KIND_HINT).lower())
 
 
-def link(hints: Hints) -> str | None:
-    return safe_link(text(hints, names.LINK_HINT))
+def with_link(shown: Notification, meaning: Meaning) -> tuple[Notification, Meaning]:
+    hints, link = shown.hints, safe_link(text(shown.hints, names.LINK_HINT))
+    if meaning.code and link and "%" in link and meaning.code in unquote(link):
+        link, shown = None, replace(shown, hints=hints | {names.LINK_HINT: ""})  # masks miss it
+    actor_id = text(hints, names.ACTOR_ID_HINT) or None
+    return shown, replace(meaning, actor_id=actor_id, link=link or meaning.link)
 
 
 def stack_tag(hints: Hints) -> str | None:
@@ -70,7 +76,7 @@ def named_party(clues: Clues, found: Party) -> Party:
     elif not (place and found.actor == title.text and (place == title.text or title.cues & TOPICS)):
         actor = found.actor or ""
     channel = cut(thread, MAX_NAME) if thread.startswith("#") else None
-    thread = named_thread(thread) or issue_thread(link(hints) or "") or ""
+    thread = named_thread(thread) or issue_thread(text(hints, names.LINK_HINT)) or ""
     return replace(
         found,
         why=f"{found.why}; x-trayagg hints",

@@ -1,142 +1,135 @@
 """Understanding a notification: which app, which thread, who, and whether it can wait.
 
-`sources` finds the app, and `clues` gathers facts from the words, the hints and the buttons. Three
-questions follow, each answered once: who wrote where (`threads/layouts.py`), which is the one-time
-code (`urgency/codes.py`), and what kind it is (`urgency/rules.py`).
+`sources` finds the app, and `clues` gathers facts from the words, the hints and the buttons. Each
+table of `rules.txt` then answers one question: who wrote where, which is the code, and what kind.
 """
 
+import functools
 import sys
-from urllib.parse import unquote
 
 from msgspec.structs import replace
 
 from trayagg.core.classify import corrections, hints
 from trayagg.core.classify.clues import Clues, Gatherer, Party
-from trayagg.core.classify.facts import Cue, Fact, signed
+from trayagg.core.classify.facts import Cue, Fact, anywhere, signed
 from trayagg.core.classify.language.vocabulary import Vocabulary
-from trayagg.core.classify.profile import AppProfiles
-from trayagg.core.classify.sources import FindEntry, Sources
-from trayagg.core.classify.table import ReadingRule
-from trayagg.core.classify.threads.layouts import LAYOUTS
-from trayagg.core.classify.urgency import calls, codes, rules, slots
+from trayagg.core.classify.rules import ReadingRule, read_tables
+from trayagg.core.classify.sources import MAX_APPS, Source, Sources
+from trayagg.core.classify.threads.layouts import OUTCOMES
+from trayagg.core.classify.urgency import calls, codes, shapes, slots
 from trayagg.core.model import notification as model
 from trayagg.core.model.notification import REACTIONS, URGENT, Kind, Meaning, Notification
 from trayagg.core.model.text import strip_isolates
 
-_RELAYED = Fact.WEB | Fact.MIRRORED  # these close and replace for reasons of their own
-_OTHERS_WORDS = Fact.WEB | Fact.WRITTEN | Fact.CHATTY
-_NO_CODE = Fact.NO_CODE | Fact.PLAYER
-# What a sender declares, as against what is read from its words.
-_DECLARED = (
-    signed(sum(Cue) & ~(Cue.PLAYER_APP | Cue.MONITOR_APP | Cue.SCREENSHOT_APP))
-    | Fact.BUTTONS
-    | Fact.TWO_BUTTONS
-)
-_DECLARED |= Fact.VALUE | Fact.UNFINISHED | Fact.TAGGED | Fact.RESPONSE | Fact.PLAYER
-_DECLARED |= Fact.NAMED_KIND | Fact.LAID_OUT | Fact.URGENT
-_KEEP_PARTY = frozenset((rules.NAMED, rules.CORRECTED, rules.CODE, *rules.BOTS))
+_PERSON = Fact.WRITTEN | Fact.CHATTY
+_PAGES = Cue.INCIDENT | Cue.FIRING | Cue.ALARM | Cue.MEETING | Cue.STARTING
+_MISSED = anywhere(Cue.MISSED)
+_KEEPS_WRITER = _PERSON | Fact.HAS_CODE | Fact.NAMED_KIND | Fact.URGENT | Fact.LAID_OUT
+# What a sender declares, as against what is read from its words or its name.
+_DECLARED = signed(sum(Cue) & ~(Cue.PLAYER_APP | Cue.MONITOR_APP | Cue.SCREENSHOT_APP))
+_DECLARED |= Fact.BUTTONS | Fact.TWO_BUTTONS | Fact.VALUE | Fact.UNFINISHED | Fact.TAGGED
+_DECLARED |= Fact.RESPONSE | Fact.PLAYER | Fact.NAMED_KIND | Fact.LAID_OUT | Fact.URGENT
+_KINDS = {kind.value: kind for kind in Kind}
 _SLOTTED = frozenset((Kind.STATUS, Kind.WARNING, Kind.FEEDBACK))
 
 
 class Reader:
     """Gives the same answer for the same notification, whatever came before."""
 
-    def __init__(
-        self, profiles: AppProfiles, words: Vocabulary, signs: Vocabulary, find_entry: FindEntry
-    ) -> None:
-        self.vocabulary, self._profiles = words, profiles
+    def __init__(self, sources: Sources, words: Vocabulary, signs: Vocabulary, rules: str) -> None:
         self.corrections: frozenset[str] = frozenset()
-        self._sources = Sources(profiles, words, find_entry)
-        self._gatherer = Gatherer(words, signs)
+        self.tables = read_tables(rules, shapes.SHAPES)
+        self._sources, self._gatherer = sources, Gatherer(words, signs)
 
     def read(self, notification: Notification) -> tuple[Notification, Meaning]:
         """The notification to show and store, and what it means."""
         source, shown = self._sources.unwrap(notification)
-        summary, given, profile = shown.summary, shown.hints, source.profile
+        summary, given = shown.summary, shown.hints
         if not (summary.isascii() and shown.body.isascii()):
             shown = _without_isolates(shown)
         hinted = not hints.ALL.isdisjoint(given)
         named = hints.named_kind(given) if hinted else None
-        usual = named if named and named in (Kind.MESSAGE, Kind.MAIL) else None
-        clues = self._gatherer.gather(source, shown, summary, usual)
+        clues = self._gatherer.gather(source, shown, summary, named)
         if hinted:
             clues.facts |= hints.facts(given)
         if self.corrections:
             clues.facts |= corrections.facts(self.corrections, source.app, shown)
 
-        clues.party = LAYOUTS.decide(clues)[1]
-        code = self._look_closer(clues)
-        rule, kind = rules.KINDS.decide(clues)
+        code = self._find_party_and_code(clues)
+        rule = self.tables["kinds"].first(clues, clues.facts)
+        kind = named or _KINDS.get(rule.outcome) or clues.party.kind
+        party = clues.party if rule.outcome == "laid_out" else _party(clues, rule, kind, code)
+        if hinted and not hints.NAMING.isdisjoint(given):
+            party = hints.named_party(clues, party)
 
-        party = _party(clues, rule, kind, code)
-        link = actor_id = None
-        if hinted:
-            party = party if hints.NAMING.isdisjoint(given) else hints.named_party(clues, party)
-            actor_id, link = hints.text(given, model.ACTOR_ID_HINT), hints.link(given)
-            if code and link and "%" in link and code in unquote(link):  # masking would miss it
-                link, shown = None, replace(shown, hints=given | {model.LINK_HINT: ""})
-        facts = source.facts
-        direct = not facts & _RELAYED
-        guessed = kind in URGENT and _is_guess(clues, rule, kind)
-        return shown, Meaning(
-            app=source.app,
-            app_name=source.name,
+        meaning = replace(
+            _of_source(source, "" if "/" in shown.app_icon else shown.app_icon, party.count),
             kind=kind,
-            icon=source.icon
-            or ("" if "/" in shown.app_icon or facts & Fact.BARE else shown.app_icon),
-            entry=source.entry,
             thread=party.thread,
             place=party.place,
             actor=party.actor,
-            actor_id=actor_id or None,
             text=party.text,
-            count=party.count,
-            link=link or source.link,
             code=code or None,
-            slot=_slot(clues, kind) if kind in _SLOTTED else None,
-            mirrored=not direct and bool(facts & Fact.MIRRORED),
-            web=not direct and bool(facts & Fact.WEB),
-            private=profile.private,
-            guessed=guessed,
-            written=_written(clues.party) if guessed or kind is Kind.CODE else None,
-            # A mail client closes its notice of several when the first of them is read.
-            close_means_read=direct and profile.close_means_read and party.count == 1,
-            close_means_focus=direct and profile.close_means_focus,
-            replace_means_edit=direct and profile.replace_means_edit,
+            slot=slots.of(clues, kind) if kind in _SLOTTED else None,
             why=sys.intern(f"{source.why}; {party.why}"),  # thousands may wait with the same
         )
+        if kind in URGENT and ((guessed := _is_guess(clues, rule, kind)) or kind is Kind.CODE):
+            meaning = replace(meaning, guessed=guessed, written=_written(clues.party))
+        return hints.with_link(shown, meaning) if hinted else (shown, meaning)
 
     def read_source(self, notification: Notification) -> tuple[Notification, Meaning]:
         """Only which app it is from, for when `read` has failed."""
         source, shown = self._sources.unwrap(notification)
         return shown, Meaning(source.app, source.name, private=source.profile.private)
 
-    def _look_closer(self, clues: Clues) -> str | None:
-        """Add the facts that depend on who wrote it. Returns the code."""
-        party = clues.party
+    def _find_party_and_code(self, clues: Clues) -> str | None:
+        """Add who wrote it to the clues, and the facts that depend on that. Returns the code."""
+        layouts = self.tables["layouts"]
+        for rule in layouts.candidates(clues.facts & layouts.asked):
+            if (not rule.shapes or rule.suits(clues)) and (found := OUTCOMES[rule.outcome](clues)):
+                party = found  # the last rule always finds
+                break
+        clues.party = party
         clues.facts = facts = clues.facts | party.facts
-        if facts & rules.PAGES and party.actor:
-            app = self._profiles.named([party.actor, party.actor.partition(" ")[0]])
-            clues.facts |= Fact.PAGER if app and self._profiles[app].kind is Kind.ALARM else 0
-        if not facts & codes.CUES or facts & _NO_CODE or party.kind in REACTIONS:
+        if facts & _PAGES and party.actor and self._sources.sends_alarms(party.actor):
+            clues.facts |= Fact.PAGER
+        if not facts & codes.WORTH_A_LOOK or facts & Fact.NO_CODE or party.kind in REACTIONS:
             return None
-        code = codes.find(clues)
+        code = codes.find(clues, self.tables["codes"])
         clues.facts |= 0 if code is None else Fact.HAS_CODE
         return code
 
 
-def _party(clues: Clues, rule: ReadingRule[Kind], kind: Kind, code: str | None) -> Party:
+@functools.lru_cache(MAX_APPS)
+def _of_source(source: Source, icon: str, count: int) -> Meaning:
+    profile, facts = source.profile, source.facts
+    direct = not facts & (Fact.WEB | Fact.MIRRORED)  # those close for reasons of their own
+    return Meaning(
+        source.app,
+        source.name,
+        icon=source.icon or ("" if facts & Fact.BARE else icon),
+        entry=source.entry,
+        count=count,
+        link=source.link,
+        mirrored=bool(facts & Fact.MIRRORED),
+        web=bool(facts & Fact.WEB),
+        private=profile.private,
+        # A mail client closes its notice of several when the first of them is read.
+        close_means_read=direct and profile.close_means_read and count == 1,
+        close_means_focus=direct and profile.close_means_focus,
+        replace_means_edit=direct and profile.replace_means_edit,
+    )
+
+
+def _party(clues: Clues, rule: ReadingRule, kind: Kind, code: str | None) -> Party:
     """A call has a caller and no thread. Other urgent things are from nobody."""
-    party = clues.party
-    if party.why and (kind is party.kind or kind is Kind.MENTION) and rule not in rules.MISSED:
-        found = party
-    elif kind is Kind.CALL or rule in rules.MISSED:
+    found = clues.party
+    if rule.outcome == "call" or rule.asks & _MISSED:
         found = Party(kind, rule.name, clues.body, calls.caller(clues))
-    elif rule in _KEEP_PARTY or (kind not in URGENT and not party.facts):
-        actor = None if kind is Kind.STATUS and not party.facts else party.actor
-        found = replace(party, why=f"{party.why}; {rule.name}".removeprefix("; "), actor=actor)
-    else:
+    elif not (rule.asks & _KEEPS_WRITER or kind is Kind.OTHER or (found.thread and not found.why)):
         found = Party(kind, rule.name, clues.body)
+    else:
+        found = replace(found, why=f"{found.why}; {rule.name}".removeprefix("; "))
     if code and code in f"{found.place} {found.actor}":  # there it would outlive the masking
         actor = None if code in (found.actor or "") else found.actor
         return replace(found, thread=None, place=None, actor=actor)
@@ -148,19 +141,11 @@ def _written(party: Party) -> model.Written | None:
     return model.Written(party.kind, party.thread, party.place, party.actor) if written else None
 
 
-def _slot(clues: Clues, kind: Kind) -> str | None:
-    tag = hints.stack_tag(clues.notification.hints) if clues.facts & Fact.TAGGED else None
-    return tag or (slots.of_feedback if kind is Kind.FEEDBACK else slots.of_state)(clues)
-
-
-def _is_guess(clues: Clues, rule: ReadingRule[Kind], kind: Kind) -> bool:
-    facts = clues.facts
-    profiled = facts & Fact.PROFILED and (
-        facts & Fact.ANNOUNCES_CALLS if kind is Kind.CALL else facts & Fact.REMINDERS
-    )
-    if profiled or any(facts & need & _DECLARED for need in rule.needs):
+def _is_guess(clues: Clues, rule: ReadingRule, kind: Kind) -> bool:
+    facts, usual = clues.facts, Fact.ANNOUNCES_CALLS if kind is Kind.CALL else Fact.REMINDERS
+    if facts & rule.asks & _DECLARED or (facts & Fact.PROFILED and facts & usual):
         return False
-    return kind is Kind.FEEDBACK or bool(facts & _OTHERS_WORDS)
+    return kind is Kind.FEEDBACK or bool(facts & (_PERSON | Fact.WEB))
 
 
 def _without_isolates(sent: Notification) -> Notification:

@@ -12,16 +12,9 @@ from trayagg.core.classify.facts import Cue, Fact, holding, signed
 from trayagg.core.classify.language.names import Likeness, likeness, visible
 from trayagg.core.classify.language.vocabulary import Vocabulary
 from trayagg.core.classify.profile import AppProfile, AppProfiles, squash
+from trayagg.core.model import notification as model
 from trayagg.core.model.markup import decode, escape, unescape
-from trayagg.core.model.notification import (
-    CRITICAL,
-    DEFAULT_ACTION,
-    ENTRY_HINT,
-    ORIGIN_HINT,
-    SHOWN_NAME_HINT,
-    Kind,
-    Notification,
-)
+from trayagg.core.model.notification import ORIGIN_HINT, Kind, Notification
 from trayagg.core.model.polling import ACCOUNT_HINT
 from trayagg.core.model.text import cut, fold, safe_link
 
@@ -89,7 +82,7 @@ class Sources:
         hints = sent.hints
         if ACCOUNT_HINT in hints:
             return self._account(sent.app_name), sent
-        source = self._program(sent.app_name, hints.get(ENTRY_HINT, ""))
+        source = self._program(sent.app_name, hints.get(model.ENTRY_HINT, ""))
         relays = source.profile.relays
         if relays == "phone":
             return self._unwrap_phone(source, sent)
@@ -100,6 +93,10 @@ class Sources:
             elif relays == "sites" or (not relays and _is_chromium(sent)):
                 return self._unwrap_site(source, sent)
         return source, sent
+
+    def sends_alarms(self, name: str) -> bool:
+        app = self._profiles.named([name, name.partition(" ")[0]])
+        return app is not None and self._profiles[app].kind is Kind.ALARM
 
     def _unwrap_site(self, browser: Source, sent: Notification) -> tuple[Source, Notification]:
         # The link is preferred, because Chromium shortens the text of a long site.
@@ -115,14 +112,15 @@ class Sources:
         event = sent.hints.get(EVENT_HINT)
         if event not in (None, "notification") or squash(sent.summary) in mirror.own_names:
             return mirror, sent
-        if name := sent.hints.get(SHOWN_NAME_HINT):
+        if name := sent.hints.get(model.SHOWN_NAME_HINT):
             return self._phone_app(mirror, unescape(str(name))), sent
         # The title is the phone's app, and the body starts with that app's own title.
         title, colon, body = sent.body.partition(": ")
         if not (event or self._profiles.named([sent.summary])):
             if self._is_sms(sent):
                 return self._phone_app(mirror, "SMS"), sent
-            if not colon or sent.urgency == CRITICAL or self._heard(sent.summary) & Cue.PAIRING:
+            pairs = sent.urgency == model.CRITICAL or self._heard(sent.summary) & Cue.PAIRING
+            if pairs or not colon:
                 return mirror, sent
         source = self._phone_app(mirror, sent.summary)
         if not colon or "\n" in title or len(title) > 2 * MAX_ID or title.startswith("<b>"):
@@ -140,7 +138,7 @@ class Sources:
             return True
         named = likeness(self._vocabulary, sent.summary) is Likeness.KNOWN or sent.summary.isdigit()
         coded = ": " not in sent.body or self._heard(sent.body.partition(": ")[0]) & Cue.CODE
-        return DEFAULT_ACTION in dict(sent.actions) and bool(named or coded)
+        return model.DEFAULT_ACTION in dict(sent.actions) and bool(named or coded)
 
     def _find_program(self, name: str, hint: object) -> Source:
         name = visible(name)

@@ -17,15 +17,15 @@ _COUNTER = re.compile(
 
 def is_bare(vocabulary: Vocabulary, words: list[str], app_names: Container[str]) -> bool:
     """As in "You have 3 new messages"."""
-    if len(words) > MAX_WORDS or not vocabulary.cues(words) & Cue.MESSAGE:
-        return False
-    return vocabulary.covers((word for word in words if word not in app_names), _WORDS)
+    rest = (word for word in words if word not in app_names)
+    counts = len(words) <= MAX_WORDS and vocabulary.covers(rest, _WORDS)
+    return counts and bool(vocabulary.cues(words) & Cue.MESSAGE)
 
 
 def number_in(words: list[str]) -> int:
     """The last, since an account's name comes first and may have digits too; 1 without any."""
-    numbers = (int(word) for word in reversed(words) if word.isdecimal() and len(word) < 5)
-    return next(numbers, 1) or 1
+    number = next(filter(str.isdecimal, reversed(words)), "1")
+    return (int(number) or 1) if len(number) < 5 else 1
 
 
 def without_counter(vocabulary: Vocabulary, title: str) -> str:

@@ -14,7 +14,7 @@ MAX_NAMES = 1024
 _INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u061c\u2060-\u2069]")
 PHONE_NUMBER = re.compile(r"\+?\(?\d[\d ()./-]{5,20}\d")
 _ASIDE = re.compile(r" [(\[|].*")
-_TOKEN = re.compile(rf"[{UNSPACED}]+|[^\s{UNSPACED}]+")
+_TOKEN = rf"[{UNSPACED}]+|[^\s{UNSPACED}]+"  # slow to compile, so not at the start
 _PUNCTUATION = '.,:;!?…"“”„«»。！：、，-–—'
 _NO_NAME = Cue.LABEL | Cue.FILLER | Cue.CODE | Cue.ONE_TIME | Cue.CALL | Cue.INCOMING | Cue.MISSED
 _NOT_IN_A_NAME = re.compile(r'[?!=;"“”/\\{}<>]|\d:\d|^\d+$')
@@ -40,8 +40,8 @@ def visible(text: str) -> str:
 
 def tidy(name: str) -> str:
     """An actor's name, without a mail address, quotes or a count of others."""
-    if name.isalnum():
-        return name
+    if name.replace(" ", "", 1).isalpha():
+        return name.strip()
     name = visible(name[: 4 * MAX_NAME])
     if (others := _AND_OTHERS.search(name)) and others.end() == len(name):
         name = name[: others.start()]
@@ -55,6 +55,15 @@ def leading_name(text: str) -> str:
     return " ".join((first, *takewhile(lambda word: not word[:1].islower(), others)))
 
 
+def after_from(vocabulary: Vocabulary, text: str, cues: int) -> str:
+    """What follows the first "from", if that opens the text or follows a word of these cues."""
+    words = text[: 4 * MAX_NAME].split(" ")
+    at = next((at for at, word in enumerate(words) if vocabulary.means(word) & Cue.FROM), -1)
+    led = at == 0 or (at > 0 and vocabulary.covers(words_of(words[at - 1]), cues))
+    return " ".join(words[at + 1 :]).rstrip(".!…") if led else ""
+
+
+@functools.lru_cache(MAX_NAMES)
 def find_name(vocabulary: Vocabulary, line: str, cues: int) -> tuple[str, list[str]]:
     """In a sentence made of these cues' words: the likeliest name, and what else is unknown."""
 
@@ -68,7 +77,7 @@ def find_name(vocabulary: Vocabulary, line: str, cues: int) -> tuple[str, list[s
             return "name" if token.istitle() and vocabulary.means(token) & Cue.PARTICLE else ""
         return "name" if not token.islower() and token.upper() != token.lower() else "stray"
 
-    tokens = _TOKEN.findall(_AND_OTHERS.sub("", visible(line)))
+    tokens = re.findall(_TOKEN, _AND_OTHERS.sub("", visible(line)))
     runs = [(key, " ".join(run).strip(_PUNCTUATION)) for key, run in groupby(tokens, role) if key]
     names = [run for key, run in reversed(runs) if key == "name"]
     name = max(names, key=lambda run: (likeness(vocabulary, run), " " in run), default="")

@@ -3,6 +3,8 @@
 All languages are heard at once: a notification does not say which one it is in.
 """
 
+import functools
+import operator
 import re
 from collections.abc import Container, Iterable
 
@@ -15,21 +17,24 @@ from trayagg.core.model.text import fold
 
 OPENING_WORDS = 24  # sentences are looked for only this far into a text
 STEM = 4  # the fewest letters beside a `*`
-MAX_WORD = 40  # letters
-MAX_MET = 8192  # words
+MAX_WORD, MAX_LINE = 40, 120  # characters; what is longer is not remembered
+MAX_MET, MAX_LINES = 16384, 4096
 SENT = "sent"  # what a sentence is about that names a message's writer
 
 # Thai, Chinese, Japanese and Korean run words together, so each character counts as a word.
 UNSPACED = "\u0e01-\u0e4e\u3041-\ud7a3"
 
 # The vowel signs of India's scripts are no letters to Python.
-_WORD = re.compile(rf"(?:[^\W_{UNSPACED}]++|[\u0900-\u0963\u0981-\u0df3])++|[^\W_]")
+_WORD = re.compile(rf"[\u0900-\u0963\u0981-\u0df3]++|[^\W_{UNSPACED}]++|[^\W_]")
 _ASCII_WORDS = "".join(each.lower() if each.isalnum() else " " for each in map(chr, range(128)))
 _HOLE = re.compile(r"\{\w*\}")
-_SIGNS = str.maketrans("-'./", "    ")
+_CUES = {cue.name.lower(): cue.value for cue in Cue}
+_OTHER_SCRIPT = re.compile(r"\*?[^\0-\u036f\u1e00-\u1eff]")
 
 Entry = tuple[int, int, list[tuple[str, int]]]  # a word's cues, with its phrases' too; the phrases
+_Index = dict[str, list[tuple[str, int]]]
 _UNKNOWN: Entry = 0, 0, []
+_SAYS_SOMETHING = operator.itemgetter(1)
 
 
 def words_of(text: str) -> list[str]:
@@ -46,11 +51,16 @@ class Vocabulary(dict[str, Entry]):
     """Its keys are the words met lately, each looked up once."""
 
     def __init__(self) -> None:
-        self._exact: dict[str, int] = {}  # by word, phrase, `start*` or `*end`
+        self._exact: dict[str, int] = {}  # by word or phrase
+        self._starts: _Index = {}  # by their first letters
+        self._ends: _Index = {}  # by their last letters
         self._parts: dict[str, int] = {}  # by a word of a phrase
-        self._phrases: dict[str, list[tuple[str, int]]] = {}  # by their longest word
+        self._phrases: _Index = {}  # by their longest word
         self._sentences: dict[str, list[tuple[int, str, Template]]] = {}  # by a word they need
+        self._other_scripts: list[tuple[int, str]] = []  # learnt when first needed
         self._count = 0
+        self._heard = functools.lru_cache(MAX_LINES)(lambda text: self.cues(words_of(text)))
+        self._means = functools.lru_cache(MAX_LINES)(self._find_meaning)
 
     __hash__ = object.__hash__  # type: ignore[assignment]
     __eq__ = object.__eq__
@@ -63,16 +73,21 @@ class Vocabulary(dict[str, Entry]):
                 continue
             if "{" in value:
                 self._learn_sentence(name if name == SENT else Kind(name), value)
-            elif name.upper() in Cue.__members__:
-                self._learn_cue(Cue[name.upper()].value, fold(value).translate(_SIGNS))
-            else:
+            elif name not in _CUES:
                 raise ValueError(f"{name!r} is no cue")
+            elif _OTHER_SCRIPT.match(value):
+                self._other_scripts.append((_CUES[name], value))
+            else:
+                self._learn_cue(_CUES[name], value)
 
     def _learn_cue(self, cue: int, line: str) -> None:
-        exact, parts = self._exact, self._parts
-        unspaced = not line.isascii() and max(line) >= UNSPACED[0]
-        for phrase in line.split(", "):
-            if " " in phrase or (unspaced and "*" not in phrase):
+        exact, parts, unspaced = self._exact, self._parts, line[0] >= UNSPACED[0]
+        for phrase in fold(line).split(", "):
+            if phrase[-1] == "*":
+                self._starts.setdefault(phrase[:STEM], []).append((phrase[:-1], cue))
+            elif phrase[0] == "*":
+                self._ends.setdefault(phrase[-STEM:], []).append((phrase[1:], cue))
+            elif unspaced or " " in phrase:
                 words = _WORD.findall(phrase) if unspaced else phrase.split()
                 phrase = " ".join(words)
                 self._phrases.setdefault(max(words, key=len), []).append((f" {phrase} ", cue))
@@ -89,10 +104,13 @@ class Vocabulary(dict[str, Entry]):
     def __missing__(self, word: str) -> Entry:
         if len(word) > MAX_WORD or (len(word) > 1 and word.isdigit()):
             return _UNKNOWN
-        get = self._exact.get
-        own = get(word, 0)
-        for length in range(STEM, len(word) + 1):
-            own |= get(f"{word[:length]}*", 0) | get(f"*{word[-length:]}", 0)
+        while self._other_scripts and not word.isascii():
+            self._learn_cue(*self._other_scripts.pop())
+        own = self._exact.get(word, 0)
+        for stem, cue in self._starts.get(word[:STEM], ()):
+            own |= cue if word.startswith(stem) else 0
+        for stem, cue in self._ends.get(word[-STEM:], ()):
+            own |= cue if word.endswith(stem) else 0
         if len(self) >= MAX_MET:
             self.clear()
         self[word] = entry = own, own | self._parts.get(word, 0), self._phrases.get(word, [])
@@ -100,22 +118,24 @@ class Vocabulary(dict[str, Entry]):
 
     def cues(self, words: list[str]) -> int:
         found, text = 0, ""  # plain loops: this runs on every body
-        for word in set(words):
-            own, some, phrases = self[word]
-            if some:
-                found |= own
-                for phrase, cue in phrases:
-                    if phrase in (text := text or f" {' '.join(words)} "):
-                        found |= cue
+        for own, _, phrases in filter(_SAYS_SOMETHING, map(self.__getitem__, set(words))):
+            found |= own
+            for phrase, cue in phrases:
+                if phrase in (text := text or f" {' '.join(words)} "):
+                    found |= cue
         return found
 
     def heard(self, text: str) -> int:
-        return self.cues(words_of(text))
+        return self._heard(text) if len(text) <= MAX_LINE else self.cues(words_of(text))
 
     def means(self, text: str) -> int:
         """The cues of which the whole text is a word or a phrase."""
+        return self._means(text) if len(text) <= MAX_LINE else 0
+
+    def _find_meaning(self, text: str) -> int:
         words = words_of(text)
-        return self[words[0]][0] if len(words) == 1 else self._exact.get(" ".join(words), 0)
+        own = self[words[0]][0] if words else 0
+        return own if len(words) == 1 else self._exact.get(" ".join(words), 0)
 
     def covers(self, words: Iterable[str], cues: int) -> bool:
         """Whether there is nothing but numbers and the words of these cues."""

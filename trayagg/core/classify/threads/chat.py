@@ -34,20 +34,21 @@ _AROUND_CHANNEL = [
     for source in ("{actor} (#{place}, {space})", "{actor} (#{place})", "#{place}: {actor}")
 ]
 _IN_GROUP = [Template("{actor} ({place})"), Template("{actor} <in|@|→> {place}")]
+_MESSAGE, _INVITATION = Cue.MESSAGE.value, Cue.INVITATION.value  # asked of every message
 _RELAYED = Fact.WEB | Fact.MIRRORED
 _BORROWED = Fact.MIRRORED | Fact.SCRIPT
 
 
 def read(clues: Clues) -> Party:
     """A notification that is known to be chat."""
-    title = clues.title.text
+    title = clues.title.chat
     if clues.title.blank and not _is_service_account(clues):
         return finish(clues, {}, "a title that names nobody")
     if clues.source.profile.title == "account" and (said := _speaker(clues, "#"))[0]:
         return finish(clues, {"actor": said[0], "text": said[1]}, "the title names the account")
     if clues.body[:1] in "<(" and (found := _read_irc(clues)):
         return found
-    stated = title[-1] == ":" or not clues.body or clues.title.cues & Cue.INVITATION
+    stated = title[-1] == ":" or not clues.body or clues.title.cues & _INVITATION
     if stated and (found := _read_statement(clues)):
         return found
     fields, why = split_title(clues, title)
@@ -113,7 +114,7 @@ def finish(clues: Clues, fields: dict[str, str], why: str, kind: Kind = Kind.MES
         app, space = clues.source.app, fields.get("space")
         thread = f"{app}/{space}/{thread}" if space else f"{app}/{thread}"
     found = Party(kind, why, text, actor or None, place or None, thread or None)
-    if clues.facts & Cue.MESSAGE:
+    if clues.facts & _MESSAGE:
         bare = clues.title.words if clues.title.blank else []
         found.count = number_in(bare + (clues.words if clues.is_count(text) else []))
     return found
@@ -171,7 +172,7 @@ def _read_statement(clues: Clues) -> Party | None:
 def _is_talk(clues: Clues) -> bool:
     """Whether the body reads like a message, and not like a headline or a log."""
     body = clues.body
-    if body[0] != "[" and (clues.facts & (Cue.YOU | Cue.TALK) or "?" in body):
+    if body[0] != "[" and (clues.said & (Cue.YOU | Cue.TALK) or "?" in body):
         return True
     if body[0] == "[" or ": " in body or clues.facts & TOPICS:
         return False

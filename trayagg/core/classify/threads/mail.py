@@ -24,7 +24,7 @@ def read(clues: Clues) -> Party:
         return found
     title, likeness = clues.title, clues.likeness
     first, _, rest = clues.body.partition("\n")
-    if clues.is_count(first):
+    if clues.is_count(_opening(clues)):
         first, _, rest = rest.partition("\n")
     if title.sentence and title.sentence.fields.get("actor"):
         fields = title.sentence.fields
@@ -46,6 +46,8 @@ def read(clues: Clues) -> Party:
 def read_headers(clues: Clues) -> Party | None:
     """Lines of `From:` and `Subject:`, which are mail whoever sends them."""
     title, actor, subject = clues.title, "", ""
+    if ":" not in f"{title.text}{clues.body}".replace("：", ":"):
+        return None
     for line in (title.text, *clues.body.split("\n")[:MAX_HEADER_LINES]):
         label, *value = _COLON.split(line, 1)
         cues = clues.vocabulary.means(label[:20]) if value else 0
@@ -70,9 +72,9 @@ def finish(clues: Clues, actor: str, subject: str, text: str, why: str) -> Party
     else:
         thread = f"{app}/@{actor}" if actor else ""
     text = text.strip() or subject or clues.body
-    first = clues.body.partition("\n")[0]
-    counted = first if clues.is_count(first) else clues.title.text if _names_nobody(clues) else ""
-    count = number_in(words_of(counted))
+    count = number_in(clues.title.words) if _names_nobody(clues) else 1
+    if count == 1 and clues.is_count(opening := _opening(clues)):
+        count = number_in(words_of(opening))
     return Party(Kind.MAIL, why, text, actor or None, subject or None, thread or None, count=count)
 
 
@@ -86,6 +88,12 @@ def strip_prefixes(clues: Clues, subject: str) -> str:
             tag, at = found[0], found.end()
         else:
             return (tag + subject[at:]).strip()
+
+
+def _opening(clues: Clues) -> str:
+    """The first line, without the folder that may follow a count: "3 new mails in Inbox"."""
+    first = clues.first_line
+    return " ".join(first.split()[:3]) if clues.title.blank and first[:1].isdigit() else first
 
 
 def _names_nobody(clues: Clues) -> bool:

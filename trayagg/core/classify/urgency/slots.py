@@ -2,8 +2,10 @@
 
 from trayagg.core.classify.clues import Clues
 from trayagg.core.classify.facts import Cue, Fact, anywhere, signed, titled
+from trayagg.core.classify.hints import stack_tag
 from trayagg.core.classify.language.vocabulary import words_of
 from trayagg.core.classify.threads.naming import quote
+from trayagg.core.model.notification import Kind
 
 _FEEDBACK = {
     "screenshot": anywhere(Cue.SCREENSHOT) | signed(Cue.SCREENSHOT_APP),
@@ -15,21 +17,21 @@ _FEEDBACK = {
 _BATTERY, _CONNECTION = anywhere(Cue.BATTERY), anywhere(Cue.CONNECTION)
 
 
-def of_feedback(clues: Clues) -> str:
-    topic = next((name for name, facts in _FEEDBACK.items() if clues.facts & facts), None)
-    return topic or f"feedback/{_besides(clues, clues.title.words, Cue.LEVEL)}"
-
-
-def of_state(clues: Clues) -> str | None:
-    facts = clues.facts
+def of(clues: Clues, kind: Kind) -> str | None:
+    facts, known, words = clues.facts, clues.vocabulary, clues.title.words
+    if facts & Fact.TAGGED:
+        return stack_tag(clues.notification.hints)
+    if kind is Kind.FEEDBACK:
+        topic = next((name for name, signs in _FEEDBACK.items() if facts & signs), None)
+        subject = (word for word in words if not known.covers([word], Cue.LEVEL | Cue.FILLER))
+        return topic or f"feedback/{quote(' '.join(subject))}"
     if facts & _BATTERY:
         return f"battery/{quote(whose_battery(clues))}".removesuffix("/")
     if not facts & _CONNECTION:
         return None
     if facts & anywhere(Cue.VPN | Cue.NETWORK):
         return "vpn" if facts & anywhere(Cue.VPN) else "network"
-    known, words = clues.vocabulary, clues.title.words + clues.words
-    subject = (word for word in words if not known[word][1] & (Cue.CONNECTION | Cue.FILLER))
+    subject = (w for w in words + clues.words if not known[w][1] & (Cue.CONNECTION | Cue.FILLER))
     return f"connection/{quote(' '.join(subject))}"
 
 
@@ -43,8 +45,3 @@ def whose_battery(clues: Clues) -> str:
     if title.blank or not clues.facts & Cue.BATTERY or known.cues(owner) & Cue.BATTERY:
         return ""
     return " ".join(owner)
-
-
-def _besides(clues: Clues, words: list[str], cues: int) -> str:
-    covers = clues.vocabulary.covers
-    return quote(" ".join(word for word in words if not covers([word], cues | Cue.FILLER)))
