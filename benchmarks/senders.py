@@ -2,29 +2,38 @@
 
 python benchmarks/senders.py            scores the labelled recordings, then times reading
 python benchmarks/senders.py FILE...    scores these recordings and lists each mistake
+
+The recordings of other people's texts are scored too, if they are in ../shared/data.
 """
 
 import json
+import re
 import subprocess
 import sys
 import tempfile
 import time
 from collections import Counter
 from pathlib import Path
-from typing import NamedTuple
+from unittest import mock
 
 from trayagg.core.model.notification import URGENT
-from trayagg.core.model.parse import MAX_BODY, MAX_SUMMARY, parse_notification
-from trayagg.system.app_profiles import load_reader
+from trayagg.core.model.parse import MAX_BODY, MAX_SUMMARY, parse_notification, recorded
+from trayagg.core.policy.codes import typed
+from trayagg.system import app_profiles
 
-RECORDINGS = sorted((Path(__file__).parent.parent / "tests" / "data").glob("*senders.jsonl"))
-ARGUMENTS = ("app_name", "app_icon", "summary", "body", "actions", "hints", "expire_timeout")
+ROOT = Path(__file__).resolve().parent.parent
+RECORDINGS = sorted((ROOT / "tests" / "data").glob("*.jsonl"))
+SHARED = ROOT.parent / "shared" / "data"
+OTHERS = [SHARED / "from-source.jsonl", SHARED / "real-text.jsonl"]
+MAIN_LANGUAGES = re.compile("cs|da|de|en|es|fi|fr|it|ja|ko|nl|no|pl|pt|ru|sv|tr|uk|zh")
+ORDINARY = ("sms", "mail", "bank")  # the other sets that are not urgent look like urgent ones
 
 # Repeated up to the limits, each provokes some pattern to try again and again.
 HOSTILE = (
     *("a", " ", "(", "(a) ", "a (", "#a, (", "a: ", "a\n", "é", "\u0301", "1", "1 ", "1:1 - "),
     *("<", "<b>", "<b ", "<b>a</b>\n", '<a href="', "&", "&amp;", "&#1", "\x1b[", "a.", "@", "/"),
     *(":a:", f"{':a:' * 40} liked message from ", f"{'(a)' * 30} (#a, "),
+    *("\u0f73", "\uff9e\u0301", "\u0f73" * 29 + "\xad"),
     *("验证码1234", "着信", "disk low 1%", "cpu 9", "[firing", "call from ", "Ana: 1"),
     *("Re: ", "[a] ", "a from ", "a in ", "a liked your ", "a hat deinen ", "a mentioned you in "),
     *(
@@ -41,19 +50,30 @@ APPS = (
 )
 
 
-class Scores(NamedTuple):
-    cases: int
-    urgent_passed: float
-    others_passed: float
-    app_f1: float
-    thread_f1: float
-    actors_exact: float
-    mistakes: list[str]
+def new_reader(folder=None):
+    """It knows none of this machine's desktop entries."""
+    with (
+        tempfile.TemporaryDirectory() as empty,
+        mock.patch.object(app_profiles, "find_entry", {}.get),
+    ):
+        return app_profiles.load_reader(folder or Path(empty))[0]
 
 
-def new_reader():
-    with tempfile.TemporaryDirectory() as empty:
-        return load_reader(Path(empty))[0]
+def cases_of(path):
+    lines = map(json.loads, path.read_text("utf-8").splitlines())
+    return [(recorded(line), line["label"]) for line in lines]
+
+
+def disagreements(label, meaning):
+    """What was read, wherever the label says something else."""
+    found = {"now": meaning.kind in URGENT, "actor": meaning.actor, "kind": meaning.kind}
+    found["guessed"] = meaning.guessed
+    wrong = {key: found[key] for key in found if key in label and label[key] != found[key]}
+    if "code" in label and typed(label["code"] or "") != typed(meaning.code or ""):
+        wrong["code"] = meaning.code
+    if "thread" in label and not label["now"] and (label["thread"] is None) != (not meaning.thread):
+        wrong["thread"] = meaning.thread
+    return wrong
 
 
 def pairwise_f1(pairs):
@@ -68,34 +88,54 @@ def pairwise_f1(pairs):
 
 
 def share(facts):
-    return sum(facts) / max(len(facts), 1)
+    return f"{sum(facts) / len(facts):.1%} ({sum(facts)}/{len(facts)})" if facts else "-"
 
 
-def score(path):
-    reader, cases, mistakes = new_reader(), [], []
-    for number, line in enumerate(path.read_text("utf-8").splitlines(), 1):
-        sent = json.loads(line)
-        shown, meaning = reader.read(parse_notification(*map(sent.get, ARGUMENTS)))
-        label = sent["label"]
-        cases.append((label, meaning))
-        found = {"now": meaning.kind in URGENT, "actor": meaning.actor, "kind": meaning.kind}
-        found["code"] = meaning.code
-        wrong = {key: found[key] for key in found if key in label and label[key] != found[key]}
-        if not label["now"] and (label["thread"] is None) != (meaning.thread is None):
-            wrong["thread"] = meaning.thread
-        if wrong:
-            mistakes.append(f"{number}: {shown.summary!r} {shown.body!r}: {wrong} ({meaning.why})")
+def score_senders(name, cases):
     held = [(label, meaning) for label, meaning in cases if not label["now"]]
-    return Scores(
-        len(cases),
-        share([meaning.kind in URGENT for label, meaning in cases if label["now"]]),
-        share([meaning.kind in URGENT for _, meaning in held]),
-        pairwise_f1([(label["app"], meaning.app) for label, meaning in cases]),
-        pairwise_f1([(label["thread"], meaning.thread) for label, meaning in held]),
-        # Where neither names anybody there is nothing to get right.
-        share([each["actor"] == m.actor for each, m in cases if each["actor"] or m.actor]),
-        mistakes,
+    threads = [(label["thread"], m.thread) for label, m in held if "thread" in label]
+    apps = [(label["app"], meaning.app) for label, meaning in cases if "app" in label]
+    # Where neither names anybody there is nothing to get right.
+    named = [(label["actor"], m.actor) for label, m in cases if "actor" in label]
+    print(
+        f"{name}: urgent passed {share([m.kind in URGENT for label, m in cases if label['now']])}, "
+        f"others passed {share([meaning.kind in URGENT for _, meaning in held])}, "
+        f"app F1 {pairwise_f1(apps):.3f}, "
+        f"thread F1 {pairwise_f1(threads):.3f}, "
+        f"actors exact {share([said == found for said, found in named if said or found])}"
     )
+
+
+def score_texts(name, cases):
+    """Each pair is for the main languages and the others, or for ordinary texts and look-alikes."""
+    passed, unmasked, needless = ({True: [], False: []} for _ in range(3))
+    for label, meaning in cases:
+        main, urgent = bool(MAIN_LANGUAGES.fullmatch(label["lang"])), meaning.kind in URGENT
+        if label["now"]:
+            passed[main].append(urgent)
+        else:
+            needless[label["set"] in ORDINARY].append(urgent or bool(meaning.code))
+        if label["code"]:
+            unmasked[main].append("code" in disagreements(label, meaning))
+    rows = {"urgent passed": passed, "codes missed": unmasked, "others passed or masked": needless}
+    figures = (f"{what} {share(row[True])}; {share(row[False])}" for what, row in rows.items())
+    print(f"{name}: {', '.join(figures)}")
+
+
+def score(path, *, mistakes):
+    reader, cases, sources = new_reader(), [], {}
+    for number, (sent, label) in enumerate(cases_of(path), 1):
+        shown, meaning = reader.read(sent)
+        cases.append((label, meaning))
+        sources.setdefault(label.get("source"), []).append(cases[-1])
+        if mistakes and (wrong := disagreements(label, meaning)):
+            print(f"{number}: {shown.summary!r} {shown.body!r}: {wrong} ({meaning.why})")
+    if "set" not in cases[0][0]:
+        score_senders(path.name, cases)
+        return
+    score_texts(path.name, cases)
+    for source, its_cases in sources.items():
+        score_texts(f"  {source}", its_cases)
 
 
 def microseconds(reader, notifications, rounds=7):
@@ -152,6 +192,15 @@ def time_hostile(reader):
         print(f"slowest hostile text of {MAX_BODY // part} characters: {cost:.0f} µs ({piece!r})")
 
 
+def time_hostile_profile():
+    pattern = "{actor} {place} {space} {what} {title}!"
+    with tempfile.TemporaryDirectory() as folder:
+        (Path(folder) / "senders").mkdir()
+        (Path(folder) / "senders" / "a.toml").write_text(f"[a]\nlayouts = [{{body = '{pattern}'}}]")
+        cost = microseconds(new_reader(Path(folder)), [("a", "", "", "a " * 260)])
+    print(f"a profile with five holes, on 520 characters: {cost:.0f} µs")
+
+
 def time_start():
     program = (
         "import time, pathlib, msgspec, tomllib\n"
@@ -166,19 +215,13 @@ def time_start():
 
 
 def main(files):
-    for path in files or RECORDINGS:
-        scores = score(path)
-        print(
-            f"{path.name}: {scores.cases} cases, urgent passed {scores.urgent_passed:.1%}, "
-            f"others passed {scores.others_passed:.1%}, app F1 {scores.app_f1:.3f}, "
-            f"thread F1 {scores.thread_f1:.3f}, actors exact {scores.actors_exact:.1%}"
-        )
-        if files:
-            print(*scores.mistakes, sep="\n")
+    for path in files or [*RECORDINGS, *filter(Path.exists, OTHERS)]:
+        score(path, mistakes=bool(files))
     if not files:
         reader = new_reader()
         time_ordinary(reader)
         time_hostile(reader)
+        time_hostile_profile()
         time_start()
 
 

@@ -115,6 +115,13 @@ def test_one_whose_click_only_the_shell_can_deliver_stays_on_screen(desktop, hos
     assert APP in host.desktop.description
 
 
+def test_one_that_asks_for_no_banner_gets_no_toast(desktop, host):
+    fields = {"title": Variant("s", "Quiet"), "display-hint": Variant("as", ["tray"])}
+    shell = {"to": "org.gtk.Notifications", "path": "/org/gtk/Notifications"}
+    desktop.client().call("AddNotification", "ssa{sv}", APP, "a", fields, **shell)
+    assert not wait_for(lambda: host.find("Quiet")).toast
+
+
 def test_an_app_switched_off_in_gnome_stays_off(desktop, host):
     client = desktop.client()
 

@@ -8,6 +8,10 @@ from trayagg.core.classify.facts import Cue
 from trayagg.core.classify.language.templates import PIECES
 from trayagg.core.classify.language.vocabulary import STEM, Vocabulary, words_of
 from trayagg.core.classify.profile import AppProfile, squash
+from trayagg.core.classify.rules import read_tables
+from trayagg.core.classify.threads.layouts import OUTCOMES
+from trayagg.core.classify.urgency.shapes import SHAPES
+from trayagg.core.model.notification import Kind
 from trayagg.core.model.parse import parse_notification
 from trayagg.core.settings import schema
 from trayagg.system.app_profiles import load_reader
@@ -120,3 +124,35 @@ def test_every_wording_of_every_sentence_is_found(path):
             for wording in itertools.product(*choices):
                 text = re.sub(r"\{(.*?)\}", lambda hole: filling[hole[1]], "".join(wording))
                 assert vocabulary.sentence(text, words_of(text), [about]), text
+
+
+def test_only_the_last_two_holes_of_a_pattern_try_every_length(tmp_path):
+    """With all five free, each of these texts would take minutes."""
+    pattern = "<{actor}|x>{place}<{space}|x>{what}{title}!"
+    read, problems = load(tmp_path, mine=f"[a]\nlayouts = [{{ body = '{pattern}' }}]")
+    assert problems == []
+    assert not any("layout" in read("a", "", letter * 520).why for letter in "abcdefgh")
+    assert "layout" in read("a", "", "a" * 50 + "!").why
+
+
+@pytest.mark.parametrize("term", ["cal", "sign.call|CRITICL", "-titel.call", "breif()"])
+def test_a_misspelt_name_in_a_rule_is_refused(term):
+    with pytest.raises(KeyError):
+        read_tables(f"[kinds]\ncall: a rule\n    {term}", SHAPES)
+
+
+def test_each_outcome_of_a_rule_is_known(tmp_path):
+    known = {"layouts": {*OUTCOMES}, "codes": {"yes", "no"}, "kinds": {*Kind, "named", "laid_out"}}
+    for name, table in load_reader(tmp_path)[0].tables.items():
+        assert {rule.outcome for rule in table.rules} <= known[name]
+        assert not (table.rules[-1].needs or table.rules[-1].unless or table.rules[-1].shapes)
+
+
+@pytest.mark.parametrize("path", LANGUAGES, ids=lambda path: path.stem)
+def test_each_phrase_is_heard_in_a_first_notification(path):
+    """Punctuation in a phrase, or a Latin word on a line of another script, would hide it."""
+    for cue, phrases in lines_of(path):
+        for phrase in () if "{" in phrases else phrases.split(", "):
+            vocabulary = Vocabulary()
+            vocabulary.learn(f"{cue} = {phrases.split(', ')[0]}, {phrase}")
+            assert vocabulary.heard(phrase.replace("*", "")) == Cue[cue.upper()], phrase

@@ -156,7 +156,7 @@ def add_to_group(
             if (name := item.meaning.actor)
         ],
     ).rowcount
-    count = sum(item.id not in duplicates for item in members)
+    count = grouping.total_of(item for item in members if item.id not in duplicates)
     muted = all(item.id in silenced for item in members)
     for_me = any(item.meaning.for_me for item in members)
     ((app,),) = db.execute(

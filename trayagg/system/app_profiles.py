@@ -14,13 +14,13 @@ from trayagg.system.paths import RESOURCES
 
 MAX_FILE_BYTES = 2**20
 
-_BUILT_IN = RESOURCES / "senders"
+BUILT_IN = RESOURCES / "senders"
 
 
 def load_reader(config_folder: Path) -> tuple[Reader, list[str]]:
     """A reader, and what is wrong with each of the user's files that was skipped."""
     profiles, problems = AppProfiles(), []
-    for path in sorted(_BUILT_IN.glob("*.toml")):
+    for path in sorted(BUILT_IN.glob("*.toml")):
         for app, values in tomllib.loads(path.read_text("utf-8")).items():
             profiles.add(app, values)
     for path in sorted((config_folder / "senders").glob("[!.]*.[tT][oO][mM][lL]")):
@@ -30,10 +30,10 @@ def load_reader(config_folder: Path) -> tuple[Reader, list[str]]:
         except (OSError, ValueError) as error:
             problems.append(f"{path}: {getattr(error, 'strerror', None) or error}")
     vocabulary, signs = Vocabulary(), Vocabulary()
-    for path in sorted((_BUILT_IN / "languages").glob("*.txt")):
+    for path in sorted((BUILT_IN / "languages").glob("*.txt")):
         vocabulary.learn(path.read_text("utf-8"))
-    signs.learn((_BUILT_IN / "signs.txt").read_text("utf-8"))
-    rules = (_BUILT_IN / "rules.txt").read_text("utf-8")
+    signs.learn((BUILT_IN / "signs.txt").read_text("utf-8"))
+    rules = (BUILT_IN / "rules.txt").read_text("utf-8")
     return Reader(Sources(profiles, vocabulary, find_entry), vocabulary, signs, rules), problems
 
 

@@ -217,3 +217,46 @@ def test_a_number_in_a_title_is_no_count_of_others(read, title):
     meaning = read("Messages", title, "Do not share it")
     assert meaning.actor in (None, title)
     assert "482913" not in f"{meaning.actor} {meaning.thread}"
+
+
+def test_telephone_numbers_that_differ_in_their_area_are_two_people(read):
+    numbers = ("(202) 555-0143", "(415) 555-0143")
+    assert tuple(read("Messages", number, "hi").actor for number in numbers) == numbers
+
+
+@pytest.mark.parametrize("aside", ["she/her", "sie/ihr", "WA", "@ana:example.org"])
+def test_what_follows_two_names_does_not_join_their_chats(read, aside):
+    names = [f"{name} ({aside})" for name in ("Ana Ruiz", "Ines Holt")]
+    threads = [read("Element", name, "hi", entry="element").thread for name in names]
+    assert threads == [f"element/{name}" for name in names]
+
+
+def test_a_group_that_is_named_by_its_other_members_is_one_thread(read):
+    titles = ("Ana (to you and Bo and Cy)", "2 messages from Cy (to you and Ana and Bo)")
+    assert {read("Zulip", title, "hi").place for title in titles} == {"Ana, Bo, Cy"}
+
+
+def test_a_title_that_names_the_users_account_names_no_actor(read):
+    meaning = read("Jami", "Sam Ward received a new message", "odo: hi")
+    assert (meaning.actor, meaning.thread, meaning.text) == ("odo", "jami/odo", "hi")
+
+
+@pytest.mark.parametrize(
+    ("app", "summary", "body", "count"),
+    [
+        ("Thunderbird", "sam2@example.org received 3 new messages", "Rent from Ana", 3),
+        ("Geary", "New messages", "12 new messages", 12),
+        ("KMail", "KMail", '3 new emails in Inbox from "Work"', 3),
+        ("Chat", "Ana", "5 new messages", 5),
+        ("Chat", "3 neue Nachrichten", "", 3),
+        ("Chat", "Ana", "I sent you 3 messages about the roof", 1),
+        ("Geary", "Ana", "Rent\n(2 other new messages)", 1),  # each of those had its own
+        ("Zulip", "2 messages from Ana (to you)", "hi", 1),  # likewise
+    ],
+)
+def test_how_many_messages_it_stands_for(read, app, summary, body, count):
+    assert read(app, summary, body).count == count
+
+
+def test_a_mails_place_is_its_subject(read):
+    assert read("Thunderbird", "Work received 1 new message", "Re: Rent from Ana").place == "Rent"

@@ -84,3 +84,17 @@ def test_isolates_are_not_kept(reader):
 def test_an_ordinary_notification_is_returned_as_it_is(reader):
     sent = parse_notification("Chat", "", "Café", "Zoë: hi")
     assert reader.read(sent)[0] is sent
+
+
+@pytest.mark.parametrize(
+    ("title", "body", "icon", "app", "text"),
+    [
+        ("Pinebank", "Your card is ready", "", "sms", "Your card is ready"),
+        ("Pinebank", "Note: your card is ready", "sms-symbolic", "sms", "Note: your card is ready"),
+        ("Ana Ruiz", "Shopping list: milk", "", "sms", "Shopping list: milk"),
+        ("Natter", "Ana Ruiz: hi", "", "natter", "hi"),
+    ],
+)
+def test_gsconnect_puts_the_sender_of_an_sms_over_its_text(read, title, body, icon, app, text):
+    meaning = read("GSConnect", title, body, entry="gsconnect", image_path=icon)
+    assert (meaning.app, meaning.kind, meaning.text) == (app, "message", text)

@@ -105,10 +105,10 @@ def test_a_newer_state_replaces_one_that_is_on_screen():
 
 def test_a_message_from_both_the_phone_and_the_desktop_is_shown_once():
     line = Timeline()
-    line.send(0, "Ana: lunch?", app="Phone", mirrored=True)
+    line.send(0, "Ana: lunch?", mirrored=True)
     line.send(2, "Ana: lunch?")
     line.send(3, "Ana: lunch?")  # she really did ask twice
-    assert line.run(1000).batches == [[1], [3]]
+    assert line.run(1000).batches == [[1, 3]]
     assert line.outcomes[2][0] is State.DUPLICATE
 
 

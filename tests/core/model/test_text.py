@@ -77,3 +77,10 @@ def test_safe_links(link):
 )
 def test_unsafe_links(link):
     assert safe_link(link) is None
+
+
+@pytest.mark.parametrize("marks", ["\u0f73", "\uff9e\u0f73", "\u0f73" * 20 + "\xad"])
+def test_a_pile_of_marks_is_cut_before_it_is_sorted(marks):
+    """Sorting a run of them takes quadratic time."""
+    folded = fold(f"a{marks * 5000} Zoë")
+    assert len(folded) < 100 and folded.endswith(" zoe")

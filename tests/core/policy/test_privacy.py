@@ -3,7 +3,7 @@ import pytest
 
 from tests.support.timeline import Timeline, item
 from trayagg.core.model.notification import Kind
-from trayagg.core.policy.codes import KEPT_FOR, RecentCodes
+from trayagg.core.policy.codes import KEPT_FOR, RecentCodes, typed
 
 
 def stored(config="", body="hi", **details):
@@ -40,3 +40,23 @@ def test_a_code_is_forgotten_after_its_time():
     codes.add(item(1, 0, code="481 902"))
     assert [each.code for each in codes.current(KEPT_FOR - 1)] == ["481902"]
     assert codes.current(KEPT_FOR) == []
+
+
+@pytest.mark.parametrize(
+    ("code", "body", "kept"),
+    [
+        ("QGFD", "Code: QGFD. See aqgfd", "Code: ••••. See aqgfd"),
+        ("482\xa0914", "Code 482\xa0914, card 4417", "Code •••\xa0•••, card 4417"),
+        ("4 8 2 9", "Code 4 8 2 9", "Code • • • •"),
+        ("۴۸۲۹", "کد: ۴۸۲۹", "کد: ••••"),
+    ],
+)
+def test_a_code_in_any_form_is_masked_and_nothing_else(code, body, kept):
+    assert stored(body=body, kind=Kind.CODE, code=code)[0].notification.body == kept
+
+
+@pytest.mark.parametrize(
+    ("code", "wanted"), [("482\u2011914", "482914"), ("۴۸۲۹", "4829"), ("RKJ-YP6", "RKJ-YP6")]
+)
+def test_a_code_is_copied_as_a_form_wants_it(code, wanted):
+    assert typed(code) == wanted

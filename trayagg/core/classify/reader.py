@@ -57,7 +57,7 @@ class Reader:
 
         code = self._find_party_and_code(clues)
         rule = self.tables["kinds"].first(clues, clues.facts)
-        kind = named or _KINDS.get(rule.outcome) or clues.party.kind
+        kind = _KINDS.get(rule.outcome) or (rule.outcome == "named" and named) or clues.party.kind
         party = clues.party if rule.outcome == "laid_out" else _party(clues, rule, kind, code)
         if hinted and not hints.NAMING.isdisjoint(given):
             party = hints.named_party(clues, party)

@@ -49,7 +49,7 @@ from msgspec.structs import replace
 from trayagg.core.engine.holds import Holds
 from trayagg.core.engine.pending import Pending
 from trayagg.core.engine.queues import DueQueue
-from trayagg.core.engine.repeats import Mirrors, Slots, is_edit
+from trayagg.core.engine.repeats import Repeats, Slots, is_edit
 from trayagg.core.engine.visible_toasts import VisibleToasts
 from trayagg.core.model.effects import Cause, Effect, Gone, Moved, Reason, State, Verdict
 from trayagg.core.model.grouping import conversation, is_seen_in
@@ -100,7 +100,7 @@ class Engine:
         self._holds = Holds(settings, self._addressing)
         self._visible = VisibleToasts(self._effects, self._holds.active)
         self._pending = Pending(self._visible, self._holds, self._effects)
-        self._mirrors, self._slots, self._pace = Mirrors(), Slots(), Pace()
+        self._repeats, self._slots, self._pace = Repeats(), Slots(), Pace()
         self._guesses = Guesses()
         self._now = now
         self.configure(settings, now)
@@ -165,13 +165,14 @@ class Engine:
     def receive(self, item: Item, *, replaces: int | None = None, toast: bool = True) -> Verdict:
         """`replaces` is the item whose place its sender means it to take."""
         self._catch_up(item.at)
+        item = self._repeats.without_earlier(item, replaces)
         item = self._addressing.arrival(item)
         route = self.route(item)
         short = marked_hidden(shortened(item), route)
         until = twin = None
         if not toast:
             placed = State.LEFT, Cause()
-        elif route.shows and (first := self._mirrors.twin_of(item)):
+        elif route.shows and (first := self._repeats.twin_of(item)):
             grouped = replace(item.meaning, thread=first.meaning.thread, kind=first.meaning.kind)
             item, twin = replace(item, meaning=grouped), first.id
             placed = State.DUPLICATE, Cause()

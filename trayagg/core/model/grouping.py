@@ -54,6 +54,11 @@ def one_topic(items: Sequence[Item]) -> bool:
     return all(topic(item) == first for item in items)
 
 
+def total_of(items: Iterable[Item]) -> int:
+    """How many there are, where "3 new messages" counts as three."""
+    return sum(item.meaning.count for item in items)
+
+
 def split(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[list[Item]]:
     parts: dict[Hashable, list[Item]] = {}
     for item in items:

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import Literal
 
 from trayagg.core.language import _, listed, ngettext
-from trayagg.core.model.grouping import WHO, deed, split, topic
+from trayagg.core.model.grouping import WHO, deed, split, topic, total_of
 from trayagg.core.model.notification import REACTIONS, WRITTEN, ForMe, Item, Kind, Meaning
 from trayagg.core.model.text import ELLIPSIS, MAX_LINK, cut, isolate
 from trayagg.core.settings.times import DAY, HOUR, MINUTE
@@ -113,11 +113,11 @@ def explain_wait(window: float) -> str:
 
 def _headline(items: Sequence[Item]) -> str:
     names = list(actors(items).values())
-    return headline(items[-1], len(items), names[:NAMED], len(names))
+    return headline(items[-1], total_of(items), names[:NAMED], len(names))
 
 
 def _overview(items: Sequence[Item], topics: int, apps: int, digest: bool) -> str:
-    total, app = counted(len(items), "notification"), _name(items[-1].meaning.app_name)
+    total, app = counted(total_of(items), "notification"), _name(items[-1].meaning.app_name)
     if apps > 1:
         sentence = ngettext("{amount} from {count} app", "{amount} from {count} apps", apps)
         return sentence.format(amount=total, count=apps)
@@ -141,11 +141,12 @@ def _mentioned(mentions: list[Item]) -> str:
 
 def _thread_lines(items: Sequence[Item]) -> list[str]:
     """Each person gets a line before anyone gets a second, unless that one is for the user."""
-    totals, taken = Counter(map(_actor, items)), Counter[str | None]()
+    totals, taken = Counter[str | None](), Counter[str | None]()
     firsts: list[Item] = []
     repeats: list[Item] = []
     for item in sorted(items, key=rank, reverse=True):
         taken[_actor(item)] += 1
+        totals[_actor(item)] += item.meaning.count
         own_lines = 2 if importance(item) >= Importance.FOR_ME else 1
         (firsts if taken[_actor(item)] <= own_lines else repeats).append(item)
     chosen = (firsts + repeats)[:_LINES]
@@ -206,17 +207,17 @@ def _topic_line(items: list[Item]) -> str:
         names = list(actors([lead, *items]).values())
         crowd = _crowd(names, len(names), most=2)
         who = _("{who} in {place}").format(who=crowd, place=_name(meaning.place))
-    return _said_by(_with_count(who, len(items)), said)
+    return _said_by(_with_count(who, total_of(items)), said)
 
 
 def _amount(items: Sequence[Item], topics: int = 1) -> str:
     if not all(_is_message(item.meaning) for item in items):
-        return counted(len(items), "notification")
+        return counted(total_of(items), "notification")
     if topics == 1:
-        return counted(len(items), "message")
+        return counted(total_of(items), "message")
     return ngettext(
         "{amount} in {count} conversation", "{amount} in {count} conversations", topics
-    ).format(amount=counted(len(items), "message"), count=topics)
+    ).format(amount=counted(total_of(items), "message"), count=topics)
 
 
 def _actor(item: Item) -> str | None:

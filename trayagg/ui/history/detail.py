@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy, QStackedLayout, QToolButton, QWidget
 
+from trayagg.core.model.grouping import total_of
 from trayagg.core.model.notification import DEFAULT_ACTION, REPLY_ACTION, Action
 from trayagg.core.model.text import cut, strip_isolates
 from trayagg.core.toasts.summaries import counted
@@ -138,7 +139,7 @@ class Detail(QWidget):
 
     def _fetched(self, group: Group, records: list[Record]) -> None:
         self._records, search = records[::-1], self._groups.query.search.strip()
-        left_out, more = group.count - len(records), ""
+        left_out, more = group.count - total_of(each.item for each in records), ""
         if left_out > 0 and search and self._filtered:
             more = f"Also show the {left_out:,} others"
         elif left_out > 0 and self._limit < _MOST_RECORDS:

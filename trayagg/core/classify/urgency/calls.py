@@ -82,10 +82,13 @@ def _is_somebodys(clues: Clues, line: Line) -> object:
     if not (calling or line.cues & Cue.FROM) or len(line.strays) > (calling > 0 or not chat):
         return False
     if not line.name:
-        is_curt = len(words_of(line.text)) < 2 or line.cues & Cue.NOW or line.strays
-        return calling and not (chat and is_curt)
+        if chat and (len(words_of(line.text)) < 2 or line.cues & Cue.NOW or line.strays):
+            return False
+        return calling and (not line.strays or line.cues & (Cue.YOU | Cue.IS))
     if line.own or not chat or title.blank or line.text == title.text:
-        return line.own or clues.likeness(line.name)
+        # A word for "is calling" may be another word in another language.
+        sure = not calling or " " in line.name or line.cues & (Cue.YOU | Cue.IS | Cue.CALL)
+        return line.own or clues.likeness(line.name) >= (Likeness.NICK if sure else Likeness.KNOWN)
     return " " in line.name and clues.likeness(title.text) < Likeness.KNOWN
 
 

@@ -150,7 +150,8 @@ class Applications:
                 hints={key: value for key, value in hints.items() if value}
                 | {"urgency": URGENCIES.get(priority, NORMAL)},
             )
-            toast = self._decide(notification, deliverable)
+            wants_banner = "tray" not in _field(fields, "display-hint", "as")
+            toast = wants_banner and self._decide(notification, deliverable)
             self._host.receive(notification, sender, toast=toast)
         if toast and deliverable:
             self._bus.tell(self._shell, "RemoveNotification", "ss", app, name)
