@@ -128,11 +128,14 @@ class Drawn(NamedTuple):
 
 
 class Recorder(Connection):
-    """`toasts` collects each Notify call that a trayagg makes, replacements included."""
+    """`toasts` collects each Notify call that a trayagg makes, replacements included.
+
+    `others` collects the apps' own calls.
+    """
 
     def __init__(self, address):
         super().__init__(address)
-        self.toasts = []
+        self.toasts, self.others = [], []
         self.bus.add_message_handler(self._see)
         rules = [f"type='method_call',interface='{NAME}',member='Notify'"]
         monitoring = "org.freedesktop.DBus.Monitoring"
@@ -144,4 +147,6 @@ class Recorder(Connection):
         # GNOME's proxy passes each call on to the shell, which would count it twice.
         if TOAST_HINT in message.body[6] and "sender-pid" not in message.body[6]:
             self.toasts.append(Drawn(*unpack_variants(message.body)))
+        elif TOAST_HINT not in message.body[6]:
+            self.others.append(Drawn(*unpack_variants(message.body)))
         return True  # a monitor that answers is disconnected

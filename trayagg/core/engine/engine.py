@@ -205,7 +205,9 @@ class Engine:
             self._pending.revise(item.without_actions())
         elif item and self._pending.remove(item_id):
             self._effects.append(Moved([item_id], State.WITHDRAWN, Cause()))
-        elif (item := self._visible.item(item_id)) and item.meaning.kind not in WRITTEN:
+        elif (item := self._visible.item(item_id)) and (
+            item.meaning.kind not in WRITTEN or self._visible.alone(item_id)
+        ):
             self._visible.withdraw({item_id}, now)
 
     # What the user and the desktop do

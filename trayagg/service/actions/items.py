@@ -2,7 +2,9 @@
 
 import shutil
 import sys
+import threading
 import time
+from concurrent.futures import Future
 from dataclasses import dataclass
 
 import click
@@ -14,8 +16,10 @@ from trayagg.core.model.text import safe_link
 from trayagg.core.model.toast import Closed
 from trayagg.service.live_senders import LiveSenders
 from trayagg.service.storage.writer import HistoryWriter
-from trayagg.system.desktop_entries import find_entry
+from trayagg.system.desktop_entries import Entry, find_entry
 from trayagg.system.processes import detach, user_environment
+
+_RAISING = 0.5  # seconds for which a display that hangs may keep apps waiting
 
 
 @dataclass
@@ -67,9 +71,28 @@ def open_source(meaning: Meaning, token: str | None) -> bool:
         return click.launch(link) == 0
     commands = [["xdg-open", link], ["gio", "open", link]] if link else []
     if entry := find_entry(meaning.entry):
+        if not link and (raised := _raise(entry)) is not None:
+            return raised
         commands += [["gio", "launch", str(entry.path)], ["gtk-launch", entry.path.name]]
     if not (command := next((each for each in commands if shutil.which(each[0])), None)):
         return False
     tokens = dict.fromkeys(("XDG_ACTIVATION_TOKEN", "DESKTOP_STARTUP_ID"), token) if token else {}
     detach(command, environment=user_environment() | tokens)
     return True
+
+
+def _raise(entry: Entry) -> bool | None:
+    """Whether the running app came to the front. None if it is to be started."""
+    from trayagg.desktops.linux import running_apps  # it loads an X11 library
+
+    pids = running_apps.processes(entry)
+    raised: Future[bool] = Future()
+    threading.Thread(
+        target=lambda: raised.set_result(running_apps.raise_window(entry, pids)), daemon=True
+    ).start()
+    try:
+        if raised.result(_RAISING):
+            return True
+    except TimeoutError:
+        return True  # it goes on trying
+    return False if pids and not entry.single else None

@@ -1,6 +1,7 @@
 """The arguments of Notify for a notification that is shown alone: those that its app gave."""
 
 from collections.abc import Container
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from trayagg.core.model.markup import escape
 from trayagg.core.model.notification import DEFAULT_ACTION, ENTRY_HINT, TOAST_HINT, Sent
 from trayagg.core.model.parse import IMAGE_HINTS, PIXELS_HINTS, parse_icon, parse_pixels
 from trayagg.core.model.toast import Toast
-from trayagg.core.toasts.compose import OWN_BUTTONS
+from trayagg.core.toasts.compose import COPY_CODE, OWN_BUTTONS
 from trayagg.desktops.linux.display.quirks import DaemonQuirks
 
 OF_THE_CONNECTION = ("sender-pid", "x-shell-")  # a shell would take trayagg for that process
@@ -45,7 +46,7 @@ def as_sent(
         hints["suppress-sound"] = Variant("b", True)
     if content.app_icon.startswith("/") and _has_changed(icon, sent):
         icon = content.app_icon
-    for name in hints.keys() & IMAGE_HINTS:
+    for name in hints.keys() & IMAGE_HINTS if hints.keys().isdisjoint(PIXELS_HINTS) else ():
         if content.image and _has_changed(hints[name].value, sent):
             hints[name] = Variant("s", content.image)
     if toast.age:
@@ -65,10 +66,15 @@ def as_sent(
 
 
 def _buttons(toast: Toast, theirs: list[str], quirks: DaemonQuirks) -> list[str]:
-    # A click runs the only action that there is, or opens the menu that holds them all.
-    if quirks.actions_in_menu or (len(theirs) == 2 and theirs[0] != DEFAULT_ACTION):
-        return []
-    return [part for action in toast.content.actions if action[0] in OWN_BUTTONS for part in action]
+    """A click runs the default action, or else the only one, or a menu of all, or a link."""
+    ours = {key: label for key, label in toast.content.actions if key in OWN_BUTTONS}
+    clickable = DEFAULT_ACTION in theirs[::2]
+    if quirks.actions_in_menu:
+        # A code is there to be copied, which takes nothing from a click that does nothing.
+        idle = not theirs and "://" not in toast.content.body + toast.content.markup
+        keys = [COPY_CODE] if clickable else [DEFAULT_ACTION, COPY_CODE] if idle else []
+        return [part for key in keys if COPY_CODE in ours for part in (key, ours[COPY_CODE])]
+    return [] if len(theirs) == 2 and not clickable else list(chain.from_iterable(ours.items()))
 
 
 def _has_changed(picture: object, sent: Sent) -> bool:

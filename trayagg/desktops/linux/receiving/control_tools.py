@@ -4,6 +4,7 @@ from typing import Any
 
 from dbus_fast import Message, Variant
 
+from trayagg.desktops.linux.dbus.bus import DRIVER, Bus
 from trayagg.desktops.linux.display.server_client import ServerClient
 
 DISMISSING = ("DismissNotification", "DismissNotifications")
@@ -27,15 +28,22 @@ def body_for_daemon(call: Message, client: ServerClient) -> list[Any]:
     return [number, *call.body[1:]]
 
 
-def follow_answer(call: Message, answer: Message, client: ServerClient) -> None:
+async def follow_answer(bus: Bus, call: Message, answer: Message, client: ServerClient) -> None:
     """Puts the apps' ids in a list, and notes what the call did to the daemon's rules."""
     if answer.error_name:
         return
     if call.member in _LISTING and answer.signature == "aa{sv}":
-        for row in answer.body[0]:
-            if "id" in row and 0 < (number := client.ids.of_app(row["id"].value)) < 1 << 31:
-                row["id"] = Variant(row["id"].signature, number)
+        if not await _started_by_daemon(bus, call.sender or "", client):
+            for row in answer.body[0]:
+                if "id" in row and 0 < (number := client.ids.of_app(row["id"].value)) < 1 << 31:
+                    row["id"] = Variant(row["id"].signature, number)
     elif call.member in ("Reload", "ConfigReload"):
         client.treatments.reload(call.body[0] if call.signature == "as" else ())
     elif (call.member, call.signature) == ("RuleEnable", "si"):
         client.treatments.toggled(call.body[0])
+
+
+async def _started_by_daemon(bus: Bus, connection: str, client: ServerClient) -> bool:
+    """A rule's script was given the daemon's own id. Both reach the bus through one relay."""
+    asked = DRIVER, "GetConnectionUnixProcessID", "s"
+    return bool(await bus.ask(*asked, connection) == await bus.ask(*asked, client.connection))

@@ -213,10 +213,12 @@ class Server:
             caller.close(Closed.BY_SENDER)
             undo, own = self._host.withdraw(caller), call.sender == caller.connection
             self._quitting.expect(caller.connection, undo if own else None)
-            number = client.ids.of_server(caller.id) if client else 0
-            if own and not (client and number in client.passed_on.senders):
-                number = 0  # it may be the app's own timer, so the engine decides
-        if client and client.has(number):
+            if (
+                client
+                and (passed_on := client.ids.of_server(caller.id)) in client.passed_on.senders
+            ):
+                client.close(passed_on)
+        elif client and 0 < number < FIRST_ID:  # the daemon's own, perhaps from before trayagg
             client.close(number)
         self._bus.reply(call)
 
@@ -285,6 +287,6 @@ class Server:
                 answer = await self._bus.exchange(
                     Message(*place, signature=call.signature, body=body)
                 )
-                control_tools.follow_answer(call, answer, client)
+                await control_tools.follow_answer(self._bus, call, answer, client)
                 return answer
         return None

@@ -17,6 +17,7 @@ DAEMONS = (
         "xfce4-notifyd",
         folders=("lib*/xfce4/notifyd", "lib/*/xfce4/notifyd"),
         session="XFCE",
+        keeps_invented_ids=True,
         name_flags=REPLACE_EXISTING,
         muted_apps=("xfce4-notifyd", "/applications/muted_applications"),
         buttons=3,

@@ -38,8 +38,8 @@ class Compositor:
             self.request(DISPLAY, GET_REGISTRY, self._registry)
             for source, event, body in self.catch_up():
                 if (source, event) == (self._registry, GLOBAL):
-                    number, *_, version = _numbers(body)
-                    self._globals.setdefault(_text(body[4:]), (number, version))
+                    number, *_, version = numbers(body)
+                    self._globals.setdefault(text(body[4:]), (number, version))
             on_failure.pop_all()
         return self
 
@@ -55,16 +55,16 @@ class Compositor:
         if interface not in self._globals:
             return None
         (number, newest), bound = self._globals[interface], self.new_id()
-        name = len(interface) + 1, *_numbers(interface.encode() + bytes(4))
+        name = len(interface) + 1, *numbers(interface.encode() + bytes(4))
         self.request(self._registry, BIND, number, *name, min(version, newest), bound)
         return bound
 
     def events(self) -> Iterator[tuple[int, int, bytes]]:
         while len(head := self._input.read(8)) == 8:
-            source, word = _numbers(head)
+            source, word = numbers(head)
             event, body = word & 0xFFFF, self._input.read((word >> 16) - 8)
             if (source, event) == (DISPLAY, ERROR):
-                raise ConnectionError(_text(body[8:]))
+                raise ConnectionError(text(body[8:]))
             yield source, event, body
         raise ConnectionError("the compositor has gone")
 
@@ -74,11 +74,11 @@ class Compositor:
         return itertools.takewhile(lambda event: event[0] != last, self.events())
 
 
-def _numbers(data: bytes) -> tuple[int, ...]:
+def numbers(data: bytes) -> tuple[int, ...]:
     return struct.unpack_from(f"={len(data) // 4}I", data)
 
 
-def _text(data: bytes) -> str:
+def text(data: bytes) -> str:
     return data[4:].partition(b"\0")[0].decode(errors="replace")
 
 
@@ -107,13 +107,13 @@ def focus_changes(name: str) -> Changes[Focus]:
         def take(source: int, event: int, body: bytes) -> bool:
             """True at the end of a change."""
             if (source, event) == (manager, TOPLEVEL):
-                apps[_numbers(body)[0]] = ""
+                apps[numbers(body)[0]] = ""
             elif source not in apps:
                 return False
             elif event == APP_ID:
-                apps[source] = _text(body)
+                apps[source] = text(body)
             elif event == STATE:
-                states = _numbers(body[4:])
+                states = numbers(body[4:])
                 if ACTIVATED in states and MINIMIZED not in states:
                     active[source] = FULLSCREEN in states
                 else:
