@@ -64,6 +64,19 @@ def a_mail_that_was_read_has_no_toast(morning):
     assert not unread(morning, stored(morning, "Lunch today"))
 
 
+def turning_to_an_app_spares_its_toast(morning):
+    morning.say("ben", "#random", "coffee anyone")
+    stored(morning, "coffee")
+    morning.switch_to("HexChat")
+    wait_for(lambda: "focus" in stored(morning, "coffee")["outcome"], "HexChat's focus")
+    morning.send_mail("Dana Levi", "Minutes")
+    assert stored(morning, "Minutes")["outcome"] == "waiting"
+    morning.switch_to("Thunderbird")
+    wait_for(lambda: "focus" in stored(morning, "Minutes")["outcome"], "Thunderbird's focus")
+    assert morning.toasts == []
+    assert all(unread(morning, stored(morning, text)) for text in ("coffee", "Minutes"))
+
+
 def a_digest_leaves_everything_unread_and_openable(morning):
     desktop, app = morning.desktop, morning.app
     switch(desktop, on=True)
@@ -97,4 +110,5 @@ def test_a_morning(morning):
     a_mention_shows_at_once(morning)
     clear_toasts(morning)
     a_mail_that_was_read_has_no_toast(morning)
+    turning_to_an_app_spares_its_toast(morning)
     a_digest_leaves_everything_unread_and_openable(morning)
