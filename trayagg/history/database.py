@@ -2,13 +2,17 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 
 from trayagg.core.model.errors import TrayaggError
+from trayagg.core.model.notification import Item, Kind
 from trayagg.history import format_1
+from trayagg.history.folding import fold_of
 from trayagg.history.pages import PAGE_SIZE
+from trayagg.history.rows import DamagedRow, unpack
 
 # Each script takes the format one version further. A released one never changes.
 MIGRATIONS = (
@@ -188,5 +192,20 @@ def _version(db: sqlite3.Connection, path: Path) -> int:
 
 def _migrate(db: sqlite3.Connection, version: int, up_to: int | None = None) -> None:
     format_1.add_functions(db)
+    db.create_function("stored_fold", 2, partial(_ask_stored, fold_of, None))
+    db.create_function("is_mention", 2, partial(_ask_stored, _is_mention, False))
     for number, script in enumerate(MIGRATIONS[version:up_to], version + 1):
         db.executescript(f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {number}; COMMIT")
+
+
+def _is_mention(item: Item) -> bool:
+    return item.meaning.kind is Kind.MENTION
+
+
+def _ask_stored(
+    question: Callable[[Item], int | None], if_damaged: int | None, at: float, content: bytes
+) -> int | None:
+    try:
+        return question(unpack(0, at, content))
+    except DamagedRow:
+        return if_damaged

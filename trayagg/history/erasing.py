@@ -23,14 +23,15 @@ _LOOKED_AT_PER_STEP = 500
 def erase_old(
     store: Store, now: SteadyTime, keep_read: float, keep_unread: float
 ) -> Iterator[None]:
-    """A limit of 0 is for ever. What still waits for its toast stays."""
+    """A limit of 0 is for ever. What is pinned, or still waits for its toast, stays."""
     db, after = store.db, 0
     read, unread = (now.sure - keep if keep else -math.inf for keep in (keep_read, keep_unread))
     if keep_read:  # habits go by the clock, as far as it is believed
         before = now.wall - max(now.unproven, 0) - keep_read
         db.execute("DELETE FROM habits WHERE at < ? AND offer IS NULL", (before,))
     while groups := db.execute(
-        "SELECT id, since < iif(read_at IS NULL, ?, ?) AND NOT EXISTS (SELECT 1 FROM notifications"
+        "SELECT id, since < iif(read_at IS NULL, ?, ?) AND NOT pinned"
+        " AND NOT EXISTS (SELECT 1 FROM notifications"
         f" INDEXED BY notifications_pending WHERE {PENDING_ROWS} AND grp = groups.id), since"
         " FROM groups WHERE id > ? ORDER BY id LIMIT ?",
         (unread, read, after, _LOOKED_AT_PER_STEP),
@@ -113,14 +114,15 @@ def _remove_from_group(store: Store, group: int, app: str) -> None:
         db.execute("DELETE FROM search WHERE rowid BETWEEN ? AND ?", search.span(group))
         for table in ("actors", "other_apps", "pictures"):
             db.execute(f"DELETE FROM {table} WHERE grp = ?", (group,))
-        sql = "DELETE FROM groups WHERE id = ? RETURNING key, read_at, muted"
-        ((key, read_at, muted),) = db.execute(sql, (group,))
+        sql = "DELETE FROM groups WHERE id = ? RETURNING key, read_at, muted, pinned"
+        ((key, read_at, muted, pinned),) = db.execute(sql, (group,))
         rest = store.records_of(group, limit=-1)[::-1]
         duplicates = {each.item.id for each in rest if each.state is State.DUPLICATE}
         silenced = {each.item.id for each in rest if muted or is_silenced(each.state, each.cause)}
         filing.add_to_group(db, group, key, [each.item for each in rest], duplicates, silenced)
         filing.index(db, [(group, each.item) for each in rest])
         store.mark_read([group], read_at)
+        store.pin([group], pinned=pinned)
         store.set_note("scrub", 1)
 
 

@@ -15,8 +15,10 @@ from trayagg.core.model.effects import State
 from trayagg.core.model.notification import Item
 from trayagg.core.model.steps import may_be_step, subject
 from trayagg.core.settings.times import MINUTE
+from trayagg.core.toasts.importance import rank
 from trayagg.history import search
 from trayagg.history.database import transaction
+from trayagg.history.folding import fold_of
 from trayagg.history.rows import is_silenced, unpack, unpack_outcome
 
 BATCH = 200
@@ -159,13 +161,16 @@ def add_to_group(
     count = grouping.total_of(item for item in members if item.id not in duplicates)
     muted = all(item.id in silenced for item in members)
     for_me = any(item.meaning.for_me for item in members)
+    importance, lead = max(map(rank, members))
+    marks = muted, for_me, importance << search.ID_BITS | lead, fold_of(last)
     ((app,),) = db.execute(
-        "INSERT INTO groups (id, key, app, count, people, last_id, last_at, muted, for_me)"
-        " VALUES (?1, ?2, ?3, max(?4, 1), ?5, ?6, ?7, ?8, ?9) ON CONFLICT DO"
+        "INSERT INTO groups (id, key, app, count, people, last_id, last_at, muted, for_me, lead,"
+        " fold) VALUES (?1, ?2, ?3, max(?4, 1), ?5, ?6, ?7, ?8, ?9, ?10, ?11) ON CONFLICT DO"
         " UPDATE SET count = count + ?4, people = people + ?5, last_id = max(last_id, ?6),"
         " last_at = iif(last_id < ?6, ?7, last_at), since = NULL,"
+        " lead = max(lead, ?10), fold = iif(last_id < ?6, ?11, fold),"
         " muted = muted AND ?8, for_me = for_me OR ?9 RETURNING app",
-        (group, key, first.meaning.app, count, max(people, 0), last.id, last.at, muted, for_me),
+        (group, key, first.meaning.app, count, max(people, 0), last.id, last.at, *marks),
     )
     if others := {(item.meaning.app, group) for item in members if item.meaning.app != app}:
         db.executemany("INSERT OR IGNORE INTO other_apps VALUES (?, ?)", others)

@@ -56,6 +56,19 @@ MIGRATION = """
         WHERE read_at IS NULL AND NOT muted;
     CREATE VIEW unread_for_me AS SELECT id, last_id FROM groups INDEXED BY groups_for_me
         WHERE read_at IS NULL AND NOT muted AND for_me;
+
+    ALTER TABLE groups ADD pinned INTEGER NOT NULL DEFAULT 0;
+    -- Its most important notification, as importance << 32 | id. 0 stands for the newest.
+    ALTER TABLE groups ADD lead INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE groups ADD fold INTEGER;
+    UPDATE groups SET fold = stored_fold(n.at, n.content), for_me = is_mention(n.at, n.content)
+        FROM notifications n WHERE n.id = last_id
+        AND (instr(n.content, '"kind":"mail"') OR instr(n.content, '"kind":"mention"'));
+    CREATE INDEX groups_ever_for_me ON groups (last_id) WHERE for_me;
+    CREATE INDEX groups_pinned ON groups (last_id) WHERE pinned;
+    CREATE INDEX groups_closed ON groups (key) WHERE read_at IS NOT NULL;
+    CREATE INDEX groups_by_fold ON groups (fold, last_id, read_at)
+        WHERE fold IS NOT NULL AND NOT for_me AND NOT pinned AND people = 1;
 """
 # For reading it as it is. This stays right if the file is migrated meanwhile.
 VIEWS = """

@@ -3,14 +3,16 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
-from trayagg.core.model.notification import Item
+from trayagg.core.model.notification import WRITTEN, Item
 from trayagg.core.policy.habits import Habit
 from trayagg.core.toasts.summaries import NAMED
+from trayagg.history import filing, folding
 from trayagg.history.database import PENDING_ROWS, open_to_read
 from trayagg.history.rows import App, Day, Group, Query, Record, View, unpack, unpack_outcome
 from trayagg.history.search import ID_BITS, Search
@@ -20,6 +22,8 @@ _PENDING = f"FROM notifications INDEXED BY notifications_pending WHERE {PENDING_
 _VIEWS = {
     View.ALL: "1",
     View.UNREAD: "g.read_at IS NULL",
+    View.FOR_ME: "g.for_me",
+    View.PINNED: "g.pinned",
     View.WAITING: f"g.id IN (SELECT grp {_PENDING} AND state = 'waiting')",
     View.SNOOZED: f"g.id IN (SELECT grp {_PENDING} AND state = 'snoozed')",
 }
@@ -29,8 +33,10 @@ _GROUPS = f"""
             (SELECT name FROM actors WHERE grp = g.id ORDER BY first_id LIMIT {NAMED})),
         EXISTS (SELECT 1 {_PENDING} AND grp = g.id AND state = 'waiting'),
         (SELECT until {_PENDING} AND grp = g.id AND state = 'snoozed'),
-        read_at IS NULL AND NOT EXISTS (SELECT 1 FROM unread_unmuted WHERE last_id = g.last_id)
+        read_at IS NULL AND NOT EXISTS (SELECT 1 FROM unread_unmuted WHERE last_id = g.last_id),
+        {{marks}}
     FROM groups g CROSS JOIN notifications n ON n.id = g.last_id"""
+_MARKS = f"for_me, pinned, lead & {2**ID_BITS - 1}"
 _RECORDS = "SELECT n.id, n.at, n.content, n.grp, n.state, n.cause FROM notifications n"
 _FEW = 200
 
@@ -63,6 +69,39 @@ class History:
             found = self._found(Search(self.db, query.search), (condition, values), query.limit)
             condition, values = f"g.id IN {AMONG}", [among(found)]
         return self._groups(condition, values, query.limit)
+
+    def rows(self, query: Query, *, before: int | None = None) -> list[Group]:
+        """Like `groups`, with each fold as one. Searches and narrow views list every group."""
+        narrow = query.search.strip() or query.items or query.fold
+        if narrow or query.view not in (View.ALL, View.UNREAD) or self._is_format_1:
+            return list(self.groups(query, before=before))
+        condition, values = self._filter(query, "g")
+        condition += f" AND g.last_id < ? AND {folding.has_a_row(unread=_only_unread(query))}"
+        groups = list(self._groups(condition, [*values, before or 2**62], query.limit))
+        sql = f"SELECT id, fold FROM groups g NOT INDEXED WHERE id IN {AMONG}"
+        ids = among(group.id for group in groups)
+        folds = dict(self.db.execute(f"{sql} AND {folding.IS_FOLDED}", (ids,)))
+        return [self._as_fold(folds[g.id], g) if g.id in folds else g for g in groups]
+
+    def row(self, row_id: int, query: Query) -> Group | None:
+        """A group or a fold as it is now, even if the query no longer has it."""
+        if row_id > 0:
+            return self.group(row_id)
+        order = "ORDER BY ? AND read_at IS NULL DESC, last_id DESC LIMIT 1"
+        newest = self._column(f"SELECT id {folding.MEMBERS} ? {order}", row_id, _only_unread(query))
+        return self._as_fold(row_id, group) if newest and (group := self.group(*newest)) else None
+
+    def conversation(self, group: Group) -> dict[int, int]:
+        """All the groups of its thread, read or not, each with its count."""
+        item = group.newest
+        kinds = WRITTEN if item.meaning.thread and item.meaning.kind in WRITTEN else ()
+        alike = [replace(item, meaning=replace(item.meaning, kind=kind)) for kind in kinds]
+        counts = {group.id: group.count}
+        for key in map(filing.key_of, alike or [item]):
+            for state in ("NULL", "NOT NULL"):  # each has its index
+                sql = f"SELECT id, count FROM groups WHERE key = ? AND read_at IS {state}"
+                counts.update(self.db.execute(sql, (key,)))
+        return counts
 
     def group(self, group_id: int) -> Group | None:
         return next(self._groups("g.id = ?", [group_id], 1), None)
@@ -98,6 +137,17 @@ class History:
         """Newest first."""
         sql = f"{_RECORDS} WHERE grp = ? AND id < ? ORDER BY id DESC LIMIT ?"
         return list(self._records(sql, group_id, before, limit))
+
+    def records_among(self, groups: Iterable[int], limit: int) -> list[Record]:
+        """Newest first."""
+        ids = f"SELECT id FROM notifications WHERE grp IN {AMONG} ORDER BY +id DESC LIMIT ?"
+        sql = f"{_RECORDS} WHERE id IN ({ids}) ORDER BY id DESC"
+        return list(self._records(sql, among(groups), limit))
+
+    def count_from(self, group_id: int, item_id: int) -> int:
+        """A group's notifications, from this one on."""
+        sql = "SELECT count(*) FROM notifications WHERE grp = ? AND id >= ?"
+        return int(self._column(sql, group_id, item_id)[0])
 
     def records_matching(self, group_id: int, text: str, limit: int) -> list[Record]:
         """Those of one group that a search finds, newest first."""
@@ -140,7 +190,11 @@ class History:
         return sorted((App(*row) for row in rows), key=lambda app: app.name.casefold())
 
     def count(self, view: View) -> int:
-        """Of groups."""
+        """Of groups. Of those for the user, only the unread ones count."""
+        if view is View.FOR_ME:
+            return int(self._column("SELECT count(*) FROM unread_for_me")[0])
+        if view is View.PINNED:
+            return int(self._column(f"SELECT count(*) FROM groups g WHERE {self._view(view)}")[0])
         if view in (View.ALL, View.UNREAD):
             sql = f"SELECT total({'groups' if view is View.ALL else 'unread'}) FROM apps"
             return int(self._column(sql)[0])
@@ -163,6 +217,29 @@ class History:
         """The learned-quiet offers that the user has not answered."""
         sql = "SELECT app, thread, name, dismissed FROM habits WHERE offer = 'open'"
         return [Habit(*row) for row in self.db.execute(sql)]
+
+    @cached_property
+    def _is_format_1(self) -> bool:
+        """Its groups have no marks."""
+        return self._column("PRAGMA user_version") == [1]
+
+    def _view(self, view: View) -> str:
+        return "0" if view in (View.FOR_ME, View.PINNED) and self._is_format_1 else _VIEWS[view]
+
+    def _as_fold(self, fold: int, newest: Group) -> Group:
+        ((ids, count, unread),) = self.db.execute(
+            "SELECT json_group_array(id), sum(count), sum(count * (read_at IS NULL))"
+            f" {folding.MEMBERS} ?",
+            (fold,),
+        )
+        return replace(
+            newest,
+            id=fold,
+            count=count or newest.count,
+            read_at=None if unread else newest.read_at,
+            folded=tuple(json.loads(ids)) or newest.ids,
+            folded_unread=unread or 0,
+        )
 
     def _found(self, search: Search, within: Filter, limit: int) -> list[int]:
         """Groups that match, among them the newest `limit`.
@@ -209,12 +286,15 @@ class History:
             group = "g.id" if table == "g" else "n.grp"
             theirs = f"SELECT grp FROM notifications NOT INDEXED WHERE id IN {AMONG}"
             return f"{condition} AND {group} IN ({theirs})", [*values, among(query.items)]
+        view = self._view(query.view) + (f" AND {_VIEWS[View.UNREAD]}" if query.unread else "")
+        if query.fold:
+            return f"{view} AND g.id IN (SELECT id {folding.MEMBERS} ?)", [query.fold]
         if query.app is None:
-            return _VIEWS[query.view], []
+            return view, []
         wanted = query.app.strip().casefold()
         ids = [app.id for app in self.apps() if wanted in (app.id, app.name.casefold())]
         condition, values = self._groups_of(ids) if table == "g" else _of_apps("n.app", ids)
-        return f"{_VIEWS[query.view]} AND {condition}", values
+        return f"{view} AND {condition}", values
 
     def _groups_of(self, apps: list[str]) -> Filter:
         """The groups of an app are all that hold one of its notifications, whoever began them."""
@@ -227,7 +307,8 @@ class History:
 
     def _record_filter(self, query: Query) -> tuple[str, str, list[object]]:
         condition, values = self._filter(query, "n")
-        tables = "" if query.view is View.ALL else "JOIN groups g ON g.id = n.grp"
+        by_group = query.view is not View.ALL or query.unread or query.fold
+        tables = "JOIN groups g ON g.id = n.grp" if by_group else ""
         if query.search.strip():
             search = Search(self.db, query.search)
             found = f"SELECT rowid & {2**ID_BITS - 1} FROM search WHERE {search.condition}"
@@ -238,8 +319,10 @@ class History:
         newest = f"SELECT id FROM groups g WHERE {condition} ORDER BY last_id DESC LIMIT ?"
         # With a limit, only the groups that are kept pay for their details.
         where, values = (f"g.id IN ({newest})", [*values, limit]) if limit else (condition, values)
-        rows = self.db.execute(f"{_GROUPS} WHERE {where} ORDER BY g.last_id DESC", values)
-        for group, app, count, people, read_at, *item, names, waiting, until, muted in rows:
+        select = _GROUPS.format(marks="0, 0, 0" if self._is_format_1 else _MARKS)
+        rows = self.db.execute(f"{select} WHERE {where} ORDER BY g.last_id DESC", values)
+        for *row, for_me, pinned, lead in rows:
+            group, app, count, people, read_at, *item, names, waiting, until, muted = row
             named = tuple(json.loads(names))
             yield Group(
                 group,
@@ -252,6 +335,9 @@ class History:
                 bool(waiting),
                 until,
                 bool(muted),
+                bool(for_me),
+                bool(pinned),
+                self.item(lead) if lead not in (0, item[0]) else None,
             )
 
     def _records(self, sql: str, *values: object) -> Iterator[Record]:
@@ -260,6 +346,10 @@ class History:
 
     def _column(self, sql: str, *values: object) -> list[Any]:
         return [value for (value,) in self.db.execute(sql, values)]
+
+
+def _only_unread(query: Query) -> bool:
+    return query.unread or query.view is View.UNREAD
 
 
 def _of_apps(column: str, apps: list[str]) -> Filter:

@@ -72,6 +72,8 @@ def is_silenced(state: State, cause: Cause) -> bool:
 class View(StrEnum):
     ALL = "all"
     UNREAD = "unread"
+    FOR_ME = "for_me"
+    PINNED = "pinned"
     WAITING = "waiting"
     SNOOZED = "snoozed"
 
@@ -82,6 +84,8 @@ class Query(Struct, frozen=True):
     search: str = ""  # words that are all in one notification
     limit: int = 0  # 0 is all
     items: tuple[int, ...] = ()  # if there are any, only the groups of these notifications
+    unread: bool = False  # within any view
+    fold: int | None = None  # only the groups of this fold
 
 
 class Record(Struct, frozen=True):
@@ -125,6 +129,20 @@ class Group(Struct, frozen=True):
     waiting: bool
     snoozed_until: float | None
     muted: bool = False  # it is unread, but counts nowhere outside the history
+    for_me: bool = False
+    pinned: bool = False
+    important: Item | None = None  # one that matters more than the newest
+    folded: tuple[int, ...] = ()  # the groups of a row that is a fold, whose id is the fold's
+    folded_unread: int = 0
+
+    @property
+    def ids(self) -> tuple[int, ...]:
+        """Of the groups that its row stands for."""
+        return self.folded or (self.id,)
+
+    @property
+    def lead(self) -> Item:
+        return self.important or self.newest
 
     @property
     def summary(self) -> str:

@@ -36,7 +36,7 @@ _NEWEST_PAGES = 250  # are copied first, since the user is looking at them
 _HIGHEST_ID = 2**31
 _STATES = [str(state) for state in State]
 _COLUMNS = 8  # of a notification, and at least of a group
-_READ_AT = 7  # from this column on, a group's values do not follow from its notifications
+_READ_AT = 7  # from this column on, a group's values may not follow from its notifications
 
 Salvaged = tuple[Record, float | None]  # with the end of its snooze
 
@@ -202,6 +202,7 @@ class Salvage:
 
     def _mark(self, group: int, row: list[Any]) -> None:
         marks = dict(zip(self._marks[_READ_AT:], row[_READ_AT:], strict=False))
+        marks.pop("lead", None)  # it holds an id, which may have changed
         marks.setdefault("since", marks["read_at"] or row[6])  # as format 2 begins it
         if sound := {name: value for name, value in marks.items() if is_moment(value)}:
             columns = ", ".join(f"{name} = ?" for name in sound)

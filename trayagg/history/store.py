@@ -152,6 +152,16 @@ class Store(History):
             (at, among(groups), at is not None),
         )
 
+    def groups_read_at(self, at: float) -> list[int]:
+        return self._column("SELECT id FROM groups NOT INDEXED WHERE read_at = ?", at)
+
+    def pin(self, groups: Collection[int], *, pinned: bool) -> None:
+        """Unpinned, a group is kept as long as one that was just read."""
+        self.db.execute(
+            f"UPDATE groups NOT INDEXED SET pinned = ?, since = NULL WHERE id IN {AMONG}",
+            (pinned, among(groups)),
+        )
+
     def count_muted(self) -> int:
         """Of the unread groups."""
         return int(self._column("SELECT total(muted) FROM apps")[0])

@@ -19,6 +19,7 @@ from trayagg.core.policy.codes import Code
 from trayagg.core.toasts.outcomes import held_by, hold_words
 
 HEARTBEAT = 5.0
+UNDO_SECONDS = 10.0  # a little longer than a window offers it
 R = TypeVar("R")
 Dumped = dict[str, Any]  # settings, as `schema.dump` gives them
 
@@ -155,6 +156,22 @@ class MarkAllRead(Command[None]):
     app: str | None = None
 
 
+class ReadWithUndo(Command[float]):  # the moment, by which `UndoRead` knows them
+    """Their apps are told only after `UNDO_SECONDS`, so that an undo keeps their buttons."""
+
+    groups: list[int] | None = None  # None is all, or all of `app`
+    app: str | None = None
+
+
+class UndoRead(Command[None]):
+    at: float
+
+
+class PinGroups(Command[None]):
+    groups: list[int]
+    pinned: bool = True
+
+
 class MarkUnread(Command[None]):
     groups: list[int]
 
@@ -258,7 +275,8 @@ class ToastClosed(Command[None]):
 _ForService = (
     Quit | Ping | GetStatus | ShowPage | Send | Flush | Pause | SkipQuietHours | ResumeDesktop
 )
-_ForGroups = MarkRead | MarkAllRead | MarkUnread | SnoozeGroups | DeleteGroups | DeleteApp
+_ForReading = MarkRead | MarkAllRead | MarkUnread | ReadWithUndo | UndoRead
+_ForGroups = _ForReading | PinGroups | SnoozeGroups | DeleteGroups | DeleteApp
 _ForItems = OpenGroup | IsLive | Act | SendReply | GetCodes
 _ForSettings = AnswerOffer | GetSettings | Configure | StartAtLogin
 _ForAccounts = GetHealth | TryAccount | SetSecret | RefreshAccount
@@ -306,5 +324,15 @@ class CopyText(_Event):
     text: str
 
 
+class AskReply(_Event):
+    """A toast's Reply was pressed, where the desktop has no reply box."""
+
+    item: int
+    title: str
+    said: str
+    placeholder: str = ""
+    token: str | None = None
+
+
 _Change = HistoryChanged | SettingsChanged | AccountsChanged
-Event = CurrentStatus | Quitting | _Change | DrawToast | HideToast | OpenPage | CopyText
+Event = CurrentStatus | Quitting | _Change | DrawToast | HideToast | OpenPage | CopyText | AskReply

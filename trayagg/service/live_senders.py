@@ -71,6 +71,11 @@ class LiveSenders:
             else:
                 self._close(item_id, reason)
 
+    def keep(self, item_id: int) -> None:
+        """The user is writing a reply to it, which outlasts its toast."""
+        if live := self._live.get(item_id):
+            live.lingers = True
+
     def hold(self, ids: Iterable[int]) -> None:
         """These have a toast to come again."""
         for item_id in ids:

@@ -42,6 +42,11 @@ def make_application() -> QApplication:
     return application
 
 
+def _activate_with(token: str | None) -> None:
+    if token:
+        os.environ["XDG_ACTIVATION_TOKEN"] = token  # Qt uses it once, and removes it
+
+
 class Program(QObject):
     """The popups and the windows are loaded when first needed, to keep the tray light."""
 
@@ -78,8 +83,7 @@ class Program(QObject):
         return PopupStack(self.link)
 
     def show(self, page: PageName, token: str | None = None, items: Sequence[int] = ()) -> None:
-        if token:
-            os.environ["XDG_ACTIVATION_TOKEN"] = token  # Qt uses it once, and removes it
+        _activate_with(token)
         self.windows.show(page, items)
 
     def _listen(self) -> None:
@@ -109,6 +113,9 @@ class Program(QObject):
                 self.toasts.hide_toast(toast_id)
             case protocol.OpenPage(page, token, items):
                 self.show(page, token, items)
+            case protocol.AskReply():
+                _activate_with(event.token)
+                self.windows.ask_reply(event)
             case protocol.CopyText(text):
                 self._copy(text)
             case Signalled() if self._standby:

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from trayagg.ipc.protocol import PageName
+from trayagg.ipc.protocol import AskReply, PageName
 from trayagg.ui.client.link import Link
 from trayagg.ui.client.preferences import Preferences
 
 if TYPE_CHECKING:
     from trayagg.ui.history.window import HistoryWindow
+    from trayagg.ui.popup.reply_box import ReplyBox
     from trayagg.ui.settings.window import SettingsWindow
     from trayagg.ui.welcome.window import Welcome
 
@@ -24,6 +25,7 @@ class Windows(QObject):
         super().__init__(link)
         self._link = link
         self.preferences = Preferences(link)
+        self.reply_boxes: dict[int, ReplyBox] = {}  # by notification
 
     @cached_property
     def history(self) -> "HistoryWindow":
@@ -58,6 +60,15 @@ class Windows(QObject):
             self.history.show_page(page, items)
         else:
             self.settings.show_page(page)
+
+    def ask_reply(self, asked: AskReply) -> None:
+        from trayagg.ui.popup.reply_box import ReplyBox
+
+        if not (box := self.reply_boxes.get(asked.item)):
+            box = self.reply_boxes[asked.item] = ReplyBox(self._link, asked)
+            box.finished.connect(lambda: self.reply_boxes.pop(asked.item).deleteLater())
+            self._closing.connect(box.close)
+        box.present()
 
     def close(self) -> None:
         self._closing.emit()

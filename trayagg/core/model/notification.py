@@ -17,6 +17,7 @@ REPLY_ACTION = "inline-reply"
 ENTRY_HINT = "desktop-entry"
 ORIGIN_HINT = "x-kde-origin-name"  # the site or the phone, which the text leaves out
 SHOWN_NAME_HINT = "x-kde-display-appname"
+REPLY_HINT = "x-kde-reply-placeholder-text"
 
 # Hints with which any sender, and each account, may name things outright.
 THREAD_HINT = "x-trayagg-thread"  # equal values are one thread, across apps too

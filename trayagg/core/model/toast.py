@@ -65,7 +65,7 @@ class Traits(Struct, frozen=True):
     """How a desktop's toasts differ, as far as the core has to know."""
 
     buttons: int = 0  # room for this many, besides the click on the toast itself
-    reply: bool = False  # it can draw a reply box
+    reply: bool = False  # it has a reply box, or a button that can open trayagg's
     visible_for: float = math.inf  # seconds, where a toast leaves the screen without a signal
     lowest_urgency: int = 0  # its own Do Not Disturb swallows any toast below this
     links: bool = False  # a link's text may differ from its address

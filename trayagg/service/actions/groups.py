@@ -1,8 +1,9 @@
 """Reading, snoozing and deleting groups, in the history and in the engine alike."""
 
+import asyncio
 import time
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 
 from trayagg.core.engine.engine import Engine
@@ -14,6 +15,7 @@ from trayagg.desktops.base import Sender
 from trayagg.history import erasing
 from trayagg.history.rows import Group, Query
 from trayagg.history.store import Store
+from trayagg.ipc.protocol import UNDO_SECONDS
 from trayagg.service.actions.items import ItemActions
 from trayagg.service.live_senders import MOST_LINGERING, LiveSenders
 from trayagg.service.storage.background_jobs import BackgroundJobs
@@ -32,6 +34,7 @@ class GroupChanges:
     _senders: LiveSenders
     _retention: Retention
     _items: ItemActions
+    _undoable: dict[float, list[int]] = field(default_factory=dict)  # whose apps are yet to be told
 
     async def find(self, group: int | None) -> Group:
         """Without an id, the newest that is unread and not muted, or else the newest."""
@@ -51,14 +54,33 @@ class GroupChanges:
         await self._in_steps(groups, self._dismiss)
 
     async def read_all(self, app: str | None) -> None:
-        up_to = self._history.last_id
+        await self._all_unread(app, self._dismiss)
 
-        def steps(store: Store) -> Iterator[None]:
-            while groups := store.unread_groups(_GROUPS_PER_STEP, up_to, app):
-                self._dismiss(store, groups)
-                yield
+    async def read_with_undo(self, groups: list[int] | None, app: str | None) -> float:
+        at = time.time()
+        untold = self._undoable.setdefault(at, [])
 
-        await self._jobs.run(steps)
+        def read(store: Store, some: list[int]) -> None:
+            store.mark_read(some, at)
+            ids = self._read(store, some, snoozed=False)
+            self._senders.gone(ids, Closed.EXPIRED)
+            untold.extend(filter(self._senders.get, ids))
+
+        def tell_apps() -> None:
+            self._senders.gone(self._undoable.pop(at, ()), Closed.DISMISSED)
+
+        try:
+            await (self._all_unread(app, read) if groups is None else self._in_steps(groups, read))
+        finally:
+            asyncio.get_running_loop().call_later(UNDO_SECONDS, tell_apps)
+        return at
+
+    async def undo_read(self, at: float) -> None:
+        self._undoable.pop(at, None)
+        await self.unread(self._history.ask(lambda store: store.groups_read_at(at)) or [])
+
+    async def pin(self, groups: list[int], *, pinned: bool) -> None:
+        await self._in_steps(groups, lambda store, some: store.pin(some, pinned=pinned))
 
     async def view(self, groups: list[int]) -> None:
         """Like `read`, but the newest one's buttons go on working: the user has them in view."""
@@ -154,6 +176,17 @@ class GroupChanges:
         ids = list(chain.from_iterable(members))
         self._engine.read(ids, now)
         return ids
+
+    async def _all_unread(
+        self, app: str | None, read: Callable[[Store, list[int]], object]
+    ) -> None:
+        up_to = self._history.last_id
+
+        def steps(store: Store) -> Iterator[object]:
+            while groups := store.unread_groups(_GROUPS_PER_STEP, up_to, app):
+                yield read(store, groups)
+
+        await self._jobs.run(steps)
 
     async def _in_steps(
         self, groups: list[int], change: Callable[[Store, list[int]], object]

@@ -50,6 +50,9 @@ class ItemActions:
             raise TrayaggError(f"{item.meaning.app_name} left no way to open this")
         self._senders.gone([item_id], Closed.DISMISSED)
 
+    def await_reply(self, item_id: int) -> None:
+        self._senders.keep(item_id)
+
     def reply(self, item_id: int, text: str) -> bool:
         sender = self._senders.get(item_id)
         self.visited(item_id)

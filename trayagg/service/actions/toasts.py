@@ -7,13 +7,14 @@ from functools import partial
 
 from trayagg.core.engine.engine import Engine
 from trayagg.core.language import _
-from trayagg.core.model.notification import DEFAULT_ACTION, URGENT
-from trayagg.core.model.toast import Closed, VisibleToast
+from trayagg.core.model.notification import DEFAULT_ACTION, REPLY_ACTION, REPLY_HINT, URGENT
+from trayagg.core.model.toast import Closed, Hold, VisibleToast
 from trayagg.core.policy.codes import typed
 from trayagg.core.policy.rules import muting_rule
 from trayagg.core.settings.times import DAY, HOUR
+from trayagg.core.toasts import summaries
 from trayagg.core.toasts.compose import MUTE, SNOOZE, copies_code
-from trayagg.ipc.protocol import CopyText, OpenPage, PageName
+from trayagg.ipc.protocol import AskReply, CopyText, OpenPage, PageName
 from trayagg.service.actions.groups import GroupChanges
 from trayagg.service.actions.items import ItemActions
 from trayagg.service.actions.learning import Learner
@@ -39,6 +40,8 @@ class ToastActions:
             self._own.acted(toast_id, key)
         elif key == SNOOZE:
             self._snooze(toast)
+        elif key == REPLY_ACTION:
+            self._ask_reply(toast, token)
         elif key == MUTE:
             self._finish(toast, toast.seen_by_dismissing)
             self._mute(toast)
@@ -74,6 +77,20 @@ class ToastActions:
         stays = lead.notification.hints.get("resident") and lead.meaning.kind in URGENT
         if key == DEFAULT_ACTION or not stays:
             self._finish(toast, () if toast.opens_history else toast.lead_ids)
+
+    def _ask_reply(self, toast: VisibleToast, token: str | None) -> None:
+        lead, meaning = toast.lead, toast.lead.meaning
+        title, said = meaning.app_name, ""
+        hint = str(lead.notification.hints.get(REPLY_HINT, ""))
+        if meaning.hidden or Hold.SHARING in self._engine.summary().holds:
+            hint = ""
+        else:
+            title, said = meaning.place or meaning.actor or title, summaries.line(lead)
+        self._items.await_reply(lead.id)
+        self._learner.observe(toast, opened=True)
+        self._engine.take_down(toast, ())  # before the desktop calls it dismissed
+        self._groups.seen(toast.lead_ids)
+        self._subscribers.summon_tray(AskReply(lead.id, title, said, hint, token))
 
     def _finish(self, toast: VisibleToast, seen: Collection[int]) -> None:
         self._engine.take_down(toast, seen)

@@ -90,6 +90,12 @@ class Handlers:
                 await (self.groups.view(groups) if in_view else self.groups.read(groups))
             case protocol.MarkAllRead(app):
                 await self.groups.read_all(app)
+            case protocol.ReadWithUndo(some, app):
+                return command.answer(await self.groups.read_with_undo(some, app))
+            case protocol.UndoRead(at):
+                await self.groups.undo_read(at)
+            case protocol.PinGroups(groups, pinned):
+                await self.groups.pin(groups, pinned=pinned)
             case protocol.MarkUnread(groups):
                 await self.groups.unread(groups)
             case protocol.SnoozeGroups(groups, span):

@@ -20,7 +20,7 @@ from trayagg.ui.client.background import Failed, JobThread, Lookup, ignore
 _SLOW = (
     protocol.TryAccount,
     protocol.SetSecret,
-    protocol.MarkAllRead,
+    protocol.ReadWithUndo,
     protocol.DeleteApp,
     protocol.ResumeDesktop,
 )
@@ -35,6 +35,7 @@ class Link(QObject):
     refused = Signal(str)
     # What the tray and the windows may wish of the program.
     show_wanted = Signal(object)
+    toggle_wanted = Signal()  # of the history
     group_wanted = Signal(object)
     start_wanted = Signal()
     quit_wanted = Signal()
@@ -89,6 +90,7 @@ class Link(QObject):
 class _Remembered(Struct):
     looked: int = 0
     layouts: dict[str, bytes] = {}
+    compact: bool = False
 
 
 class Memory:
@@ -102,9 +104,11 @@ class Memory:
             self._saved = _Remembered()
         self.looked = self._saved.looked  # the newest notification that the user has had in view
         self.layouts = dict(self._saved.layouts)  # as Qt packs them
+        self.compact = self._saved.compact  # the history's rows
 
     def save(self) -> None:
-        if (current := _Remembered(self.looked, dict(self.layouts))) != self._saved:
+        current = _Remembered(self.looked, dict(self.layouts), self.compact)
+        if current != self._saved:
             with contextlib.suppress(OSError), replacing(self._path) as draft:
                 draft.write_bytes(msgspec.json.encode(current))
                 self._saved = current

@@ -23,6 +23,7 @@ from trayagg.ui.widgets.while_shown import WhileShown
 from trayagg.ui.widgets.window import confirm
 
 INSIGHTS, APP = PageName.INSIGHTS, "app:"
+_VIEWS = View.ALL, View.UNREAD, View.WAITING, View.SNOOZED
 _MOST_APPS = 300
 _Counts = tuple[dict[View, int], list[App], int, int]
 
@@ -70,7 +71,7 @@ class SidePanel(QWidget):
 
     def _set_places(self, answer: _Counts) -> None:
         counts, apps, offers, newest = answer
-        places = [Place(v, v.capitalize(), v, counts[v], strong=v is View.UNREAD) for v in View]
+        places = [Place(v, v.capitalize(), v, counts[v], strong=v is View.UNREAD) for v in _VIEWS]
         places.append(Place(INSIGHTS, "Insights", "insights", offers))
         busiest = sorted((app for app in apps if app.groups), key=lambda app: -app.groups)
         listed = sorted(busiest[:_MOST_APPS], key=lambda app: app.name.casefold())

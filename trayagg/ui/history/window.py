@@ -157,7 +157,7 @@ class HistoryWindow(Window):
         self.side.export_wanted.connect(self._export)
         for keys in ("Ctrl+F", "/"):
             self.bind(keys, self._enter_search)
-        for number, key in enumerate((*View, INSIGHTS), 1):
+        for number, key in enumerate((*_EMPTY, INSIGHTS), 1):
             self.bind(f"Ctrl+{number}", partial(places.choose, key))
         self.bind("Esc", self._escape)
         self.bind("Ctrl+Shift+A", self._read_all)

@@ -7,7 +7,14 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QEnterEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QProgressBar, QSizePolicy
 
-from trayagg.core.model.notification import CRITICAL, DEFAULT_ACTION, REPLY_ACTION, Action
+from trayagg.core.language import _
+from trayagg.core.model.notification import (
+    CRITICAL,
+    DEFAULT_ACTION,
+    REPLY_ACTION,
+    REPLY_HINT,
+    Action,
+)
 from trayagg.core.model.text import ELLIPSIS, cut
 from trayagg.core.model.toast import Closed, Toast
 from trayagg.ui.style.pictures import Face
@@ -36,12 +43,12 @@ class Popup(QFrame):
         self.summary, self.body = label(bold=True), label()
         self.progress = QProgressBar(textVisible=False)
         self.reply = QLineEdit()
-        self.reply.setAccessibleName("Reply")
+        self.reply.setAccessibleName(_("Reply"))
         self.reply.returnPressed.connect(self._send_reply)
         self._buttons = row(gap=6, margins=(0, 4, 0, 0))
         self._actions: tuple[Action, ...] | None = None
         self._button_bar = frame(self._buttons)
-        dismiss = tool("close", "Dismiss", lambda: self.closed.emit(Closed.DISMISSED))
+        dismiss = tool("close", _("Dismiss"), lambda: self.closed.emit(Closed.DISMISSED))
         dismiss.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         text = column(row(self._app, dismiss), self.summary, self.body, self.progress, gap=2)
         top = row(frame(column(8, self._portrait, STRETCH)), text, gap=12)
@@ -117,7 +124,7 @@ class Popup(QFrame):
         self._button_bar.setVisible(bool(buttons) and self.reply.isHidden())
 
     def _set_replying(self, on: bool) -> None:
-        hint = self.toast.content.hints.get("x-kde-reply-placeholder-text", "Reply")
+        hint = self.toast.content.hints.get(REPLY_HINT, _("Reply"))
         self.reply.setPlaceholderText(str(hint))
         self.reply.setVisible(on)
         self._button_bar.setVisible(not on)

@@ -65,9 +65,9 @@ def test_a_silent_toast_has_no_sound():
     }
 
 
-def test_a_reply_box_needs_a_server_that_has_one():
+def test_reply_is_a_plain_button_where_the_server_has_no_box():
     actions = (("default", ""), ("inline-reply", "Reply"))
-    assert drawn(actions=actions).actions == ["default", "Open"]
+    assert drawn(actions=actions).actions == ["default", "Open", "inline-reply", "Reply"]
     assert drawn(["inline-reply"], actions=actions).actions[2:] == ["inline-reply", "Reply"]
 
 

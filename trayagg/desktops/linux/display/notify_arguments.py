@@ -12,7 +12,6 @@ from trayagg.core.model.notification import (
     DEFAULT_ACTION,
     ENTRY_HINT,
     ORIGIN_HINT,
-    REPLY_ACTION,
     SHOWN_NAME_HINT,
     TOAST_HINT,
     Hint,
@@ -109,7 +108,6 @@ def notify_arguments(
     actions = [
         _text(part)
         for key, label in content.actions
-        if key != REPLY_ACTION or REPLY_ACTION in capabilities
         for part in (key, label or usual_labels.get(key, ""))
     ]
     texts = content.app_icon, summary, "\n".join(filter(None, lines))

@@ -31,7 +31,7 @@ class ServerClient:
         self.treatments = Treatments(lambda toast: self._arguments(toast, 0))
         self.traits = Traits(
             quirks.buttons if "actions" in capabilities else 0,
-            REPLY_ACTION in capabilities,
+            REPLY_ACTION in capabilities or "actions" in capabilities,
             quirks.visible_for,
             links={"body-markup", "body-hyperlinks"} <= set(capabilities),
             rules=self.treatments,

@@ -101,9 +101,11 @@ class Server:
 
     def draw_through(self, client: ServerClient | None) -> None:
         """None is for trayagg's own popup."""
-        own = (*OF_THE_TEXT, REPLY_ACTION) if self._host.fallback.traits.reply else OF_THE_TEXT
-        theirs = client.capabilities if client else own
-        self._client, self._capabilities = client, list(dict.fromkeys((*CAPABILITIES, *theirs)))
+        theirs = client.capabilities if client else OF_THE_TEXT
+        # Whatever the desktop can draw, the history has a reply box.
+        reply = [REPLY_ACTION] if client or self._host.fallback.traits.reply else []
+        self._client = client
+        self._capabilities = list(dict.fromkeys((*CAPABILITIES, *theirs, *reply)))
 
     def set_quiet(self, quiet: bool) -> None:
         if quiet != self._quiet:
