@@ -126,18 +126,6 @@ def test_another_apps_inhibition_holds(desktop, host):
     wait_for(lambda: not host.holds)
 
 
-def test_sound_is_let_through_while_a_call_rings(desktop, host):
-    client = desktop.client()
-    client.notify("Held", actions=OPEN)
-    number = client.notify("Ana is calling", hints={"category": "call.incoming"})
-    wait_for(lambda: not inhibited(desktop))
-    wait_for(lambda: not desktop.popups())
-    desktop.stays_empty()
-    client.close(number)
-    wait_for(lambda: inhibited(desktop))
-    assert (host.desktop.mode, host.troubles) == (Mode.INHIBIT, {})
-
-
 def test_unticking_the_bell_means_watch_until_resumed(desktop, host):
     client = desktop.client()
     client.notify("Held", actions=OPEN)

@@ -70,6 +70,8 @@ class Traits(Struct, frozen=True):
     lowest_urgency: int = 0  # its own Do Not Disturb swallows any toast below this
     links: bool = False  # a link's text may differ from its address
     rules: DesktopRules | None = None
+    shows_app_name: bool = False  # above the summary
+    raises_app: bool = False  # by itself, at a click on a toast without a default action
 
 
 class Closed(IntEnum):

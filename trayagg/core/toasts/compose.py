@@ -48,7 +48,7 @@ def compose(
     if len(items) == 1:
         content = lead.notification
     else:
-        content = _combined(items, lead, one_topic=one_topic, digest=digest)
+        content = _combined(items, lead, traits, one_topic=one_topic, digest=digest)
         content = with_links(content, items, numbered=traits.links)
     waited = now - items[-1].at
     if age := summaries.age(waited) if waited >= _WORTH_AN_AGE else "":
@@ -58,11 +58,18 @@ def compose(
         hints = {name: value for name, value in hints.items() if name not in _OF_ITS_APP}
     elif (meaning.web or meaning.mirrored) and ORIGIN_HINT not in hints:
         hints = {SHOWN_NAME_HINT: meaning.app_name} | hints  # the toast has the browser's name
+    actions = _actions(items, lead, traits, urgent=urgent, one_topic=one_topic)
+    if (
+        traits.raises_app
+        and _only_opens_app(lead)
+        and not (ours or opens_history(items, lead, digest=digest))
+    ):
+        actions = tuple(action for action in actions if action[0] != DEFAULT_ACTION)
     content = replace(
         content,
         app_name=OWN_NAME if ours else meaning.app_name,
         app_icon=OWN_ICON if ours else lead.notification.app_icon or meaning.icon,
-        actions=_actions(items, lead, traits, urgent=urgent, one_topic=one_topic),
+        actions=actions,
         hints=hints,
     )
     # Otherwise some desktops queue a call behind the toast that is showing.
@@ -95,6 +102,12 @@ def opens_history(items: Sequence[Item], lead: Item, *, digest: bool) -> bool:
     return importance(lead) < Importance.DIRECT and _spans_apps(items)
 
 
+def _only_opens_app(item: Item) -> bool:
+    meaning = item.meaning
+    has_more = meaning.link or meaning.code or DEFAULT_ACTION in dict(item.notification.actions)
+    return bool(meaning.entry) and not has_more
+
+
 def _spans_apps(items: Sequence[Item]) -> bool:
     app = items[0].meaning.app
     return any(item.meaning.app != app for item in items) and not grouping.one_topic(items)
@@ -110,10 +123,14 @@ def discreet(toast: Toast, kind: Kind) -> Toast:
     return replace(toast, content=replace(content, app_icon=icon), sent=None)
 
 
-def _combined(items: Sequence[Item], lead: Item, *, one_topic: bool, digest: bool) -> Notification:
+def _combined(
+    items: Sequence[Item], lead: Item, traits: Traits, *, one_topic: bool, digest: bool
+) -> Notification:
     """It has what all its members have in common, and the sound of the one that it is about."""
     sent, members = lead.notification, [item.notification for item in items]
-    summary, body = summaries.describe(items, digest=digest)
+    # Above a site's or a phone's notification stands the name of the app that brought it.
+    named = traits.shows_app_name and not (lead.meaning.web or lead.meaning.mirrored)
+    summary, body = summaries.describe(items, digest=digest, app_is_named=named)
     its_own = (*_OF_THE_LEAD, *_OF_ITS_APP) if one_topic else (*_OF_THE_LEAD, ENTRY_HINT)
     hints = {
         name: value

@@ -68,12 +68,16 @@ def line(item: Item, *, named: bool = True, count: int = 1) -> str:
     return _one_line(text, _LINE_LENGTH)
 
 
-def describe(items: Sequence[Item], *, digest: bool = False) -> tuple[str, str]:
+def describe(
+    items: Sequence[Item], *, digest: bool = False, app_is_named: bool = False
+) -> tuple[str, str]:
     """The summary and the body of a toast for several notifications."""
     topics, apps = split(items, topic), {item.meaning.app for item in items}
     mentions = [item for item in items if _is_mention(item)]
     if len(topics) == 1 and not digest:
         summary, lines = _headline(items), _thread_lines(items)
+    elif len(apps) == 1 and app_is_named:
+        summary, lines = _amount(items, len(topics)), _topic_lines(items, apps)
     else:
         summary, lines = _overview(items, len(topics), len(apps), digest), _topic_lines(items, apps)
     if len(apps) == 1 and all(item.meaning.hidden for item in items):

@@ -18,6 +18,7 @@ from trayagg.ui.history.groups import GroupList
 from trayagg.ui.history.muting import MuteMenu
 from trayagg.ui.style import words
 from trayagg.ui.style.painting import glyph
+from trayagg.ui.widgets.activation import activation_token
 from trayagg.ui.widgets.controls import tip
 from trayagg.ui.widgets.menus import add_entry, literal
 from trayagg.ui.widgets.window import UNDO_MS, Window
@@ -111,7 +112,7 @@ class GroupActions(QObject):
                 self._link.ask(MarkRead([group.id], in_view=True))
 
     def _open(self) -> None:
-        self._link.ask(Act(self._groups.selected[0].newest.id))
+        self._link.ask(Act(self._groups.selected[0].newest.id, token=activation_token()))
 
     def _toggle_read(self) -> None:
         self._view_timer.stop()

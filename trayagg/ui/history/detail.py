@@ -20,6 +20,7 @@ from trayagg.ui.history.groups import GroupList
 from trayagg.ui.history.rows import state_of
 from trayagg.ui.history.transcript import Transcript, parts_of
 from trayagg.ui.style.pictures import app_face
+from trayagg.ui.widgets.activation import activation_token
 from trayagg.ui.widgets.controls import Empty, OneLine, Portrait, button, tool
 from trayagg.ui.widgets.layout import STRETCH, column, divider, frame, refill, row, with_role
 from trayagg.ui.widgets.menus import add_entry, literal
@@ -184,7 +185,7 @@ class Detail(QWidget):
         return made
 
     def _act(self, key: str) -> None:
-        self._link.ask(Act(self._offered[0], key), lambda _: self._update())
+        self._link.ask(Act(self._offered[0], key, activation_token()), lambda _: self._update())
 
     def _send_reply(self) -> None:
         if not (self._group and (text := self.reply.text().strip())):

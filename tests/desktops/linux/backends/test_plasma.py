@@ -1,9 +1,10 @@
 from datetime import UTC, datetime
+from unittest.mock import Mock
 
 import pytest
 
 from trayagg.core.model.notification import CRITICAL, LOW, Notification
-from trayagg.desktops.linux.backends.plasma.notifyrc import PlasmaSettings
+from trayagg.desktops.linux.backends.plasma.notifyrc import PlasmaSettings, switch_off_held
 from trayagg.desktops.linux.backends.plasma.screens import mirrors
 
 
@@ -67,8 +68,9 @@ def test_the_end_of_do_not_disturb(settings, until, expected):
 
 
 def test_the_held_group_is_added_once_and_the_rest_kept(settings, tmp_path):
-    assert settings("[Jobs]\nInTaskManager=false").switch_off_held()
-    assert PlasmaSettings().switch_off_held()
+    settings("[Jobs]\nInTaskManager=false")
+    assert switch_off_held(bus := Mock()) and switch_off_held(bus)
+    assert bus.send.call_count == 1
     text = (tmp_path / "XDG_CONFIG_HOME/plasmanotifyrc").read_text()
     assert text.startswith("[Jobs]\nInTaskManager=false\n") and text.count("trayagg-held") == 1
 

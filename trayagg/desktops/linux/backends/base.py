@@ -138,6 +138,8 @@ class FrontBackend(Backend):
     async def leave(self) -> None:
         await self.bus.owner(NAME)  # earlier calls are answered first
         self.server.close_all()
+        if self.client:
+            self.client.leaving = True
         await self.bus.call(DRIVER, "ReleaseName", "s", NAME)
 
     def set_quiet(self, quiet: bool) -> None:

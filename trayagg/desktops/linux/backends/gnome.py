@@ -2,11 +2,13 @@
 
 import asyncio
 import contextlib
+import os
 import re
 import time
 from pathlib import Path
+from typing import Any, Self
 
-from dbus_fast import Message
+from dbus_fast import Message, Variant
 from msgspec.structs import replace
 
 from trayagg.core.model.notification import CRITICAL, ENTRY_HINT, LOW, Notification
@@ -16,7 +18,7 @@ from trayagg.desktops.linux.backends.base import ALONE, Fit, FrontBackend, in_fr
 from trayagg.desktops.linux.backends.daemon.launch import Process
 from trayagg.desktops.linux.backends.tools import on_demand, read_json
 from trayagg.desktops.linux.dbus.bus import DRIVER, PATIENCE, Bus, BusError, Remote
-from trayagg.desktops.linux.dbus.names import DO_NOT_QUEUE, NAME, REPLACE_EXISTING
+from trayagg.desktops.linux.dbus.names import DO_NOT_QUEUE, NAME, PATH, REPLACE_EXISTING
 from trayagg.desktops.linux.display.quirks import DaemonQuirks
 from trayagg.desktops.linux.display.server_client import ServerClient
 from trayagg.desktops.linux.display.toast_queue import ToastQueue
@@ -29,6 +31,11 @@ SHELL = "org.gnome.Shell"
 PROXY = "org.gnome.Shell.Notifications"  # a small program that owns the name for the shell
 # GNOME Shell moves a banner to its list after four seconds, without a signal.
 QUIRKS = DaemonQuirks("GNOME Shell", finds_app_by_process=True, buttons=3, visible_for=4)
+# From 46, a banner has a header, and turns a newline into a space.
+HEADER_SINCE = 46
+HEADER_QUIRKS = replace(
+    QUIRKS, shows_app_name=True, raises_app=True, line_break="\N{LINE SEPARATOR}"
+)
 GTK = Remote("org.gtk.Notifications", "/org/gtk/Notifications", "org.gtk.Notifications")
 SETTINGS = "/org/gnome/desktop/notifications/"
 # The proxy runs on gjs, so that is there. `gsettings` would take a process for each app.
@@ -71,6 +78,28 @@ class GnomeClient(ServerClient):
     ) -> None:
         super().__init__(bus, host, connection, quirks, capabilities)
         self._ordinary: dict[int, tuple[float, Toast]] = {}
+
+    @classmethod
+    async def of(cls, bus: Bus, host: Host, connection: str, quirks: DaemonQuirks) -> Self:
+        information = await bus.call(Remote(connection, PATH, NAME), "GetServerInformation")
+        if int(information[2].partition(".")[0]) < HEADER_SINCE:
+            return await super().of(bus, host, connection, quirks)
+        shell = await bus.owner(SHELL)
+        client = await super().of(bus, host, connection, HEADER_QUIRKS)
+        await client.bypass_proxy(shell)
+        return client
+
+    async def bypass_proxy(self, shell: str) -> None:
+        """It names us as the sender, and the shell drops an app's toasts when their sender goes."""
+        server = Remote(shell or SHELL, PATH, NAME)
+        if await self._bus.ask(server, "GetCapabilities"):
+            self._server = server
+            self._endings.append(self._bus.listen(self._on_signal, sender=shell, interface=NAME))
+
+    def _arguments(self, toast: Toast, replaces: int) -> list[Any]:
+        arguments = super()._arguments(toast, replaces)
+        arguments[6]["x-shell-sender-pid"] = Variant("u", os.getpid())  # it groups toasts by this
+        return arguments
 
     async def show(self, toast: Toast) -> None:
         new = toast.id not in self._ids

@@ -8,12 +8,13 @@ from trayagg.desktops.linux.backends.daemon import launch
 from trayagg.desktops.linux.backends.daemon.backend import DaemonBackend
 from trayagg.desktops.linux.backends.gnome import GnomeBackend
 from trayagg.desktops.linux.backends.plasma.backend import PlasmaBackend
+from trayagg.desktops.linux.backends.plasma.front import PlasmaFrontBackend
 from trayagg.desktops.linux.backends.watch import WatchBackend
 from trayagg.desktops.linux.dbus.bus import DRIVER, Bus
 from trayagg.desktops.linux.dbus.names import NAME
 
 # The first that fits is used. The last two take every vacancy, and every other owner.
-BACKENDS = (GnomeBackend, PlasmaBackend, DaemonBackend, WatchBackend)
+BACKENDS = (GnomeBackend, PlasmaFrontBackend, PlasmaBackend, DaemonBackend, WatchBackend)
 ACTIVATION_WAIT = 2  # seconds; a slower daemon is still met when it asks for the name
 
 

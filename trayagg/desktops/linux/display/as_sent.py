@@ -51,7 +51,7 @@ def as_sent(
             hints[name] = Variant("s", content.image)
     if toast.age:
         line = escape(toast.age) if "body-markup" in capabilities else toast.age
-        body = f"{body}\n{line}" if body else line
+        body = f"{body}{quirks.line_break}{line}" if body else line
     theirs = actions[: len(actions) // 2 * 2]
     return [
         app,

@@ -110,6 +110,10 @@ def notify_arguments(
         for key, label in content.actions
         for part in (key, label or usual_labels.get(key, ""))
     ]
-    texts = content.app_icon, summary, "\n".join(filter(None, lines))
+    texts = (
+        content.app_icon,
+        summary,
+        "\n".join(filter(None, lines)).replace("\n", quirks.line_break),
+    )
     timeout = max(-1, min(content.timeout, (1 << 31) - 1))
     return [_text(sender), replaces, *map(_text, texts), actions, hints, timeout]

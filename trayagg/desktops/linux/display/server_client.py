@@ -35,8 +35,11 @@ class ServerClient:
             quirks.visible_for,
             links={"body-markup", "body-hyperlinks"} <= set(capabilities),
             rules=self.treatments,
+            shows_app_name=quirks.shows_app_name,
+            raises_app=quirks.raises_app,
         )
         self.ended = False
+        self.leaving = False  # nobody will be there to answer a button
         self._bus, self._host = bus, host
         self._server = Remote(connection, PATH, NAME)
         self.ids = SharedIds()
@@ -114,7 +117,10 @@ class ServerClient:
 
     def _arguments(self, toast: Toast, replaces: int) -> list[Any]:
         given = toast, replaces, self.quirks, self.capabilities
-        return as_sent(*given) or notify_arguments(*given)
+        arguments = as_sent(*given) or notify_arguments(*given)
+        if self.leaving:
+            arguments[5] = []
+        return arguments
 
     def _forget(self, toast_id: int) -> int | None:
         if ringing := self._ringing.pop(toast_id, None):

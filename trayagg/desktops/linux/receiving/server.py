@@ -77,6 +77,7 @@ class Server:
     def __init__(self, bus: Bus, toasts: ToastQueue, daemon: Callable[[], Awaitable[str]]) -> None:
         """`daemon` gives the connection that answers the calls that are not ours, or ""."""
         self.may_toast: Callable[[Notification], bool] | None = None
+        self.shown_by_daemon: Callable[[Notification], bool] | None = None  # past every hold
         self.before_identifying: Callable[[str], Awaitable[None]] | None = None
         self.listening = Presence(bus)  # connections that have sent, and are still there
         self._bus, self._host, self._daemon = bus, toasts.host, daemon
@@ -87,7 +88,7 @@ class Server:
         self._invented: dict[int, dict[str, Caller]] = {}  # by the app's own number, then by app
         self._last_id = random.randrange(FIRST_ID, LAST_ID)  # apps remember an earlier run's ids
         self._inhibitions = Holders(bus, toasts, Hold.INHIBITED)
-        self._last_cookie = 0
+        self._last_cookie = FIRST_ID
         self._quiet = False
         self._unanswered: tuple[Message, int] | None = None
         self._methods: dict[tuple[str | None, str], Callable[..., object]] = {
@@ -163,13 +164,20 @@ class Server:
         caller.connection = connection
         sent, client = self._sent.keep(call.body, caller.id, connection), self._client
         toast = self.may_toast is None or self.may_toast(notification)
-        hidden = toast and client is not None and client.treatments.hides(call.body)
+        left = (
+            toast
+            and client is not None
+            and (
+                client.treatments.hides(call.body)
+                or bool(self.shown_by_daemon and self.shown_by_daemon(notification))
+            )
+        )
         self._unanswered = call, caller.id
         self._host.receive(
-            notification, caller, toast=toast and not hidden, answer=self._answer, sent=sent
+            notification, caller, toast=toast and not left, answer=self._answer, sent=sent
         )
         self._answer()
-        if client and hidden:
+        if client and left:
             client.passed_on.add(sent, caller)
         elif sent.waiting and not toast:
             caller.close(Closed.EXPIRED)
@@ -247,6 +255,8 @@ class Server:
 
     def _uninhibit(self, call: Message, cookie: int) -> None:
         self._inhibitions.release(cookie)
+        if cookie < FIRST_ID:  # the daemon's, from before we took the name
+            self._bus.spawn(self._ask_daemon(call))
         self._bus.reply(call)
 
     async def _introspect(self, call: Message) -> None:

@@ -1,1 +1,1 @@
-"""Plasma never gives the name up, so trayagg inhibits its popups and observes."""
+"""trayagg stands in front of Plasma where a widget lets it, and otherwise inhibits its popups."""

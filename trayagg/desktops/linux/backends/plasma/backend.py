@@ -2,61 +2,44 @@
 
 import asyncio
 import contextlib
-import re
 import time
 from pathlib import Path
 
-from dbus_fast import Message, Variant
+from dbus_fast import Message
+from msgspec.structs import replace
 
 from trayagg.core.language import _
-from trayagg.core.model.notification import CRITICAL, Notification
+from trayagg.core.model.notification import Notification
 from trayagg.core.model.toast import Closed
 from trayagg.desktops.base import Mode
 from trayagg.desktops.linux.backends.base import NO_MONITOR, Backend, Fit
 from trayagg.desktops.linux.backends.daemon.launch import Process
-from trayagg.desktops.linux.backends.plasma import backlog, screens
-from trayagg.desktops.linux.backends.plasma.notifyrc import FILE, HELD, PlasmaSettings
+from trayagg.desktops.linux.backends.plasma import backlog, notifyrc, screens, shell, sounds
+from trayagg.desktops.linux.backends.plasma.notifyrc import FEEDBACK_HINT, FILE, PlasmaSettings
 from trayagg.desktops.linux.backends.plasma.originals import PlasmaObserver
+from trayagg.desktops.linux.backends.plasma.portal import InhibitedPortal
+from trayagg.desktops.linux.backends.tools import on_demand
 from trayagg.desktops.linux.dbus.bus import Bus, BusError, Remote
 from trayagg.desktops.linux.dbus.names import NAME, PATH, PROPERTIES
-from trayagg.desktops.linux.display.quirks import DaemonQuirks
 from trayagg.desktops.linux.display.server_client import ServerClient
 from trayagg.desktops.linux.display.toast_queue import ToastQueue
-from trayagg.desktops.linux.receiving.applications import Applications
-from trayagg.desktops.linux.receiving.observer import Original
 
 # Plasma lets a toast through trayagg's own inhibition if it is marked as feedback.
-QUIRKS = DaemonQuirks(
-    "Plasma",
-    buttons=3,
-    shows_app_name=True,
-    visible_for=5,
-    finds_app_by_process=True,
-    marks=("x-kde-user-action-feedback",),
-)
-CONFIG_SIGNALS = "org.kde.kconfig.notify"
-PORTAL = "/org/freedesktop/portal/desktop", "org.freedesktop.impl.portal.Notification"
+QUIRKS = replace(shell.QUIRKS, marks=(FEEDBACK_HINT,))
 FULL_SCREEN_SINCE = [6, 4]  # the version from which full screen means Do Not Disturb
-RING_SECONDS = 45
+REMOVAL_WAIT = 0.2  # seconds; Plasma removes a notification a moment after it is told to
+HOVER_SECONDS = 5
 CLOCK_CHECK = 60  # seconds; timers stand still while the machine sleeps
 INHIBITING = (
-    "On Plasma, trayagg holds popups back through Do Not Disturb, so the bell in the panel is "
-    "crossed out while it runs. Its toasts and urgent notifications still appear."
+    "This Plasma is older than 6.2, or does not let a widget be added. So trayagg holds popups "
+    "back through Do Not Disturb, and the bell in the panel is crossed out while it runs. Its "
+    "toasts and urgent notifications still appear."
 )
 UNTICKED = (
     "Do Not Disturb was switched off in Plasma, so every notification pops up again and trayagg "
     "only keeps the history."
 )
 UNTICKED_REMEDY = "To hold them back again, choose Resume in the tray or run `trayagg resume`."
-
-
-def rings(notification: Notification) -> bool:
-    hints = notification.hints
-    return (
-        hints.get("category") in ("call", "call.incoming")
-        or hints.get("x-kde-eventId") == "callReceived"
-        or (notification.urgency == CRITICAL and bool(hints.keys() & {"sound-file", "sound-name"}))
-    )
 
 
 class PlasmaBackend(Backend):
@@ -66,38 +49,35 @@ class PlasmaBackend(Backend):
         super().__init__(bus, toasts, folder, fit)
         connection = self.first_owner
         self._shell = Remote(connection, PATH, NAME)
-        self._originals = PlasmaObserver(bus, toasts, connection, self._decide, self._on_taken)
-        self._portal = Applications(
-            bus, self.host, Remote(connection, *PORTAL), self._decide, folder
+        self._originals = PlasmaObserver(bus, toasts, connection, self._decide)
+        self._portal = InhibitedPortal(
+            bus, self.host, connection, folder, self._decide, self._ask_to_lift
         )
+        self._lift = on_demand(bus, self._lift_for_a_popup)
+        self._set_sound = on_demand(bus, lambda: sounds.set_muted(bus, self._quiet))
         self._screens = screens.Screens(bus, folder, toasts.window, self._update_hold)
         self._settings = PlasmaSettings()
         self._version: list[int] = []
         self._cookie = 0
-        self._can_park = self._unticked = False
+        self._can_park = self._unticked = self._quiet = False
         self._starting = True  # what Plasma pops up now, the inhibition is about to hide
         self._timer: asyncio.TimerHandle | None = None
 
     @classmethod
     async def fits(cls, bus: Bus, owner: Process | None) -> Fit | None:
-        if owner and (
-            owner.program == "plasmashell"
-            or (not owner.program and await bus.owner("org.kde.plasmashell"))
-        ):
+        if owner and await shell.is_shell(bus, owner):
             return Fit(cls, owner, Mode.INHIBIT, INHIBITING, QUIRKS)
         return None
 
     async def run(self) -> None:
         bus = self.bus
-        bus.on_call = self._on_call
         bus.at_close(self._stop_timer)
         await self.stay_while_owner_is(self._shell.name)
         if missed := await backlog.fetch(self.folder):
             bus.at_close(lambda: asyncio.get_running_loop().call_soon(missed.close))
         self._client = await ServerClient.of(bus, self.host, self._shell.name, QUIRKS)
         self._client.treatments.switched_off = lambda sent: self._settings.switched_off(sent)
-        version = (await bus.call(self._shell, "GetServerInformation"))[2]
-        self._version = [int(number) for number in re.findall(r"\d+", version)]
+        self._version = await shell.version(bus, self._shell.name)
         try:
             await self._originals.start()
             await self._portal.start()
@@ -110,12 +90,8 @@ class PlasmaBackend(Backend):
         with contextlib.suppress(OSError):  # the desktop works without it
             keeper = backlog.keep(self._originals.monitor, self.folder)
             bus.at_close(lambda: keeper.cancel() if self.for_good else keeper.run_now())
-        self._can_park = self._settings.switch_off_held()
-        changed = {f"Services\x1d{HELD}": [b"ShowPopups", b"ShowInHistory"]}
-        bus.send(
-            Message.new_signal(f"/{FILE}", CONFIG_SIGNALS, "ConfigChanged", "a{saay}", [changed])
-        )
-        bus.listen(lambda _signal: self._read_settings(), interface=CONFIG_SIGNALS, path=f"/{FILE}")
+        self._can_park = notifyrc.switch_off_held(bus)
+        notifyrc.follow(bus, self._read_settings)
         bus.listen(self._on_properties, sender=self._shell.name, interface=PROPERTIES, path=PATH)
         self._read_settings()
         self._screens.start()
@@ -145,32 +121,29 @@ class PlasmaBackend(Backend):
         self._unticked = self._starting = False
         self.toasts.settle(Mode.INHIBIT, INHIBITING, self._client)
         self.trouble(None)
+        self._set_sound()
 
-    def _decide(self, notification: Notification, deliverable: bool = True) -> bool:
+    def _decide(self, notification: Notification) -> bool:
         inhibited = bool(self._cookie) or self._starting
         return inhibited and self._settings.hidden_by_inhibition(notification)
 
-    def _on_taken(self, original: Original, notification: Notification) -> None:
-        if self._cookie and self._can_park and rings(notification):
-            cookie, self._cookie = self._cookie, 0
-            self.bus.spawn(self._let_ring(original, cookie))
+    def _ask_to_lift(self) -> bool:
+        if possible := self._can_park and not self._quiet:
+            self._lift()
+        return possible
 
-    async def _let_ring(self, original: Original, cookie: int) -> None:
-        """Plasma mutes notification sounds while it is inhibited."""
-        await self.bus.call(self._shell, "UnInhibit", "u", cookie)
-        for _second in range(RING_SECONDS):
-            await asyncio.sleep(1)
-            if self._originals.live.get(original.id) is not original:
-                break
-        await self._inhibit()
-
-    def _on_call(self, call: Message) -> None:
-        if call.interface == screens.INTERFACE:
-            self._screens.hear(call)
-        self.bus.reply(call)
+    async def _lift_for_a_popup(self) -> None:
+        await asyncio.sleep(REMOVAL_WAIT)  # or Plasma would count it as missed
+        cookie, self._cookie = self._cookie, 0
+        if cookie:
+            await self.bus.call(self._shell, "UnInhibit", "u", cookie)
+        self._portal.give_back()
+        if cookie:
+            await asyncio.sleep(self._settings.popup_seconds + HOVER_SECONDS)
+            await self._inhibit()
 
     def _on_properties(self, signal: Message) -> None:
-        if self._cookie and signal.body[1].get("Inhibited") == Variant("b", False):
+        if self._cookie and shell.inhibited(signal) is False:
             self._cookie, self._unticked = 0, True
             self._originals.inhibitions.clear()  # unticking revokes every app's
             self.toasts.settle(Mode.WATCH, UNTICKED, self._client)
@@ -188,7 +161,10 @@ class PlasmaBackend(Backend):
         flag, by_default = self._settings.flag, self._version >= FULL_SCREEN_SINCE
         mirrored = self._screens.mirrored and flag("DoNotDisturb", "WhenScreensMirrored")
         full = self._screens.full and flag("DoNotDisturb", "WhenFullscreen", by_default)
-        self.do_not_disturb.set(FILE, left > 0 or mirrored or full)
+        self._quiet = left > 0 or mirrored or full
+        self.do_not_disturb.set(FILE, self._quiet)
+        if self._cookie:
+            self._set_sound()
 
     def _stop_timer(self) -> None:
         if self._timer:

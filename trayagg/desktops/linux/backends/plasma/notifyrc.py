@@ -2,19 +2,55 @@
 
 import configparser
 import contextlib
+from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import platformdirs
+from dbus_fast import Message
 
 from trayagg.core.model.notification import CRITICAL, ENTRY_HINT, LOW, Notification
+from trayagg.desktops.linux.dbus.bus import Bus
 from trayagg.system.desktop_entries import find_entry
 
 FILE = "plasmanotifyrc"
 SERVICE_HINT = "x-kde-appname"
 # A service that exists only to be switched off: originals that wait are filed under it.
 HELD = "trayagg-held"
+FEEDBACK_HINT = "x-kde-user-action-feedback"
+SIGNALS = "org.kde.kconfig.notify"
+
+
+def follow(bus: Bus, changed: Callable[[], object]) -> None:
+    bus.listen(lambda _signal: changed(), interface=SIGNALS, path=f"/{FILE}")
+
+
+def change(bus: Bus, group: str, flags: dict[str, bool]) -> bool:
+    """Tell Plasma too. False if the file cannot be written."""
+    if written := append(group, flags):
+        keys = {group.replace("][", "\x1d"): [key.encode() for key in flags]}
+        bus.send(Message.new_signal(f"/{FILE}", SIGNALS, "ConfigChanged", "a{saay}", [keys]))
+    return written
+
+
+def append(group: str, flags: dict[str, bool]) -> bool:
+    """The last value counts, and Plasma tidies the file when it next saves."""
+    lines = "".join(f"{key}={str(value).lower()}\n" for key, value in flags.items())
+    try:
+        with Path(platformdirs.user_config_dir(), FILE).open("a") as file:
+            file.write(f"\n[{group}]\n{lines}")
+    except OSError:
+        return False
+    return True
+
+
+def switch_off_held(bus: Bus) -> bool:
+    """Add the one group that an inhibition needs. False if the file cannot be written."""
+    group = f"Services][{HELD}"
+    return not PlasmaSettings().flag(group, "ShowPopups") or change(
+        bus, group, {"ShowInHistory": False, "ShowPopups": False}
+    )
 
 
 def _groups(notification: Notification) -> list[str]:
@@ -58,23 +94,30 @@ class PlasmaSettings:
     def switched_off(self, notification: Notification) -> bool:
         return any(not self.flag(group, "ShowPopups") for group in _groups(notification))
 
-    def hidden_by_inhibition(self, notification: Notification) -> bool:
-        """False if Plasma shows it all the same, or would not have shown it anyway."""
-        hints, urgency, groups = notification.hints, notification.urgency, _groups(notification)
-        return not (
-            self.switched_off(notification)
-            or any(self.flag(group, "ShowPopupsInDndMode", default=False) for group in groups)
-            or hints.get("x-kde-user-action-feedback")
-            or (urgency == CRITICAL and self.flag("Notifications", "CriticalInDndMode"))
-            or (urgency == LOW and not self.flag("Notifications", "LowPriorityPopups"))
+    @property
+    def popup_seconds(self) -> float:
+        milliseconds = self._values.get("Notifications", "PopupTimeout", fallback="") or ""
+        return int(milliseconds) / 1000 if milliseconds.isdecimal() else 5
+
+    @property
+    def critical_passes(self) -> bool:
+        return self.flag("Notifications", "CriticalInDndMode")
+
+    def pops_up(self, notification: Notification) -> bool:
+        """Whether Plasma would show it, outside Do Not Disturb."""
+        if self.switched_off(notification):
+            return False
+        low = notification.urgency == LOW and not notification.hints.get(FEEDBACK_HINT)
+        return not low or self.flag("Notifications", "LowPriorityPopups")
+
+    def is_exempt(self, notification: Notification) -> bool:
+        """Whether Do Not Disturb lets it pass whatever its urgency."""
+        return bool(notification.hints.get(FEEDBACK_HINT)) or any(
+            self.flag(group, "ShowPopupsInDndMode", default=False)
+            for group in _groups(notification)
         )
 
-    def switch_off_held(self) -> bool:
-        """Add the one group that trayagg needs. False if the file cannot be written."""
-        if self.flag(f"Services][{HELD}", "ShowPopups"):
-            try:
-                with Path(platformdirs.user_config_dir(), FILE).open("a") as file:
-                    file.write(f"\n[Services][{HELD}]\nShowInHistory=false\nShowPopups=false\n")
-            except OSError:
-                return False
-        return True
+    def hidden_by_inhibition(self, notification: Notification) -> bool:
+        """False if Plasma shows it all the same, or would not have shown it anyway."""
+        critical = notification.urgency == CRITICAL and self.critical_passes
+        return self.pops_up(notification) and not (critical or self.is_exempt(notification))

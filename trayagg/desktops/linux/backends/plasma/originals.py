@@ -6,7 +6,7 @@ from typing import Any
 
 from dbus_fast import Message, Variant
 
-from trayagg.core.model.notification import Notification
+from trayagg.core.model.notification import LOW, Notification
 from trayagg.core.model.toast import Hold
 from trayagg.desktops.linux.backends.plasma.notifyrc import HELD, SERVICE_HINT
 from trayagg.desktops.linux.dbus.bus import Bus, Presence, rule
@@ -25,12 +25,11 @@ class PlasmaObserver(Observer):
         toasts: ToastQueue,
         connection: str,
         decide: Callable[[Notification], bool],
-        on_taken: Callable[[Original, Notification], None],
     ) -> None:
         super().__init__(bus, toasts.host, connection)
         self.inhibitions = Holders(bus, toasts, Hold.INHIBITED)
         self._manager = self.server._replace(interface="org.kde.NotificationManager")
-        self._decide, self._on_taken = decide, on_taken
+        self._decide = decide
         self._listening = Presence(bus)
         self._heard_answer = asyncio.Event()
 
@@ -56,13 +55,13 @@ class PlasmaObserver(Observer):
             self._listening.follow(original.connection)
         if original.held and original.id in self.live:
             self._park(original.id, arguments)
-        self._on_taken(original, notification)
 
     def _park(self, number: int, arguments: list[Any]) -> None:
         """Refile it so that it neither expires nor pops up once the inhibition ends."""
         app_name, _, icon, summary, body, actions, _, _ = arguments
         # Without an event of its own, Plasma would refuse it as a repeat.
         hints = {SERVICE_HINT: Variant("s", HELD), "x-kde-eventId": Variant("s", str(number))}
+        hints["urgency"] = Variant("y", LOW)  # which Plasma does not count as missed
         parked = app_name, number, icon, summary, body, actions, hints, 0
         self.bus.tell(self.server, "Notify", NOTIFY, *parked)
 

@@ -5,6 +5,7 @@ A script in KWin reports the changes.
 """
 
 import itertools
+import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -22,8 +23,11 @@ SCRIPT_NAME = "trayagg"
 # KWin 5 calls a window a client.
 SCRIPT = """
 const tell = (...what) => callDBus("%(to)s", "/", "%(interface)s", ...what);
+const BUS = "org.freedesktop.DBus", UNLOAD = %(unload)s;
 let active = null;
 function report() {
+    // After a crash of trayagg, nobody else would unload this.
+    callDBus(BUS, "/", BUS, "NameHasOwner", "%(to)s", there => there || callDBus(...UNLOAD));
     const { internalId, resourceName, resourceClass, desktopFileName, fullScreen } = active || {};
     const words = [internalId, resourceName, resourceClass, desktopFileName];
     tell("Focus", Boolean(fullScreen), ...words.map(word => String(word || "")));
@@ -51,13 +55,19 @@ def mirrors(outputs: list[dict[str, Any]]) -> bool:
 
 class Screens:
     def __init__(
-        self, bus: Bus, folder: Path, window: FocusedWindow, on_change: Callable[[], None]
+        self,
+        bus: Bus,
+        folder: Path,
+        window: FocusedWindow,
+        on_change: Callable[[], None] | None = None,
     ) -> None:
+        """It answers the calls to `bus`. Without `on_change`, it only follows the focus."""
         self.full = self.mirrored = False
-        self._bus, self._file, self._on_change = bus, folder / "kwin.js", on_change
-        self._window = window
+        self._bus, self._file, self._window = bus, folder / "kwin.js", window
+        self._on_change = on_change or (lambda: None)
+        bus.on_call = self._hear
         bus.at_close(lambda: window.forget(KWIN.name))
-        self._look = on_demand(bus, self._look_for_mirrors)
+        self._look = on_demand(bus, self._look_for_mirrors) if on_change else self._on_change
 
     def start(self) -> None:
         load = on_demand(self._bus, self._load)
@@ -68,12 +78,13 @@ class Screens:
     async def stop(self) -> None:
         await self._bus.ask(KWIN, "unloadScript", "s", SCRIPT_NAME)
 
-    def hear(self, call: Message) -> None:
+    def _hear(self, call: Message) -> None:
+        self._bus.reply(call)
         if (call.member, call.signature) == ("Focus", "bssss"):
             self.full, window, *names = call.body
             self._window.report(KWIN.name, Focus(window, tuple(names), self.full))
             self._on_change()
-        else:
+        elif call.member == "Rearranged":
             self._look()
 
     async def _load(self) -> None:
@@ -81,7 +92,8 @@ class Screens:
         self._window.forget(KWIN.name)
         self._on_change()
         await self.stop()  # a crash leaves the script loaded
-        script = SCRIPT % {"to": self._bus.name, "interface": INTERFACE}
+        unload = json.dumps([*KWIN, "unloadScript", SCRIPT_NAME])
+        script = SCRIPT % {"to": self._bus.name, "interface": INTERFACE, "unload": unload}
         private_file(self._file).write_text(script)
         await self._bus.ask(KWIN, "loadScript", "ss", str(self._file), SCRIPT_NAME)
         await self._bus.ask(KWIN, "start")
