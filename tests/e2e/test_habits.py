@@ -266,6 +266,22 @@ def test_makos_clicks_and_ids():
     assert seen == [b"default\n", [2], (True, ["star"]), ([2], 0), True]
 
 
+def test_an_exception_to_makos_quiet_mode_still_pops_up():
+    def only_the_exception(side):
+        side.sh("makoctl mode -a dnd")
+        wait_for(lambda: not side.app or side.app.status()["quiet"])
+        side.send("#general", "Ana: lunch?", app="Slack")
+        side.desktop.stays_empty()
+        side.send("Mira", "Call me", app="Signal")
+        shown = bool(side.desktop.wait_for_popup())
+        assert not side.app or [call.summary for call in side.drawn] == ["Mira"]
+        return shown
+
+    rules = "[mode=dnd]\ninvisible=1\n[mode=dnd app-name=Signal]\ninvisible=0\n"
+    with configured("mako", rules) as desktop:
+        assert the_same(desktop, only_the_exception) == [True]
+
+
 def switch_off(desktop):
     if desktop.kind == "gnome":
         schema, name = "org.gnome.desktop.notifications", ENTRY.replace(".", "-")
@@ -284,7 +300,7 @@ def test_an_app_that_is_switched_off_stays_off(kind):
             side.send("Mira", f"secret {text}", **TELEGRAM)
         side.flush()
         side.desktop.stays_empty(1)
-        side.send("Ed", "Minutes", app="Mail")
+        side.send("Ed", "Minutes", app="Mail", timeout=0)
         wait_for(lambda: not side.app or side.app.status()["waiting"])
         shown = pops_up(side)
         assert not side.app or [call.summary for call in side.drawn] == ["Ed"]

@@ -297,8 +297,7 @@ class Engine:
     # What the service does
 
     def set_traits(self, traits: Traits) -> None:
-        self._visible.traits = traits
-        self._holds.lowest_urgency = traits.lowest_urgency
+        self._visible.traits = self._holds.traits = traits
 
     @_event
     def configure(self, settings: Settings, now: float) -> None:
@@ -378,6 +377,8 @@ class Engine:
                 self._visible.show_at_once(item, route.timing.max_wait)
             case RuleAction.UNDELAYED:
                 pending.skip_timer(item, route)
+            case RuleAction.CLUSTER if self._holds.active:  # an exception, and no timer runs now
+                pending.hurry(item, now + RUSH_SECONDS)
             case RuleAction.CLUSTER if arriving:
                 pending.start_timer(item, route)
             case RuleAction.CLUSTER:

@@ -5,7 +5,7 @@ from collections.abc import Set
 
 from trayagg.core.model.effects import Reason
 from trayagg.core.model.notification import CRITICAL, TRACK_SLOT, URGENT, ForMe, Item, Kind
-from trayagg.core.model.toast import Hold
+from trayagg.core.model.toast import Hold, Traits
 from trayagg.core.policy.answers import is_surely_answer
 from trayagg.core.policy.for_me import Addressing
 from trayagg.core.policy.rules import Route
@@ -24,7 +24,7 @@ class Holds:
         self.paused_until = 0.0  # infinite until resumed
         self.silent = False  # of the pause
         self.skipped_until = 0.0  # quiet hours hold nothing before this
-        self.lowest_urgency = 0  # that the desktop draws
+        self.traits = Traits()
         self._quiet_hours_allow: Set[Allow] = frozenset()
         self._settled_until = math.inf
 
@@ -42,9 +42,15 @@ class Holds:
         if not self.active:
             return None
         meaning = item.meaning
+        if (
+            self.active == {Hold.DO_NOT_DISTURB}
+            and (rules := self.traits.rules)
+            and rules.exempts(item)
+        ):
+            return None
         if route.action not in _AT_ONCE or meaning.slot == TRACK_SLOT:
             return self.first
-        if urgency_alone(item) < self.lowest_urgency:
+        if urgency_alone(item) < self.traits.lowest_urgency:
             return Hold.DO_NOT_DISTURB
         critical = item.notification.urgency == CRITICAL and not meaning.guessed
         if meaning.kind is Kind.WARNING and critical:

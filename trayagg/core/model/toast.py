@@ -39,6 +39,9 @@ class DesktopRules(Protocol):
 
     def of_item(self, item: Item) -> Treatment: ...
 
+    def exempts(self, item: Item) -> bool:
+        """Whether they make it an exception to the desktop's Do Not Disturb."""
+
     def of_toast(self, toast: Toast) -> Treatment: ...
 
 

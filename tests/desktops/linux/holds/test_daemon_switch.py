@@ -12,7 +12,7 @@ from tests.support.waiting import wait_for
 from trayagg.core.model.notification import CRITICAL, Notification
 from trayagg.core.model.toast import Hold, Toast
 from trayagg.desktops.base import Mode
-from trayagg.desktops.linux.holds.daemon_switch import mako_hides
+from trayagg.desktops.linux.daemon_rules import mako, treatments
 
 HELD = {Hold.DO_NOT_DISTURB}
 
@@ -92,6 +92,8 @@ def test_dunsts_pause_does_not_stick_when_it_ends_without_a_word(desktop, host, 
         ("[mode=dnd];#invisible=1;[summary=it's];invisible=1", []),
     ],
 )
-def test_which_of_makos_modes_count(settings, hidden):
-    lines, modes = settings.split(";"), ["default", "dnd", "in a call"]
-    assert [each for each in ("normal", "critical") if mako_hides(lines, modes, each)] == hidden
+def test_which_of_makos_modes_count(settings, hidden, tmp_path):
+    (tmp_path / "config").write_text(settings.replace(";", "\n"))
+    rules, modes = treatments.read("mako", ["-c", "config"], {}, tmp_path), ["dnd", "in a call"]
+    levels = {"normal": 1, "critical": 2}
+    assert [each for each, level in levels.items() if mako.hides_all(rules, modes, level)] == hidden

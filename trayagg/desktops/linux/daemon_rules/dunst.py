@@ -25,6 +25,7 @@ _TRUTHS = {
     **dict.fromkeys(("true", "yes", "on", "1"), True),
     **dict.fromkeys(("false", "no", "off", "0", "n", "y"), False),  # dunst does read y so
 }
+_PAUSED = 100  # the level of `dunstctl set-paused`
 _MILLISECONDS = {"ms": 1, "": 1000, "s": 1000, "m": 60_000, "h": 3_600_000, "d": 86_400_000}
 # A comment starts at # or ;, but not before the end of the first quoted part.
 _SETTING = re.compile(r'([^=]+)=((?:[^"]*"[^"]*"|(?!.*"))[^#;]*).*')
@@ -90,6 +91,8 @@ def _add_effect(rule: DaemonRule, key: str, value: str) -> None:
             rule.hides[key] = not value
         case "script":
             rule.runs = True
+        case "override_pause_level":
+            rule.exempts = value.isdecimal() and int(value) >= _PAUSED
         case "urgency":
             rule.sets["urgency"] = _urgency(value)
         case "set_transient":

@@ -1,5 +1,6 @@
 """mako: a section's heading holds its criteria."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 from trayagg.core.model.notification import CRITICAL, LOW, NORMAL
@@ -14,7 +15,7 @@ _TEXTS = {
     "category": "category",
     "desktop-entry": "entry",
 }
-_OF_THE_DAEMON = ("mode", "grouped", "group-index", "hidden", "anchor", "output")
+_OF_THE_DAEMON = ("grouped", "group-index", "hidden", "anchor", "output")
 _URGENCIES = {"low": LOW, "normal": NORMAL, "critical": CRITICAL, "high": CRITICAL}
 _TRUTHS = {"true": True, "1": True, "false": False, "0": False}
 _DEEPEST_INCLUDE = 8
@@ -25,6 +26,17 @@ def read(found: Configuration) -> None:
     found.rules.append(DaemonRule("the global settings"))
     for path in found.named("-c", "--config")[-1:] or found.first(*usual):
         _read_file(found, path, _DEEPEST_INCLUDE)
+
+
+def hides_all(found: Configuration, modes: Collection[str], urgency: int) -> bool:
+    """Whatever the app and the text. The last section that applies decides."""
+    deciding = [
+        rule.hides["invisible"]
+        for rule in found.rules[1:]
+        if rule.hides and rule.sure and (not rule.mode or rule.mode in modes)
+        if all(fact == "urgency" and test(urgency) for fact, test in rule.conditions)
+    ]
+    return any(deciding[-1:])
 
 
 def _read_file(found: Configuration, path: Path, depth: int) -> None:
@@ -43,6 +55,7 @@ def _read_file(found: Configuration, path: Path, depth: int) -> None:
             _read_file(found, found.path(value), depth - 1)
         elif key == "invisible":
             rule.hides[key] = _TRUTHS.get(value.lower(), False)
+            rule.exempts = not rule.hides[key]
         elif key == "on-notify":
             rule.runs = value != "none"
 
@@ -54,7 +67,9 @@ def _add_criteria(rule: DaemonRule, heading: str) -> None:
         if not equal:
             key, value = key.removeprefix("!"), str(not key.startswith("!"))
         try:
-            if key in _OF_THE_DAEMON:
+            if key == "mode":
+                rule.mode = value
+            elif key in _OF_THE_DAEMON:
                 rule.sure = False
             else:
                 rule.conditions.append(_criterion(key, value))

@@ -53,10 +53,12 @@ def equals(wanted: object) -> Callable[[Any], bool]:
 class DaemonRule:
     name: str
     conditions: list[Condition] = field(default_factory=list)
-    sure: bool = True  # false if it also depends on the daemon's state, such as a mode
+    sure: bool = True  # false if it also depends on the daemon's state
+    mode: str = ""  # of mako, in which alone it applies
     hides: dict[str, bool] = field(default_factory=dict)  # by setting; the last match decides each
     sets: Facts = field(default_factory=dict)  # for the rules that follow
     runs: bool = False  # a script
+    exempts: bool = False  # from the daemon's Do Not Disturb
 
     @property
     def picks(self) -> bool:

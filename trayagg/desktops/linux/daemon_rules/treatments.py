@@ -69,7 +69,11 @@ class Treatments:
             return False
         hidden: dict[str, bool] = {}
         for rule in matching(self._hiding, _facts_of_call(arguments)):
-            hidden |= rule.hides if rule.sure else {k: v for k, v in rule.hides.items() if not v}
+            hidden |= (
+                rule.hides
+                if rule.sure and not rule.mode
+                else {k: v for k, v in rule.hides.items() if not v}
+            )
         return any(hidden.values())
 
     def differ(self) -> bool:
@@ -81,8 +85,16 @@ class Treatments:
             return _OFF
         if not self._rules:
             return Treatment()
-        arguments = item.sent and item.sent.arguments
-        return self._of(_facts_of_call(arguments) if arguments else _facts_of_stored(item))
+        return self._of(_facts_of_item(item))
+
+    def exempts(self, item: Item) -> bool:
+        if self._found.daemon == "swaync":
+            return bool(item.notification.hints.get("SWAYNC_BYPASS_DND"))
+        if not any(rule.exempts for rule in self._rules):
+            return False
+        matched = matching(self._found.rules, _facts_of_item(item))
+        deciding = [rule for rule in matched if rule.exempts or any(rule.hides.values())]
+        return any(rule.exempts and rule.picks for rule in deciding[-1:])
 
     def of_toast(self, toast: Toast) -> Treatment:
         return self._of(_facts_of_call(self._arguments_of(toast))) if self._rules else Treatment()
@@ -110,8 +122,9 @@ def _facts_of_call(arguments: list[Any]) -> Facts:
     return facts(app, icon, summary, body, actions, plain, timeout)
 
 
-def _facts_of_stored(item: Item) -> Facts:
-    """As near to the call as the history's version comes."""
+def _facts_of_item(item: Item) -> Facts:
+    if item.sent and item.sent.arguments:
+        return _facts_of_call(item.sent.arguments)
     kept = item.notification
     summary, body = kept.summary, kept.markup or kept.body
     hints = kept.hints | {"urgency": kept.urgency}

@@ -4,14 +4,14 @@ import asyncio
 import contextlib
 import logging
 import re
-import shlex
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
-from trayagg.core.model.notification import CRITICAL, LOW
+from trayagg.core.model.notification import CRITICAL, LOW, NORMAL
 from trayagg.desktops.linux.backends.daemon.launch import Launch
 from trayagg.desktops.linux.backends.daemon.xfconf import XFCONF
 from trayagg.desktops.linux.backends.tools import read_json
+from trayagg.desktops.linux.daemon_rules.mako import hides_all
 from trayagg.desktops.linux.dbus.bus import Bus, Remote, rule
 from trayagg.desktops.linux.dbus.names import PATH, PROPERTIES
 from trayagg.desktops.linux.holds.holders import DoNotDisturb
@@ -20,7 +20,6 @@ log = logging.getLogger(__name__)
 
 OFF, ONLY_CRITICAL, NOTHING = LOW, CRITICAL, CRITICAL + 1  # the lowest urgency that is drawn
 MAX_FILE = 1 << 20
-MAX_INCLUDES = 5  # levels
 
 
 class QuietSwitch:
@@ -78,39 +77,10 @@ class MakoModes(QuietSwitch):
     async def state(self) -> int:
         mako = Remote(self.daemon, "/fr/emersion/Mako", self.interface)
         modes = await self.bus.ask(mako, "ListModes") or ()
-        lines = list(self._lines(self._file()))
-        if not mako_hides(lines, modes, "normal"):
+        rules = self.launch.rules()
+        if not hides_all(rules, modes, NORMAL):
             return OFF
-        return NOTHING if mako_hides(lines, modes, "critical") else ONLY_CRITICAL
-
-    def _file(self) -> Path:
-        if given := re.search(r"\0(?:-c\0?|--config[\0=])([^\0]+)", "\0".join(self.launch.command)):
-            return Path(self.launch.folder, given[1])
-        older = Path(self.home, ".mako/config")
-        return older if older.exists() else self.config_file("mako/config")
-
-    def _lines(self, file: Path, depth: int = 0) -> Iterator[str]:
-        for line in _read(file).splitlines():
-            key, _, value = line.strip().partition("=")
-            if key == "include" and depth < MAX_INCLUDES:
-                yield from self._lines(Path(re.sub("^~", lambda _: self.home, value)), depth + 1)
-            else:
-                yield line.strip()
-
-
-def mako_hides(lines: Iterable[str], modes: Collection[str], urgency: str) -> bool:
-    """By its settings, whatever the app and the text. The last section that applies decides."""
-    true = {f"urgency={urgency}", *(f"mode={mode}" for mode in modes)}
-    applies = hidden = False
-    for line in lines:
-        key, _, value = line.partition("=")
-        if line.startswith("["):
-            with contextlib.suppress(ValueError):
-                applies = False
-                applies = true.issuperset(shlex.split(line.strip("[]")))
-        elif applies and key == "invisible":
-            hidden = value.lower() in ("1", "true")
-    return hidden
+        return NOTHING if hides_all(rules, modes, CRITICAL) else ONLY_CRITICAL
 
 
 class SwayncSwitch(QuietSwitch):
