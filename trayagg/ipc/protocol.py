@@ -5,7 +5,7 @@ start of the command line loads this module, so it imports only light ones.
 """
 
 from enum import StrEnum, auto
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -21,6 +21,7 @@ from trayagg.core.toasts.outcomes import held_by, hold_words
 HEARTBEAT = 5.0
 UNDO_SECONDS = 10.0  # a little longer than a window offers it
 R = TypeVar("R")
+Correction = Literal["urgent", "no-code", "no-chat"]
 Dumped = dict[str, Any]  # settings, as `schema.dump` gives them
 
 
@@ -198,6 +199,20 @@ class IsLive(Command[bool]):  # whether its sender's buttons still work
     item: int
 
 
+class Correct(Command[None]):  # it holds for later notifications like this one
+    item: int
+    correction: Correction
+    on: bool = True
+
+
+class GetCorrections(Command[list[Correction]]):
+    item: int
+
+
+class GetCase(Command[str]):  # a line of a recording, without names and digits
+    item: int
+
+
 class Act(Command[None]):
     item: int
     action: str = DEFAULT_ACTION
@@ -277,7 +292,7 @@ _ForService = (
 )
 _ForReading = MarkRead | MarkAllRead | MarkUnread | ReadWithUndo | UndoRead
 _ForGroups = _ForReading | PinGroups | SnoozeGroups | DeleteGroups | DeleteApp
-_ForItems = OpenGroup | IsLive | Act | SendReply | GetCodes
+_ForItems = Correct | GetCorrections | GetCase | OpenGroup | IsLive | Act | SendReply | GetCodes
 _ForSettings = AnswerOffer | GetSettings | Configure | StartAtLogin
 _ForAccounts = GetHealth | TryAccount | SetSecret | RefreshAccount
 _ForToasts = GetDisplays | Greet | ShowSample | ToastDrawn | ToastActed | ToastReplied | ToastClosed

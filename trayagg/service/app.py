@@ -13,6 +13,7 @@ from trayagg.desktops.base import Desktop
 from trayagg.history.rows import View
 from trayagg.ipc.protocol import AccountsChanged, SettingsChanged, Status
 from trayagg.service.accounts import Accounts
+from trayagg.service.actions.corrections import Corrector
 from trayagg.service.actions.groups import GroupChanges
 from trayagg.service.actions.items import ItemActions
 from trayagg.service.actions.learning import Learner
@@ -134,6 +135,7 @@ class Service:
             learner=learner,
             codes=codes,
             accounts=self._accounts,
+            corrector=Corrector(reader, paths.config_folder),
             first_start=FirstStart(history, reader, own),
             status=self.status,
             tell_tray=subscribers.summon_tray,

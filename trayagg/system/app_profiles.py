@@ -1,4 +1,4 @@
-"""Loading the sender profiles and languages: the built-in ones, then the user's profiles."""
+"""Loading the sender profiles and languages: the built-in ones, then the user's own."""
 
 import tomllib
 from pathlib import Path
@@ -10,11 +10,13 @@ from trayagg.core.classify.reader import Reader
 from trayagg.core.classify.sources import Sources
 from trayagg.core.settings import schema
 from trayagg.system.desktop_entries import find_entry
+from trayagg.system.files import replacing
 from trayagg.system.paths import RESOURCES
 
 MAX_FILE_BYTES = 2**20
 
 BUILT_IN = RESOURCES / "senders"
+_CORRECTIONS = Path("senders", "corrections.txt")
 
 
 def load_reader(config_folder: Path) -> tuple[Reader, list[str]]:
@@ -34,7 +36,24 @@ def load_reader(config_folder: Path) -> tuple[Reader, list[str]]:
         vocabulary.learn(path.read_text("utf-8"))
     signs.learn((BUILT_IN / "signs.txt").read_text("utf-8"))
     rules = (BUILT_IN / "rules.txt").read_text("utf-8")
-    return Reader(Sources(profiles, vocabulary, find_entry), vocabulary, signs, rules), problems
+    reader = Reader(Sources(profiles, vocabulary, find_entry), vocabulary, signs, rules)
+    try:
+        reader.corrections = load_corrections(config_folder)
+    except OSError as error:
+        problems.append(f"{config_folder / _CORRECTIONS}: {error.strerror}")
+    return reader, problems
+
+
+def load_corrections(config_folder: Path) -> frozenset[str]:
+    path = config_folder / _CORRECTIONS
+    lines = path.read_text("utf-8-sig", "replace").splitlines() if path.exists() else []
+    return frozenset(filter(None, map(str.strip, lines)))
+
+
+def save_corrections(config_folder: Path, corrections: frozenset[str]) -> None:
+    (path := config_folder / _CORRECTIONS).parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as draft:
+        draft.write_text("".join(f"{line}\n" for line in sorted(corrections)), "utf-8")
 
 
 def _read_users(path: Path) -> dict[str, dict[str, Any]]:

@@ -39,7 +39,7 @@ class Reader:
     def __init__(self, sources: Sources, words: Vocabulary, signs: Vocabulary, rules: str) -> None:
         self.corrections: frozenset[str] = frozenset()
         self.tables = read_tables(rules, shapes.SHAPES)
-        self._sources, self._gatherer = sources, Gatherer(words, signs)
+        self.vocabulary, self._sources, self._gatherer = words, sources, Gatherer(words, signs)
 
     def read(self, notification: Notification) -> tuple[Notification, Meaning]:
         """The notification to show and store, and what it means."""
@@ -81,6 +81,9 @@ class Reader:
         """Only which app it is from, for when `read` has failed."""
         source, shown = self._sources.unwrap(notification)
         return shown, Meaning(source.app, source.name, private=source.profile.private)
+
+    def has_profile(self, app: str) -> bool:
+        return self._sources.profiles.named([app]) is not None
 
     def _find_party_and_code(self, clues: Clues) -> str | None:
         """Add who wrote it to the clues, and the facts that depend on that. Returns the code."""

@@ -69,7 +69,7 @@ class Sources:
     def __init__(
         self, profiles: AppProfiles, vocabulary: Vocabulary, find_entry: FindEntry
     ) -> None:
-        self._profiles, self._vocabulary, self._find_entry = profiles, vocabulary, find_entry
+        self.profiles, self._vocabulary, self._find_entry = profiles, vocabulary, find_entry
         self._heard = vocabulary.heard
         cached = functools.lru_cache(MAX_APPS)
         self._program = cached(self._find_program)
@@ -95,8 +95,8 @@ class Sources:
         return source, sent
 
     def sends_alarms(self, name: str) -> bool:
-        app = self._profiles.named([name, name.partition(" ")[0]])
-        return app is not None and self._profiles[app].kind is Kind.ALARM
+        app = self.profiles.named([name, name.partition(" ")[0]])
+        return app is not None and self.profiles[app].kind is Kind.ALARM
 
     def _unwrap_site(self, browser: Source, sent: Notification) -> tuple[Source, Notification]:
         # The link is preferred, because Chromium shortens the text of a long site.
@@ -116,7 +116,7 @@ class Sources:
             return self._phone_app(mirror, unescape(str(name))), sent
         # The title is the phone's app, and the body starts with that app's own title.
         title, colon, body = sent.body.partition(": ")
-        if not (event or self._profiles.named([sent.summary])):
+        if not (event or self.profiles.named([sent.summary])):
             if self._is_sms(sent):
                 return self._phone_app(mirror, "SMS"), sent
             pairs = sent.urgency == model.CRITICAL or self._heard(sent.summary) & Cue.PAIRING
@@ -150,9 +150,9 @@ class Sources:
         short = self._shorten(entry)
         app = short if short and squash(short) != squash(name) else name
         # A wrapper's or a toolkit's name must not speak for an app that has an entry of its own.
-        known = self._profiles.named((entry, short, name if squash(name) in squash(entry) else ""))
+        known = self.profiles.named((entry, short, name if squash(name) in squash(entry) else ""))
         if not known and not (entry and name.lower() in _BARE):
-            known = self._profiles.named([name])
+            known = self.profiles.named([name])
         app = known or _make_id(app) or "unknown"
         found = self._find_entry(entry or app) if entry or app not in _BARE else None
         shown = (found.name if found and entry else "") or name or short or "Unknown app"
@@ -177,11 +177,11 @@ class Sources:
 
     def _find_site(self, browser: Source, scheme: str, host: str, port: str) -> Source:
         site = f"{host}{port}".lower().removeprefix("www.")
-        known = self._profiles.at_site(site)
+        known = self.profiles.at_site(site)
         # One's own server is often named for what it runs: mattermost.example.org.
         first = site.partition(".")[0]
-        like = self._profiles.named([first]) if site.count(".") > 1 else None
-        like = known or (like if like and not self._profiles[like].relays else None)
+        like = self.profiles.named([first]) if site.count(".") > 1 else None
+        like = known or (like if like and not self.profiles[like].relays else None)
         source = self._describe(known or first, site, like, (site.rpartition(".")[0],), first)
         if not known:
             source = replace(source, app=site, name=site, facts=source.facts & ~Fact.PROFILED)
@@ -191,7 +191,7 @@ class Sources:
 
     def _find_phone_app(self, mirror: Source, name: str) -> Source:
         name = cut(visible(name), MAX_ID) or mirror.name
-        known = self._profiles.named([name])
+        known = self.profiles.named([name])
         source = self._describe(known or _make_id(name) or mirror.app, name, known, (), name)
         facts = source.facts | Fact.MIRRORED
         return replace(source, icon=mirror.icon, entry=mirror.entry, facts=facts)
@@ -200,14 +200,14 @@ class Sources:
         self, app: str, name: str, known: str | None, aliases: tuple[str, ...], telling: str
     ) -> Source:
         """Without a profile, the words of `telling` may say what it sends."""
-        profile = self._profiles[known] if known else _NO_PROFILE
+        profile = self.profiles[known] if known else _NO_PROFILE
         trade = 0 if known else self._heard(telling)
         kind = profile.kind or next((k for cue, k in _KIND_OF_CUE.items() if cue & trade), None)
         names = frozenset(filter(None, map(squash, (name, profile.name, *aliases))))
         facts = holding({Fact.PROFILED: known, Fact.ANNOUNCES_CALLS: profile.announces_calls})
         why = f"profile {known}" if known else "no profile"
-        if whole := self._profiles.named([profile.part_of]):
-            app, name = whole, self._profiles[whole].name or name
+        if whole := self.profiles.named([profile.part_of]):
+            app, name = whole, self.profiles[whole].name or name
         facts |= signed(trade & _TRADES)
         return Source(app, profile.name or name, profile, kind, why, names, facts)
 

@@ -19,6 +19,7 @@ from trayagg.core.settings.tables import Settings
 from trayagg.desktops.base import Desktop, Host
 from trayagg.ipc import protocol
 from trayagg.service.accounts import Accounts
+from trayagg.service.actions.corrections import Corrector
 from trayagg.service.actions.groups import GroupChanges
 from trayagg.service.actions.items import ItemActions
 from trayagg.service.actions.learning import Learner
@@ -44,6 +45,7 @@ class Handlers:
     items: ItemActions
     quiet: QuietActions
     learner: Learner
+    corrector: Corrector
     codes: RecentCodes
     accounts: Accounts
     first_start: FirstStart
@@ -110,6 +112,12 @@ class Handlers:
                 await self.groups.read([found.id])
             case protocol.IsLive(item):
                 return command.answer(self.items.is_live(item))
+            case protocol.Correct(item, correction, on):
+                self.corrector.correct(self.items.stored(item), correction, on=on)
+            case protocol.GetCorrections(item):
+                return command.answer(self.corrector.made(self.items.stored(item)))
+            case protocol.GetCase(item):
+                return command.answer(self.corrector.case(self.items.stored(item)))
             case protocol.Act(item, action, token):
                 self.items.open_stored(item, action, token)
             case protocol.SendReply(item, text):

@@ -14,6 +14,7 @@ from trayagg.core.settings.times import HOUR, MINUTE
 from trayagg.core.toasts.summaries import counted
 from trayagg.ipc.protocol import Act, DeleteGroups, MarkRead, MarkUnread, SnoozeGroups
 from trayagg.ui.history import people
+from trayagg.ui.history.corrections import CorrectionMenu
 from trayagg.ui.history.groups import GroupList
 from trayagg.ui.history.muting import MuteMenu
 from trayagg.ui.style import words
@@ -51,6 +52,8 @@ class GroupActions(QObject):
             menu.setIcon(glyph(icon))
             self.menu.addMenu(menu)
         self.menu.addAction(self.rule)
+        self.corrections = CorrectionMenu(window, groups)
+        self.menu.addMenu(self.corrections).setIcon(glyph("edit"))
         self.menu.addSeparator()
         self.menu.addAction(self.delete)
         self.snoozes.aboutToShow.connect(self._fill_snoozes)
@@ -96,7 +99,7 @@ class GroupActions(QObject):
         selected = self._groups.selected
         for action in (self.read, self.copy, self.delete, self.snoozes.menuAction()):
             action.setEnabled(bool(selected))
-        for action in (self.open, self.rule):
+        for action in (self.open, self.rule, self.corrections.menuAction()):
             action.setEnabled(len(selected) == 1)
         self.mutes.menuAction().setEnabled(
             len(selected) == 1 and can_mute(selected[0].newest.meaning)
