@@ -103,6 +103,9 @@ def a_digest_leaves_everything_unread_and_openable(morning):
         wait_for(partial(morning.has_read, subject), "Thunderbird to show this very mail", START)
     assert unread(morning, chat)
     app.ask(Act(chat["id"]))
+    active = partial(desktop.run, "xdotool", "getactivewindow", "getwindowname")
+    wait_for(lambda: "HexChat" in active().stdout, "HexChat to come forward")
+    assert len(desktop.programs("hexchat")) == 1
 
 
 @pytest.mark.timeout(600)
