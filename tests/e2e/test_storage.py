@@ -184,11 +184,11 @@ def test_damage_costs_only_the_damaged_rows(desktop, app, how):
     expected, lost = [f"Ana: message {number:04}" for number in spared], 300 - len(spared)
     assert lost < 15
 
-    (check,) = (each for each in app.json("doctor", check=False) if each["name"] == "history")
-    assert (check["ok"], "damaged" in check["text"]) == (False, True)
     exported = app.run("export")
     assert [json.loads(line)["body"] for line in exported.stdout.splitlines()] == expected
     assert not lost or f"skipped {lost} notification" in exported.stderr
+    (check,) = (each for each in app.json("doctor", check=False) if each["name"] == "history")
+    assert (check["ok"], "damaged" in check["text"]) == (False, True)
 
     app.paths.history.with_suffix(".damaged").unlink(missing_ok=True)  # it needs no hint
     app.start()

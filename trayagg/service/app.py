@@ -144,6 +144,7 @@ class Service:
         )
 
     async def start(self) -> None:
+        self.history.follow_file()
         self._quiet.restore()
         self.desktop.configure(self._settings.current.holds)
         await self.desktop.start()

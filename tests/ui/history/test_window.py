@@ -1,5 +1,7 @@
 import csv
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 from PySide6.QtCore import QObject, Qt, QUrl, Slot
@@ -340,6 +342,17 @@ def test_exports_what_is_listed(window, tmp_path):
         assert [row["actor"] for row in csv.DictReader(file)] == ["Farah"]
     window.export.start(window.groups.query, tmp_path / "missing" / "x.csv")
     until(lambda: "cannot be written" in texts(window))
+
+
+def test_damage_is_exported_around_and_then_salvaged(rig, window, tmp_path):
+    with closing(sqlite3.connect(rig.app.paths.history, timeout=30)) as db, db:
+        db.execute("UPDATE notifications SET content = x'7b' WHERE id = 7")
+    window.export.start(window.groups.query, tmp_path / "all.jsonl")
+    until(lambda: "skipped 1 notification" in texts(window))
+    assert len((tmp_path / "all.jsonl").read_text().splitlines()) == 521
+    until(lambda: "521 notifications were salvaged, and 1 lost" in texts(window))
+    window.search.setText("noodle")
+    until(lambda: len(window.groups.rows.groups) == 1)
 
 
 def test_a_cancelled_export_leaves_the_old_file(window, tmp_path):

@@ -254,6 +254,14 @@ def test_keeping_less_history_asks_first(rig):
     becomes(rig, "privacy", {"keep_read": "365d", "mask_codes": False})
 
 
+def test_an_age_limit_for_unread_groups_is_off_until_it_is_confirmed(rig):
+    keep = rig.start().page("privacy").form.fields["keep_unread"].editor
+    assert keep.currentText() == "For ever"
+    pick(keep, "A year")
+    press(dialog(rig.windows.settings), "Delete them")
+    becomes(rig, "privacy", {"keep_unread": "365d"})
+
+
 def test_general_settings_and_start_at_login(rig):
     page = rig.start().page("general")
     pick(page.form.fields["learned_quiet"].editor, "Do nothing")
