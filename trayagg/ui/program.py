@@ -61,6 +61,7 @@ class Program(QObject):
         self.tray = Tray(link)
         self.tray.copy_wanted.connect(self._copy)
         link.show_wanted.connect(self.show)
+        link.toggle_wanted.connect(lambda: self.windows.history.toggle())
         link.group_wanted.connect(lambda group: self.windows.history.show_group(group))
         link.start_wanted.connect(self._start_again)
         link.quit_wanted.connect(self._quit)

@@ -180,7 +180,7 @@ def test_acts_on_several_groups(rig, window):
     keys("Ctrl+A")
     until(lambda: "8 groups selected" in texts(window))
     keys("Ctrl+C")
-    assert f"{GENERAL}: Ana: Cake at three" in QApplication.clipboard().text()
+    assert "#general: Ana: Cake at three" in QApplication.clipboard().text()
     press(window, "Mark read")
     until(lambda: not stored(rig, "--unread"))
 
@@ -374,7 +374,7 @@ def test_tab_walks_through_the_window_from_left_to_right(window):
         focused = QApplication.focusWidget()
         names.append((focused.accessibleName() or focused.text()).split()[0])
     assert " ".join(names) == (
-        "Pause Settings Menu Search Mark Groups Open Mark Snooze Mute Make Copy Delete"
+        "Pause Settings Menu Search Unread Mark Groups Open Mark Pin Snooze Mute Make Copy Delete"
         " Always Notifications Views"
     )
 

@@ -135,6 +135,11 @@ def rule_for_thread(item: Item) -> Rule:
             return Rule(app=app, kind=kind, text=title.strip() or None)
 
 
+def rule_for_sender(item: Item) -> Rule:
+    meaning = item.meaning
+    return Rule(app=meaning.app, actor=meaning.actor_id or meaning.actor)
+
+
 def can_mute(meaning: Meaning) -> bool:
     """What is surely urgent is silenced only by a rule that names its kind."""
     return meaning.kind not in URGENT or meaning.guessed
@@ -150,6 +155,13 @@ def muting_rule(item: Item, *, whole_app: bool = False, until: float | None = No
     note = _("Muted {name}").format(name=name)
     end = until and float(math.ceil(until))  # config.toml has whole seconds
     return dataclasses.replace(rule, action=RuleAction.MUTE, until=end, note=note)
+
+
+def muting_sender(item: Item, *, until: float | None = None) -> Rule:
+    meaning = item.meaning
+    note = _("Muted {name}").format(name=meaning.actor)
+    of_app = muting_rule(item, whole_app=True, until=until)
+    return dataclasses.replace(of_app, actor=rule_for_sender(item).actor, note=note)
 
 
 def with_rule_first(rules: Iterable[Rule], rule: Rule, now: float) -> tuple[Rule, ...]:

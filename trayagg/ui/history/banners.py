@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
+from trayagg.core.language import _
 from trayagg.core.model.text import cut
 from trayagg.core.policy.codes import Code
 from trayagg.ipc.protocol import GetStatus, PageName, Pause, ResumeDesktop, Status
@@ -49,35 +50,39 @@ class Banners(QWidget):
     def _banners(self, codes: list[Code]) -> list[Banner]:
         link, status = self._link, self._link.status
         if not status:
-            down = Banner("warning", link.down, "Start again", link.start_wanted.emit)
+            down = Banner("warning", link.down, _("Start again"), link.start_wanted.emit)
             return [down] if link.down else []
         troubles = list(status.troubles.values())[:_MOST_TROUBLES]
         banners = [Banner("warning", words.sentence(text)) for text in troubles]
         if status.mode == "watch":
             banners = [each for each in banners if not each.text.startswith(status.desktop)]
-            banners.append(Banner("warning", status.desktop, "Resume", self._resume_desktop))
+            banners.append(Banner("warning", status.desktop, _("Resume"), self._resume_desktop))
         if status.mode == "poll" and not self._preferences.settings.general.banners_silenced:
-            text = "trayagg only keeps the history until the system's own banners are off."
+            text = _("trayagg only keeps the history until the system's own banners are off.")
             banners.append(
-                Banner("info", text, "Set up…", partial(link.show_page, PageName.GENERAL))
+                Banner("info", text, _("Set up…"), partial(link.show_page, PageName.GENERAL))
             )
         if status.paused:
             allowed = () if status.silent else self._preferences.settings.pause.allow
             text = f"{words.holding(status, time.time())}. {words.passing(allowed)}"
-            banners.append(Banner("pause", text, "Resume", partial(link.ask, Pause(0))))
+            banners.append(Banner("pause", text, _("Resume"), partial(link.ask, Pause(0))))
         for code in codes:
-            text = f"{code.code} is the code from {cut(code.source, 60)}."
-            banners.append(Banner("code", text, "Copy code", partial(self._window.copy, code.code)))
+            text = _("{code} is the code from {app}.").format(
+                code=code.code, app=cut(code.source, 60)
+            )
+            banners.append(
+                Banner("code", text, _("Copy code"), partial(self._window.copy, code.code))
+            )
         return banners
 
     def _resume_desktop(self) -> None:
         def check(status: Status) -> None:
             if status.mode == "watch":
                 self._window.message_bar.say(
-                    "This desktop still does not let trayagg hold them back."
+                    _("This desktop still does not let trayagg hold them back.")
                 )
 
-        self._link.ask(ResumeDesktop(), lambda _: self._link.ask(GetStatus(), check))
+        self._link.ask(ResumeDesktop(), lambda _done: self._link.ask(GetStatus(), check))
 
 
 def _widget(banner: Banner) -> QWidget:

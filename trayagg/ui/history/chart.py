@@ -1,13 +1,13 @@
 """Bars of notifications, with their toasts beside them."""
 
-import datetime
 import math
 from collections.abc import Sequence
 
-from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtCore import QDate, QLocale, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
+from trayagg.core.language import _
 from trayagg.core.toasts.summaries import counted
 from trayagg.ui.style import theme
 from trayagg.ui.style.painting import paint_box, paint_line, width_of
@@ -28,13 +28,13 @@ def round_step(most: int) -> int:
 
 
 def amounts(total: Total) -> str:
-    _, notifications, toasts = total
+    notifications, toasts = total[1:]
     return f"{counted(notifications, 'notification')}, {counted(toasts, 'toast')}"
 
 
 def _told(total: Total) -> str:
-    day = datetime.date.fromisoformat(total[0])
-    return f"{day:%a} {day.day} {day:%b}: {amounts(total)}"
+    day = QLocale().toString(QDate.fromString(total[0], Qt.DateFormat.ISODate))
+    return _("{name}: {text}").format(name=day, text=amounts(total))
 
 
 class DayChart(QWidget):
@@ -44,7 +44,7 @@ class DayChart(QWidget):
         self._plot = QRect()
         self.setFixedHeight(190)
         self.setMouseTracking(True)
-        self.setAccessibleName("Notifications and toasts by day")
+        self.setAccessibleName(_("Notifications and toasts by day"))
 
     def set_days(self, days: Sequence[Total]) -> None:
         self.days = days
@@ -87,8 +87,8 @@ class DayChart(QWidget):
                 box = QRectF(left, plot.bottom() - height, bar, height)
                 paint_box(painter, box, color, min(bar / 4, 3))
             if (len(self.days) - 1 - number) % every == 0:
-                date = datetime.date.fromisoformat(day)
-                text = f"{date.day} {date:%b}"
+                # Translators: the order of the day (d) and the month's short name (MMM).
+                text = QLocale().toString(QDate.fromString(day, Qt.DateFormat.ISODate), _("d MMM"))
                 width = width_of(text, painter.font())
                 box = QRectF(
                     min(middle - width / 2, plot.right() - width), plot.bottom() + 4, width, 18

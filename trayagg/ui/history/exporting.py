@@ -7,8 +7,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QFrame, QProgressBar
 
+from trayagg.core.language import _, ngettext
 from trayagg.core.model.errors import TrayaggError
-from trayagg.core.toasts.summaries import counted
 from trayagg.history.export import write_file
 from trayagg.history.rows import Query, Record
 from trayagg.history.whole import checked
@@ -26,15 +26,15 @@ class Export(QFrame):
         self._window, self._worker = window, JobThread(self)
         self._cancelled, self._writing = threading.Event(), threading.Lock()
         self.progress = QProgressBar(textVisible=False)
-        self.progress.setAccessibleName("Progress of the export")
-        cancel = button("Cancel", self._cancelled.set)
-        parts = row(label("Exporting…"), self.progress, cancel, gap=12, margins=(18, 8, 12, 8))
+        self.progress.setAccessibleName(_("Progress of the export"))
+        cancel = button(_("Cancel"), self._cancelled.set)
+        parts = row(label(_("Exporting…")), self.progress, cancel, gap=12, margins=(18, 8, 12, 8))
         parts.setStretch(1, 4)
         with_role(self, "side").setLayout(parts)
         self.hide()
 
     def choose_file(self, query: Query) -> None:
-        title = "Export the history" if query == Query() else "Export what the list shows"
+        title = _("Export the history") if query == Query() else _("Export what the list shows")
         dialog = QFileDialog(self._window, title, str(Path.home()), ";;".join(_FORMATS))
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix("jsonl")
@@ -63,7 +63,11 @@ class Export(QFrame):
             count = 0
             for count in write_file(self._watched(history.records(query, oldest_first=True)), path):
                 self._worker.tell(self.progress.setValue, count)
-            done = f"Exported {counted(count, 'notification')} to {path.name}"
+            done = ngettext(
+                "Exported {count:,} notification to {file}",
+                "Exported {count:,} notifications to {file}",
+                count,
+            ).format(count=count, file=path.name)
             return f"{done}. {whole.warning}" if whole.warning else done
 
     def _watched(self, records: Iterable[Record]) -> Iterator[Record]:
@@ -73,7 +77,7 @@ class Export(QFrame):
 
     def _check_cancelled(self, _progress: float = 0) -> None:
         if self._cancelled.is_set():
-            raise TrayaggError("the export was cancelled, and no file was written")
+            raise TrayaggError(_("the export was cancelled, and no file was written"))
 
     def _end(self, text: str) -> None:
         self.hide()

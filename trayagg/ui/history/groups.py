@@ -13,15 +13,17 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
+from trayagg.core.language import _
 from trayagg.history.reader import History
 from trayagg.history.rows import Group, Query
 from trayagg.ui.client.link import Link
-from trayagg.ui.history.rows import GroupModel, GroupRange, RowPainter, merged
+from trayagg.ui.history.row_painter import RowPainter
+from trayagg.ui.history.rows import GroupModel, GroupRange, merged
 from trayagg.ui.style.pictures import picture_cache
 from trayagg.ui.widgets.while_shown import WhileShown
 
 _AHEAD = 14  # rows that are fetched beyond the view, on each side
-_MOST_PINNED = 50
+_MOST_HELD = 50
 _NOTHING = GroupRange([], 0, 0)
 _Answer = tuple[GroupRange, dict[int, Group | None]]
 
@@ -46,6 +48,7 @@ class GroupList(QTableView):
         self._new_query = True
         self._updating = False
         self._set_up()
+        self.set_compact(link.memory.compact)
         self.doubleClicked.connect(self.entered_on)
         self.verticalScrollBar().valueChanged.connect(self._fetch_if_needed)
         picture_cache().loaded.connect(self.viewport().update)
@@ -57,6 +60,18 @@ class GroupList(QTableView):
         ranges = (spans.at(number) for number in range(spans.count()))
         rows = {row for each in ranges for row in range(each.top(), each.bottom() + 1)}
         return [self.rows.groups[row] for row in sorted(rows)]
+
+    @property
+    def row_height(self) -> int:
+        return self._painter.row_height
+
+    def set_compact(self, compact: bool) -> None:
+        self._painter.compact = compact
+        self.verticalHeader().setDefaultSectionSize(self.row_height)
+        self.verticalScrollBar().setSingleStep(self.fontMetrics().height() + 6)
+        self._show(self.rows.groups)
+        self.scrollTo(self.currentIndex())
+        self._fetch_if_needed()
 
     def set_query(self, query: Query, select: int | None = None) -> None:
         """The rows stay until the new ones are there, so that typing does not flicker."""
@@ -70,12 +85,28 @@ class GroupList(QTableView):
         how = QItemSelectionModel.SelectionFlag.ClearAndSelect
         self.selectionModel().setCurrentIndex(self.rows.index(row), how)
 
+    def step(self, rows: int) -> None:
+        """From the selected row. Without one, to the first in view."""
+        if self.rows.groups and self.isVisible():
+            row = self.currentIndex().row() + rows if self.selected else self.rowAt(0)
+            self.select(min(max(row, 0), len(self.rows.groups) - 1))
+
+    def go_on(self) -> None:
+        """To the next unread row below the selection, or else the next. After the last, to none."""
+        groups = self.rows.groups
+        below = range((self.rows.row_of(self.selected[-1].id) or 0) + 1, len(groups))
+        if below:
+            self.select(next((row for row in below if not groups[row].read_at), below[0]))
+        else:
+            self.clearSelection()
+
     def hide_groups(self, ids: Collection[int]) -> None:
         """The selection moves on to the next one. The user did not pick it, so it is not read."""
         row = next((n for n, each in enumerate(self.rows.groups) if each.id in ids), 0)
+        was_selected = any(each.id in ids for each in self.selected)
         self._hidden.update(ids)
         self._show(merged(self.rows.groups, _NOTHING, {}, self._hidden))
-        if self.rows.groups:
+        if self.rows.groups and was_selected:
             self._updating = True
             self.select(min(row, len(self.rows.groups) - 1))
             self._updating = False
@@ -101,7 +132,7 @@ class GroupList(QTableView):
         elif event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End) and self.rows.groups:
             self.select(0 if event.key() == Qt.Key.Key_Home else len(self.rows.groups) - 1)
         elif event.key() == Qt.Key.Key_Down and self.rows.groups and not self.selected:
-            self.select(max(self.rowAt(0), 0))
+            self.step(1)
         else:
             super().keyPressEvent(event)
 
@@ -113,7 +144,7 @@ class GroupList(QTableView):
         self._fetch_if_needed()
 
     def _set_up(self) -> None:
-        self.setAccessibleName("Groups of notifications")
+        self.setAccessibleName(_("Groups of notifications"))
         self.setModel(self.rows)
         self.setItemDelegate(self._painter)
         self.setShowGrid(False)
@@ -122,10 +153,9 @@ class GroupList(QTableView):
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.verticalScrollBar().setSingleStep(self._painter.row_height // 3)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.horizontalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self._painter.row_height)
+        self.verticalHeader().setMinimumSectionSize(1)
         self.verticalHeader().hide()
 
     @property
@@ -154,12 +184,12 @@ class GroupList(QTableView):
             before = min(self.rows.groups[above].newest.id if above >= 0 else before, self._head)
         spare = _AHEAD // 2 + 1 if self._new_query else 3 * _AHEAD  # a search answers sooner
         query = replace(self.query, limit=len(view) + spare + len(self._hidden))
-        pinned = [] if self._new_query else [each.id for each in self.selected[:_MOST_PINNED]]
-        pinned += [self._wanted] if self._wanted else []
-        self.lookup.ask(partial(_read_page, query, before, pinned), self._fetched)
+        held = [] if self._new_query else [each.id for each in self.selected[:_MOST_HELD]]
+        held += [self._wanted] if self._wanted else []
+        self.lookup.ask(partial(_read_page, query, before, held), self._fetched)
 
     def _fetched(self, answer: _Answer) -> None:
-        page, pinned = answer
+        page, held = answer
         loaded, self._page = self.rows.groups, page
         if page.ceiling == math.inf:
             if page.floor >= self._head:  # so much is new that a gap would lie below it
@@ -171,10 +201,10 @@ class GroupList(QTableView):
             self.selectionModel().clear()
             self.verticalScrollBar().setValue(0)
         # One that was selected while the page was on its way stays too.
-        late = {each.id: each for each in self.selected if each.id not in pinned}
+        late = {each.id: each for each in self.selected if each.id not in held}
         for each in page.groups:
             late.pop(each.id, None)
-        self._show(merged(loaded, page, late | pinned, self._hidden))
+        self._show(merged(loaded, page, late | held, self._hidden))
         wanted, self._wanted = self._wanted, None
         if wanted and (row := self.rows.row_of(wanted)) is not None:
             self.select(row)
@@ -208,7 +238,7 @@ class GroupList(QTableView):
         self.updated.emit()
 
 
-def _read_page(query: Query, before: float, pinned: list[int], history: History) -> _Answer:
-    groups = list(history.groups(query, before=None if before == math.inf else int(before)))
+def _read_page(query: Query, before: float, held: list[int], history: History) -> _Answer:
+    groups = history.rows(query, before=None if before == math.inf else int(before))
     floor = groups[-1].newest.id if len(groups) == query.limit else 0
-    return GroupRange(groups, floor, before), {each: history.group(each) for each in pinned}
+    return GroupRange(groups, floor, before), {each: history.row(each, query) for each in held}

@@ -8,7 +8,7 @@ from functools import partial
 import msgspec
 from PySide6.QtWidgets import QBoxLayout, QComboBox, QLabel, QWidget
 
-from trayagg.core.language import N_, _
+from trayagg.core.language import N_, _, ngettext
 from trayagg.core.policy.habits import Habit
 from trayagg.core.settings.tables import Rule, RuleAction
 from trayagg.history.reader import History
@@ -39,23 +39,28 @@ class Insights(QWidget):
         self._lookup = window.link.lookup(self)
         self._listed: dict[QBoxLayout, object] = {}
         self.span = QComboBox()
-        self.span.setAccessibleName("Period")
-        self.span.addItems([f"Last {days} days" for days in _SPANS])
+        self.span.setAccessibleName(_("Period"))
+        self.span.addItems(
+            [
+                ngettext("Last {count} day", "Last {count} days", days).format(count=days)
+                for days in _SPANS
+            ]
+        )
         self.span.currentIndexChanged.connect(self._fetch)
-        self.figures = [label("", "", 1.9, bold=True) for _ in range(3)]
-        names = "notifications", "toasts", "notifications for each toast"
+        self.figures = [label("", "", 1.9, bold=True) for _figure in range(3)]
+        names = _("notifications"), _("toasts"), _("notifications for each toast")
         tiles = row(*map(_tile, self.figures, names), gap=12)
         self.chart = DayChart()
         self._apps, self._offers, self._quieted = column(), column(), column()
-        legend = row(STRETCH, *_key(1, 0, "Notifications"), 8, *_key(0, 1, "Toasts"), gap=6)
+        legend = row(STRETCH, *_key(1, 0, _("Notifications")), 8, *_key(0, 1, _("Toasts")), gap=6)
         content = column(
-            row(label("Insights", "", 1.6, bold=True), self.span),
+            row(label(_("Insights"), "", 1.6, bold=True), self.span),
             self._offers,
             tiles,
             frame(column(legend, self.chart, margins=(16, 12, 16, 10)), "card"),
-            caption("Noisiest apps"),
+            caption(_("Noisiest apps")),
             self._apps,
-            caption("Quieted"),
+            caption(_("Quieted")),
             self._quieted,
             STRETCH,
             gap=12,
@@ -91,7 +96,7 @@ class Insights(QWidget):
         noisiest = sorted(by_app, key=lambda total: -total[1])[:_NOISIEST]
         if self._differs(self._apps, noisiest):
             rows = [_app_row(known[total[0]], total, noisiest[0][1]) for total in noisiest]
-            refill(self._apps, card(*rows or [_note("No notifications in this time.")]))
+            refill(self._apps, card(*rows or [_note(_("No notifications in this time."))]))
         if self._differs(self._offers, offers):
             refill(self._offers, *map(self._offer, offers))
 
@@ -102,7 +107,7 @@ class Insights(QWidget):
         )
         quieted = [rule for rule in rules if rule.note and rule.action in _QUIETED][:_MOST_QUIETED]
         if self._differs(self._quieted, quieted):
-            nothing = (
+            nothing = _(
                 "What you mute is listed here. When you keep dismissing the same toasts,"
                 " trayagg offers to move them to the digest."
             )
@@ -115,12 +120,12 @@ class Insights(QWidget):
     def _offer(self, habit: Habit) -> QWidget:
         def answer(accepted: bool) -> None:
             told = msgspec.to_builtins(habit)
-            self._link.ask(AnswerOffer(told, accepted), lambda _: self._fetch())
+            self._link.ask(AnswerOffer(told, accepted), lambda _done: self._fetch())
 
-        question = label(f"Move {habit.name} to the digest?", bold=True)
+        question = label(_("Move {name} to the digest?").format(name=habit.name), bold=True)
         text = column(question, label(habit.evidence, "muted"), gap=2)
-        keep = button("Keep it", partial(answer, False))
-        move = button("Move it", partial(answer, True), "primary")
+        keep = button(_("Keep it"), partial(answer, False))
+        move = button(_("Move it"), partial(answer, True), "primary")
         return frame(row(Glyph("quiet", 22, "link"), text, keep, move, gap=10, margins=12), "note")
 
     def _quieted_row(self, rule: Rule) -> QWidget:
@@ -129,8 +134,8 @@ class Insights(QWidget):
             label(_(_QUIETED[rule.action or RuleAction.SILENT]), "muted", 0.9),
             gap=2,
         )
-        undo = button("Undo", partial(self._preferences.remove_rule, rule))
-        undo.setAccessibleName(f"Undo: {rule.note}")
+        undo = button(_("Undo"), partial(self._preferences.remove_rule, rule))
+        undo.setAccessibleName(_("Undo: {rule}").format(rule=rule.note))
         return frame(row(text, undo, gap=12, margins=(16, 10, 12, 10)))
 
 

@@ -16,8 +16,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QTextBrowser
 
+from trayagg.core.language import N_, _
 from trayagg.core.model.effects import State
-from trayagg.core.model.notification import REACTIONS, WRITTEN, Item
+from trayagg.core.model.notification import REACTIONS, WRITTEN, Item, Kind
 from trayagg.core.model.text import cut, fold, isolate, safe_link
 from trayagg.core.toasts.outcomes import cause_words, state_words
 from trayagg.history.rows import Record
@@ -29,22 +30,26 @@ _SHORT = 600  # characters of an earlier notification that show before "Read on"
 _LINK = re.compile(r"(?:https?://|mailto:)[^\s<>\"]*[^\s<>\".,;:!?)\]'…]", re.IGNORECASE)
 _MOST_MARKS = 50
 _OUTCOMES = {
-    State.WAITING: "Waiting for its toast",
-    State.SHOWN: "Shown in its own toast",
-    State.COMBINED: "Shown in a combined toast",
-    State.SILENT: "Not shown",
-    State.DUPLICATE: "Not shown: it came twice",
+    State.WAITING: N_("Waiting for its toast"),
+    State.SHOWN: N_("Shown in its own toast"),
+    State.COMBINED: N_("Shown in a combined toast"),
+    State.SILENT: N_("Not shown"),
+    State.DUPLICATE: N_("Not shown: it came twice"),
 }
 
 
 def why(record: Record) -> str:
-    outcome = _OUTCOMES.get(record.state, state_words(record.state).capitalize())
+    known, plain = _OUTCOMES.get(record.state), state_words(record.state)
+    outcome = _(known) if known else plain[:1].upper() + plain[1:]
     return " · ".join(filter(None, (outcome, cause_words(record.cause))))
 
 
 def parts_of(item: Item) -> tuple[str, str]:
     """A notification's heading and its text, without saying the sender's name twice."""
     meaning, notification = item.meaning, item.notification
+    if meaning.kind is Kind.MAIL and meaning.place:
+        lines = [meaning.text] if meaning.place in meaning.text else [meaning.place, meaning.text]
+        return meaning.actor or notification.summary, "\n".join(filter(None, lines))
     if meaning.actor and meaning.text and meaning.kind in WRITTEN:
         return meaning.actor, meaning.text
     return notification.summary or meaning.app_name, notification.body
@@ -64,7 +69,7 @@ class Transcript(QTextBrowser):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName("Notifications of the group")
+        self.setAccessibleName(_("Notifications of the group"))
         self.setOpenLinks(False)
         self.setTabChangesFocus(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -74,16 +79,16 @@ class Transcript(QTextBrowser):
         self._whole: set[int] = set()
         self._from_end = 0
         bar = self.verticalScrollBar()
-        bar.rangeChanged.connect(lambda _, end: bar.setValue(end - self._from_end))
+        bar.rangeChanged.connect(lambda _start, end: bar.setValue(end - self._from_end))
         bar.actionTriggered.connect(self._scrolled)
         picture_cache().loaded.connect(self.viewport().update)
 
-    def set_records(self, records: Sequence[Record], more: str, search: str) -> None:
-        """Oldest first. `more` is the link to those that are left out."""
+    def set_records(self, records: Sequence[Record], more: str, search: str, lead: int = 0) -> None:
+        """Oldest first. `more` is the link to those that are left out. `lead` starts in view."""
         earlier, bar = self._content[0], self.verticalScrollBar()
         if (records, more, search) == self._content:
             return
-        same = bool(earlier and records) and earlier[0].group == records[0].group
+        same = not {each.group for each in earlier}.isdisjoint(each.group for each in records)
         if same and self.textCursor().hasSelection() and records[0] == earlier[0]:
             return  # news can wait until the user has copied what they selected
         self._content, position = (records, more, search), bar.value()
@@ -92,6 +97,11 @@ class Transcript(QTextBrowser):
         self._write()
         if (grew and self._from_end) or (len(records) == 1 and not same):
             bar.setValue(position if same else 0)
+            self._scrolled()
+        elif not same and lead in (ids := [each.item.id for each in records]):
+            block = self.document().findBlockByNumber(self._faces[ids.index(lead)][0])
+            top = self.document().documentLayout().blockBoundingRect(block).top()
+            bar.setValue(min(bar.value(), int(top) - _MARGIN))
             self._scrolled()
 
     def changeEvent(self, event: QEvent) -> None:
@@ -127,7 +137,7 @@ class Transcript(QTextBrowser):
             self.more_wanted.emit()
 
     def _write(self) -> None:
-        records, more, _ = self._content
+        records, more, _search = self._content
         document = self.document()
         cursor, self._faces = QTextCursor(document), []
         cursor.beginEditBlock()
@@ -156,13 +166,15 @@ class Transcript(QTextBrowser):
         self._faces.append((cursor.blockNumber(), face_of(item), bool(text)))
         self._write_text(cursor, isolate(heading), _style(colors.text, bold=True))
         cursor.insertText(f"   {words.moment(item.at, time.time())}", _style(colors.muted, 0.88))
+        if item.meaning.for_me:
+            cursor.insertText("   " + _("For me"), _style(colors.link, 0.88, bold=True))
         if not text:
             return
         whole = newest or item.id in self._whole or len(text) <= _SHORT
         _start_block(cursor, 2)
         self._write_text(cursor, text if whole else cut(text, _SHORT), _style(colors.text))
         if not whole:
-            cursor.insertText(" Read on", _link(f"whole:{item.id}"))
+            cursor.insertText(" " + _("Read on"), _link(f"whole:{item.id}"))
 
     def _write_text(self, cursor: QTextCursor, text: str, style: QTextCharFormat) -> None:
         start, search = cursor.position(), self._content[2]

@@ -9,11 +9,12 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QIcon
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
-from trayagg.core.language import _
+from trayagg.core.language import _, ngettext
 from trayagg.core.model.notification import DEFAULT_ACTION
 from trayagg.core.model.text import cut
 from trayagg.core.model.toast import Closed, Toast
 from trayagg.core.policy.codes import Code
+from trayagg.history.folding import fold_of
 from trayagg.history.reader import History
 from trayagg.history.rows import Group
 from trayagg.ipc import protocol
@@ -21,6 +22,7 @@ from trayagg.ipc.protocol import PageName
 from trayagg.system.paths import ICON
 from trayagg.ui.client.background import ignore
 from trayagg.ui.client.link import Link
+from trayagg.ui.history.captions import title_of, who_of
 from trayagg.ui.style import words
 from trayagg.ui.tray.badge import MOST_COUNTED, Look, tray_icon
 from trayagg.ui.widgets.menus import add_entry, add_pauses, add_skipping, literal
@@ -29,6 +31,7 @@ _GROUPS, _CODES = 5, 3
 _MOST_READ = 4 * _GROUPS  # since snoozed ones are left out
 _ENTRY_LENGTH = 56
 _GATHER_MS = 300  # each change costs the panel several calls
+_UNDO_MS = 60_000
 _WATCHER = "org.kde.StatusNotifierWatcher"
 
 
@@ -44,8 +47,11 @@ def _unread(history: History) -> _Unread:
 
     mine = awake(for_me=True)
     ids = {group.id for group in mine}
-    others = [group for group in awake(for_me=False) if group.id not in ids]
-    return _Unread(mine[:_GROUPS], others[: max(_GROUPS - len(mine), 0)])
+    others: dict[int, Group] = {}  # a sender's mails take one entry
+    for group in awake(for_me=False):
+        if group.id not in ids:
+            others.setdefault(fold_of(group.newest) or group.id, group)
+    return _Unread(mine[:_GROUPS], list(others.values())[: max(_GROUPS - len(mine), 0)])
 
 
 class Tray(QObject):
@@ -62,10 +68,14 @@ class Tray(QObject):
         self._drawn: object = None
         self._listed: object = None
         self.menu = QMenu()
-        self._pauses = QMenu("Pause", self.menu)
+        self._pauses = QMenu(_("Pause"), self.menu)
         add_pauses(self._pauses, link)
         self._soon = QTimer(self, singleShot=True, interval=_GATHER_MS)
         self._soon.timeout.connect(lambda: self._lookup.when_free(self._look_up))
+        self._just_clicked = QTimer(self, singleShot=True)
+        self._read_at: float | None = None  # of Mark all read, while it can be undone
+        self._undo_ends = QTimer(self, singleShot=True, interval=_UNDO_MS)
+        self._undo_ends.timeout.connect(partial(self._offer_undo, None))
         self._lookup.failed.connect(self._update)
         for news in (link.status_changed, link.history_changed, link.looked):
             news.connect(self._changed)
@@ -89,17 +99,26 @@ class Tray(QObject):
     @property
     def words(self) -> str:
         if not (status := self._link.status):
-            return "Stopped" if self._link.down else "Starting"
-        new = f"{self._new} new" if self._new <= MOST_COUNTED else f"over {MOST_COUNTED} new"
-        parts = (
-            status.troubles and "Needs your attention",
-            words.holding(status, time.time()),
-            self._new and new,
-            status.unmuted > self._new and f"{status.unmuted:,} unread",
-            status.waiting and f"{status.waiting:,} waiting",
-            status.snoozed and f"{status.snoozed:,} snoozed",
+            return _("Stopped") if self._link.down else _("Starting")
+        new, unread = min(self._new, MOST_COUNTED), status.unmuted
+        parts = [_("Needs your attention")] if status.troubles else []
+        parts.append(words.holding(status, time.time()))
+        if self._new > MOST_COUNTED:
+            new_words = ngettext("over {count:,} new", "over {count:,} new", new)
+        else:
+            new_words = ngettext("{count:,} new", "{count:,} new", new)
+        waiting, snoozed = status.waiting, status.snoozed
+        counts = (
+            (new_words, new),
+            (
+                ngettext("{count:,} unread", "{count:,} unread", unread),
+                unread > self._new and unread,
+            ),
+            (ngettext("{count:,} waiting", "{count:,} waiting", waiting), waiting),
+            (ngettext("{count:,} snoozed", "{count:,} snoozed", snoozed), snoozed),
         )
-        return " · ".join(str(part) for part in parts if part) or "Nothing new"
+        parts += [text.format(count=count) for text, count in counts if count]
+        return " · ".join(filter(None, parts)) or _("Nothing new")
 
     def _make_icon(self) -> None:
         self.icon = QSystemTrayIcon(self)
@@ -130,7 +149,9 @@ class Tray(QObject):
     def _activated(self, reason: QSystemTrayIcon.ActivationReason) -> None:
         # On macOS each click opens the menu. GNOME's extension passes on only a double click.
         if reason in (reason.Trigger, reason.DoubleClick) and sys.platform != "darwin":
-            self._link.show_page(PageName.HISTORY)
+            if not self._just_clicked.isActive():  # or a double click would close it again
+                self._link.toggle_wanted.emit()
+            self._just_clicked.start(QGuiApplication.styleHints().mouseDoubleClickInterval())
 
     def _changed(self) -> None:
         if not self._soon.isActive():
@@ -172,12 +193,12 @@ class Tray(QObject):
         menu.clear()
         add_entry(menu, self.words)
         if link.down:
-            add_entry(menu, "Start again", link.start_wanted.emit)
+            add_entry(menu, _("Start again"), link.start_wanted.emit)
         for trouble in status.troubles.values() if status else ():
             add_entry(menu, self._label(f"⚠ {trouble}"), history)
         menu.addSeparator()
         for code in self._codes:
-            text = self._label(f"Copy {code.code} from {code.source}")
+            text = self._label(_("Copy {code} from {app}").format(code=code.code, app=code.source))
             add_entry(menu, text, partial(self.copy_wanted.emit, code.code))
         if self._groups.for_me:
             add_entry(menu, _("For you"))
@@ -185,26 +206,41 @@ class Tray(QObject):
             menu.addSeparator()
         self._add_groups(self._groups.others)
         if any(self._groups) and status:
-            add_entry(menu, "Mark all read", partial(link.ask, protocol.MarkAllRead()))
+            add_entry(menu, _("Mark all read"), self._read_all)
+        if self._read_at:
+            add_entry(menu, _("Undo marking all read"), partial(self._undo_read, self._read_at))
         menu.addSeparator()
         if status:
             flush = partial(link.ask, protocol.Flush()) if status.waiting else None
-            add_entry(menu, "Show waiting now", flush)
+            add_entry(menu, _("Show waiting now"), flush)
             if status.paused:
-                add_entry(menu, "Resume", partial(link.ask, protocol.Pause(0)))
+                add_entry(menu, _("Resume"), partial(link.ask, protocol.Pause(0)))
             menu.addMenu(self._pauses)
             add_skipping(menu, link)
             if status.mode == "watch":
-                add_entry(menu, "Resume combining", partial(link.ask, protocol.ResumeDesktop()))
+                add_entry(menu, _("Resume combining"), partial(link.ask, protocol.ResumeDesktop()))
             menu.addSeparator()
-        add_entry(menu, "History", history)
-        add_entry(menu, "Settings", partial(link.show_page, PageName.SETTINGS))
-        add_entry(menu, "Quit", link.quit_wanted.emit)
+        add_entry(menu, _("History"), history)
+        add_entry(menu, _("Settings"), partial(link.show_page, PageName.SETTINGS))
+        add_entry(menu, _("Quit"), link.quit_wanted.emit)
+
+    def _read_all(self) -> None:
+        self._link.ask(protocol.ReadWithUndo(), self._offer_undo)
+
+    def _undo_read(self, at: float) -> None:
+        self._link.ask(protocol.UndoRead(at), self._offer_undo)
+
+    def _offer_undo(self, at: float | None) -> None:
+        self._read_at = at
+        if at:
+            self._undo_ends.start()
+        self._fill_menu()
 
     def _add_groups(self, groups: list[Group]) -> None:
         for group in groups:
-            app = group.newest.meaning.app_name
-            text = self._label(group.summary if app == group.summary else f"{app}: {group.summary}")
+            app, title = group.newest.meaning.app_name, title_of(group)
+            named = title if app == title else _("{name}: {text}").format(name=app, text=title)
+            text = self._label(" · ".join(filter(None, (named, who_of(group)))))
             add_entry(self.menu, text, partial(self._link.group_wanted.emit, group.id))
 
     def _label(self, text: str) -> str:

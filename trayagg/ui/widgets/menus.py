@@ -22,6 +22,19 @@ def add_entry(menu: QMenu, text: str, act: Callable[[], object] | None = None) -
     return entry
 
 
+def add_any_time(menu: QMenu, verb: str, act: Callable[[float], object]) -> None:
+    """`act` gets the seconds from now."""
+
+    def ask() -> None:
+        from trayagg.ui.widgets.until import UntilDialog  # the tray starts without any dialog
+
+        dialog = UntilDialog(menu, verb, act)
+        dialog.show()
+        dialog.activateWindow()
+
+    add_entry(menu, _("Choose a time…"), ask)
+
+
 def add_pauses(menu: QMenu, link: Link) -> None:
     _add_spans(menu, link, silent=False)
     menu.addSeparator()
@@ -39,6 +52,7 @@ def _add_spans(menu: QMenu, link: Link, *, silent: bool) -> None:
     add_entry(menu, _("For 1 hour"), lambda: pause(HOUR))
     add_entry(menu, _("Until tomorrow"), lambda: pause(words.until_morning(time.time())))
     add_entry(menu, _("Until I resume"), lambda: pause(None))
+    add_any_time(menu, _("Pause"), pause)
 
 
 def add_skipping(menu: QMenu, link: Link) -> QAction | None:

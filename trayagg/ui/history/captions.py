@@ -1,0 +1,56 @@
+"""What a row says of its group: where, who, and what matters most."""
+
+from trayagg.core.language import _, listed, ngettext
+from trayagg.core.model.notification import REACTIONS, Kind
+from trayagg.core.model.text import isolate
+from trayagg.core.toasts import summaries
+from trayagg.history.rows import Group
+from trayagg.ui.style import words
+
+
+def title_of(group: Group) -> str:
+    """The place or the subject. Where there is none, the person or the sender's own title."""
+    meaning = group.newest.meaning
+    if group.folded:
+        return meaning.actor or meaning.app_name
+    if meaning.kind in REACTIONS:
+        return group.summary
+    if meaning.thread and (name := meaning.place or _names(group)):
+        return name
+    return group.newest.notification.summary or meaning.app_name
+
+
+def who_of(group: Group) -> str:
+    """Empty where the title has said it."""
+    if group.folded:
+        mails = ngettext("{count:,} mail", "{count:,} mails", group.count)
+        return mails.format(count=group.count)
+    meaning = group.newest.meaning
+    has_place = meaning.thread and meaning.place and meaning.kind not in REACTIONS
+    return _names(group) if has_place else ""
+
+
+def line_of(group: Group, *, named: bool = False) -> str:
+    """Its most important line. That names its writer if there are several, or if asked to."""
+    lead, meaning = group.lead, group.lead.meaning
+    if group.folded:
+        return meaning.place or summaries.line(lead, named=False)
+    if meaning.kind is Kind.MAIL and meaning.text == meaning.place:  # it has only a subject
+        return who_of(group) if named else ""
+    return summaries.line(lead, named=group.people > 1 or (named and bool(who_of(group))))
+
+
+def state_of(group: Group, now: float) -> str:
+    if group.snoozed_until:
+        return _("Snoozed until {moment}").format(moment=words.moment(group.snoozed_until, now))
+    return _("Waiting") if group.waiting else ""
+
+
+def _names(group: Group) -> str:
+    names = list(group.names if group.people <= len(group.names) else group.names[:-1])
+    if len(names) == 1 == group.people:
+        return names[0]
+    names = [isolate(name) for name in names]
+    if others := group.people - len(names):
+        names.append(ngettext("{count} other", "{count} others", others).format(count=others))
+    return listed(names)
