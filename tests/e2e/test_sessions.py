@@ -48,7 +48,9 @@ def test_what_waits_at_logout_comes_at_the_next_login(tmp_path, kind, tray, how)
     with Desktop(kind) as desktop, App(desktop.env | home) as app:
         start(app, tray)
         send_three(desktop)
+        toasts = desktop.recorder().toasts
         log_out(desktop, app, how)
+        assert not any("two" in toast.body for toast in toasts)
         assert outcomes(app) == dict.fromkeys(THREE, "waiting")
         assert "two" not in app.output()
     with Desktop(kind) as desktop, App(desktop.env | home) as app:
@@ -135,7 +137,7 @@ def test_a_second_session_on_one_home_is_told_and_keeps_its_native_notifications
         wait_for(lambda: other.popup_count() == 1)
         assert other.owner_pid() == daemon
         send_three(desktop)
-        assert sorted(outcomes(second)) == THREE
+        wait_for(lambda: sorted(outcomes(second)) == THREE)
 
         app.run("quit")
         start(second)

@@ -52,7 +52,12 @@ class FakeClock:
         libraries = Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1")
         library = next(libraries, None) or pytest.skip("libfaketime is not installed")
         self._file, self._env = app.root / "clock", app.env
+        # libfaketime 0.9.10 fails the call that `time.sleep` makes, unless it fakes every clock.
+        (app.root / "sitecustomize.py").write_text(
+            "import select, time\ntime.sleep = lambda s: select.select([], [], [], s)\n"
+        )
         self._env |= {
+            "PYTHONPATH": str(app.root),
             "LD_PRELOAD": str(library),
             "FAKETIME_TIMESTAMP_FILE": str(self._file),
             "FAKETIME_NO_CACHE": "1",

@@ -19,6 +19,7 @@ from trayagg.history.reader import History
 from trayagg.history.rows import Group, Query, Record, View, totals
 from trayagg.history.spare import Spare
 from trayagg.ipc import client
+from trayagg.ipc.lock import in_other_session
 from trayagg.ipc.protocol import GetStatus
 from trayagg.system.paths import Paths
 
@@ -48,6 +49,8 @@ def _catch_up(paths: Paths) -> bool:
     except client.OtherVersion:
         pass  # it files them by itself in a moment, and its format must stay as it is
     except client.NotRunning:
+        if in_other_session(paths):
+            return True  # its service files them in a moment, and is the only writer
         try:
             whole.file_leftovers(paths.history)
         except (sqlite3.Error, OSError):

@@ -110,8 +110,9 @@ class Intake:
             item = self._as_it_came(notification)
             with suppress(Exception):
                 item = self._pictures.for_toast(replace(item, notification=notification))
-            if toast:
-                self._pass_through(item, sender)
+            if toast:  # unread, it may hold anything, so it is not printed to a file
+                unread = replace(item.meaning, private=True)
+                self._pass_through(replace(item, meaning=unread), sender)
             return Verdict(self._storable_after_error(item), State.SHOWN, Cause(Reason.FAULT))
 
     def _understand(self, notification: Notification, sent: Sent | None) -> Item:

@@ -68,9 +68,11 @@ class Recovery:
         if lost := [item for item, _until in self._missing() or ()]:
             for item in lost[-_MOST_SHOWN_AFTER_FAULT:]:
                 (shown,) = concealed([item.without_actions()], lambda it: it.meaning.hidden)
-                self._own.draw(shown.notification)
+                self._own.draw(shown.notification, recorded=[item.id])
             ids = [item.id for item in lost]
-            self._history.write(lambda it: it.move(ids, State.SHOWN, Cause(Reason.FAULT), None))
+            rest, drawn = ids[:-_MOST_SHOWN_AFTER_FAULT], ids[-_MOST_SHOWN_AFTER_FAULT:]
+            self._history.write(lambda it: it.move(rest, State.SILENT, Cause(Reason.FAULT), None))
+            self._history.write(lambda it: it.move(drawn, State.SHOWN, Cause(Reason.FAULT), None))
             self._senders.gone(ids, Closed.EXPIRED)
 
     def _missing(self) -> list[tuple[Item, float | None]] | None:

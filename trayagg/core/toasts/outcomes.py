@@ -32,7 +32,7 @@ _REASONS = {
     Reason.FOCUSED: N_("its app got the focus"),
     Reason.FAULT: N_("after an error in trayagg"),
     Reason.NO_HISTORY: N_("the history was not available"),
-    Reason.NOT_DRAWN: N_("its toast was taken back before it was drawn"),
+    Reason.NOT_DRAWN: N_("its toast was not drawn"),
     Reason.SNOOZED: N_("snoozed"),
 }
 _HOLDS = {

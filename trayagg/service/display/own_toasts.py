@@ -1,6 +1,6 @@
 """Toasts in which trayagg speaks for itself."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -38,9 +38,11 @@ class OwnToasts:
         content = Notification(OWN_NAME, OWN_ICON, summary, body, actions=actions)
         remember(self._buttons, self.draw(content, silent=True), drawn, _MOST)
 
-    def draw(self, content: Notification, *, silent: bool = False) -> int:
+    def draw(
+        self, content: Notification, *, silent: bool = False, recorded: Sequence[int] = ()
+    ) -> int:
         toast = Toast(self._engine.new_toast_id(), content, silent=silent)
-        self._presenter.draw(toast)
+        self._presenter.draw(toast, recorded=recorded)
         return toast.id
 
     def warn(self, text: str) -> None:

@@ -4,7 +4,7 @@ import asyncio
 import gc
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import assert_never
 
 from msgspec.structs import replace
@@ -15,6 +15,7 @@ from trayagg.core.model.notification import Item, Notification
 from trayagg.core.model.toast import Toast
 from trayagg.core.policy.privacy import NOT_KEPT
 from trayagg.core.toasts.compose import OWN_ICON, compose
+from trayagg.core.toasts.concealing import concealed
 from trayagg.desktops.base import Desktop, Undrawn
 from trayagg.service.live_senders import LiveSenders
 from trayagg.service.programs.sounds import RuleSounds
@@ -65,10 +66,11 @@ class Presenter:
         if effects:
             self._changed()
 
-    def draw(self, toast: Toast, effect: Show | None = None) -> None:
+    def draw(self, toast: Toast, effect: Show | None = None, recorded: Sequence[int] = ()) -> None:
+        """`recorded` were stored as shown beforehand, which is undone if they are not."""
         if toast.content.app_icon == OWN_ICON:
             toast = replace(toast, content=replace(toast.content, app_icon=str(ICON)))
-        task = self._loop.create_task(self._show(toast, effect))
+        task = self._loop.create_task(self._show(toast, effect, recorded))
         self._showing.add(task)
         task.add_done_callback(self._showing.discard)
 
@@ -101,7 +103,10 @@ class Presenter:
     def _apply(self, effect: Effect) -> None:
         match effect:
             case Show():
-                self.draw(self._with_printable(effect), effect)
+                visible = self._engine.toast(effect.toast.id)
+                passes_through = effect.interrupts and not effect.items
+                ids = list(visible.ids) if visible and passes_through else ()
+                self.draw(self._with_printable(effect), effect, ids)
             case Hide(toast_id):
                 self.hide(toast_id)
             case Moved(ids, state, cause, until):
@@ -114,7 +119,8 @@ class Presenter:
                 assert_never(unknown)
 
     def _is_stored_whole(self, item: Item) -> bool:
-        return self._engine.storable(item) == item
+        stored = self._engine.storable(item)
+        return stored is not None and stored.notification == item.notification
 
     def _with_printable(self, show: Show) -> Toast:
         """A file or a pipe gets no more than the history does."""
@@ -127,11 +133,14 @@ class Presenter:
             return toast
         printable = Notification(toast.content.app_name, summary=NOT_KEPT)
         if stored := list(filter(None, map(self._engine.storable, items))):
+            stored = concealed(stored, lambda item: item.meaning.hidden)
             printable = compose(toast.id, stored, time.time(), self._engine.traits).content
         return replace(toast, printable=printable)
 
-    async def _show(self, toast: Toast, effect: Show | None) -> None:
+    async def _show(self, toast: Toast, effect: Show | None, recorded: Sequence[int]) -> None:
         undrawn = await (await self._desktop).show(toast)
+        if undrawn and recorded:
+            self._history.write(lambda store: store.move(recorded, *_outcome(undrawn), None))
         if effect and effect.sound and undrawn in (None, Undrawn.PRINTED):
             self._sounds.play(effect.sound)
         # Only now, so that a toast that a crash or a logout cut off comes again at the next start.
@@ -139,11 +148,8 @@ class Presenter:
             self._record(effect, undrawn)
 
     def _record(self, show: Show, undrawn: Undrawn | None) -> None:
-        state, cause, now = show.state, None, time.time()
-        if undrawn is Undrawn.PRINTED:
-            state = State.PRINTED
-        elif undrawn is Undrawn.HIDDEN:
-            state, cause = State.SILENT, Cause(Reason.NOT_DRAWN)
+        state, cause = _outcome(undrawn) if undrawn else (show.state, None)
+        now = time.time()
         # A snooze or a rule may have taken some of them back in the meantime.
         if ids := [item.id for item in show.items if not self._engine.is_pending(item.id)]:
             self._history.write(lambda store: store.move(ids, state, cause, None))
@@ -159,3 +165,9 @@ class Presenter:
         self._timer, self._timer_at = None, deadline
         if deadline < math.inf and self._desktop.done():
             self._timer = self._loop.call_later(max(deadline - time.time(), 0), self.tick)
+
+
+def _outcome(undrawn: Undrawn) -> tuple[State, Cause | None]:
+    if undrawn is Undrawn.PRINTED:
+        return State.PRINTED, None
+    return State.SILENT, Cause(Reason.NOT_DRAWN)
