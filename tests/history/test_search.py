@@ -2,9 +2,10 @@ import random
 
 import pytest
 
-from tests.support.timeline import item
+from tests.support.timeline import item, local
 from trayagg.history import filing
 from trayagg.history.rows import Query, View
+from trayagg.history.terms import from_first_match, parse
 
 
 @pytest.mark.parametrize(
@@ -58,3 +59,92 @@ def test_a_limited_search_gives_the_newest_groups_that_match(store, seed, thread
                 assert list(newest) == everything[: limit or None]
                 found = [group.id for group in store.groups(Query(view, app, word, limit))]
                 assert found == expected[: limit or None]
+
+
+MONDAY = local("2027-01-04 12:00")
+
+
+@pytest.mark.parametrize(
+    ("search", "found"),
+    [
+        ("from:ana", [1, 3]),
+        ('FROM:"Ána Ruiz" lunch', [1]),
+        ("from:@ben", [2]),
+        ("from:an", []),
+        ("in:general", [1, 2]),
+        ("in:#General from:hanna", []),
+        ("in:ana", [3]),
+        ("app:slack", [1, 2]),
+        ("app:telegram", [3, 4]),
+        ("app:nothing", []),
+        ("is:unread", [3, 4]),
+        ("is:unread lunch", [3]),
+        ("before:2027-01-05", [1]),
+        ("after:2027/1/5 before:2027-01-07", [2, 3]),
+        ("after:2027-01-06 app:slack", []),
+        ('"at noon"', [1, 3]),
+        ("“noon at”", []),
+        ('"is lunch', [3]),
+        ("is:great", [4]),
+        ("from: to:", [4]),
+        ("before:tea", [4]),
+        ("https://example.org/a", [4]),
+        ("from:*", []),
+    ],
+)
+def test_operators_and_phrases(store, search, found):
+    store.put("Ana Ruiz: lunch at noon?", app="Slack", at=MONDAY)
+    store.put("Ben: ask ana", app="Slack", at=MONDAY + 86400)
+    store.mark_read([1], 1)
+    telegram = {"app": "Telegram Desktop", "at": MONDAY + 2 * 86400}
+    store.put("Ana: is lunch at\nnoon", thread="Ana", **telegram)
+    odd = "is:great before:tea from:\nto:- https://example.org/a"
+    store.put(f"Hanna: {odd}", thread="#generals", **telegram | {"at": MONDAY + 9 * 86400})
+    assert sorted(record.item.id for record in store.records(Query(search=search))) == found
+    hits = [group.lead.id for group in store.groups(Query(search=search))]
+    assert sorted(hits) == ([2] if found == [1, 2] else found)  # those two are one group
+
+
+def test_a_date_that_could_be_read_two_ways_gets_a_message():
+    assert "after:2027-01-31" in parse("after:1/2/2027").problem
+    assert parse("after:yesterday").after < parse("after:today").after
+
+
+def test_a_long_line_is_shown_from_just_before_its_match():
+    text = "word " * 30 + "the Café is shut"
+    assert from_first_match(text, parse("cafe")) == "…word the Café is shut"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_operators_find_what_a_plain_scan_finds_also_after_changes_of_the_clock(
+    store, seed, monkeypatch
+):
+    monkeypatch.setattr("trayagg.history.search._MANY", [50, 300, 9999][seed])
+    rng = random.Random(seed)
+    for number in range(900):
+        at = MONDAY + (number // 100 if rng.random() < 0.98 else rng.randint(-9, 30)) * 86400
+        body = f"{rng.choice(['Ana', 'Hanna', 'Bo'])}: {rng.choice(['pink', 'green ana'])}"
+        thread = rng.choice(["//shared", f"#{rng.randrange(300)}"])
+        store.put(body, at=at, thread=thread, app=rng.choice("AB"), filed=False)
+        if number % 100 == 99:
+            filing.file_batch(store.db)
+            store.mark_read(rng.sample(range(number), 60), 1)
+    unread = {group.id for group in store.groups(Query(View.UNREAD))}
+    tests = {
+        "from:ana": lambda record: record.item.meaning.actor == "Ana",
+        "app:b": lambda record: record.item.meaning.app == "b",
+        "is:unread": lambda record: record.group in unread,
+        "after:2027-01-07": lambda record: record.item.at >= local("2027-01-07"),
+        "before:2027-01-09": lambda record: record.item.at < local("2027-01-09"),
+        "pink": lambda record: "pink" in record.item.notification.body,
+    }
+    records, order = list(store.records(Query())), [group.id for group in store.groups(Query())]
+    for _ in range(25):
+        chosen = rng.sample(list(tests), rng.randint(1, 3))
+        expected = [record for record in records if all(tests[each](record) for each in chosen)]
+        having = {record.group for record in expected}
+        for limit in (0, 5):
+            query = Query(search=" ".join(chosen), limit=limit)
+            assert list(store.records(query)) == expected[: limit or None]
+            groups = [group.id for group in store.groups(query)]
+            assert groups == [each for each in order if each in having][: limit or None]

@@ -2,6 +2,7 @@
 
 import contextlib
 import datetime
+import itertools
 import sqlite3
 import sys
 import time
@@ -14,7 +15,8 @@ import msgspec
 
 from trayagg.cli.output import json_option, print_json, printable
 from trayagg.core.model.notification import Item
-from trayagg.history import damage, filing, inbox, whole
+from trayagg.core.model.text import cut
+from trayagg.history import damage, filing, inbox, terms, whole
 from trayagg.history.reader import History
 from trayagg.history.rows import Group, Query, Record, View, totals
 from trayagg.history.spare import Spare
@@ -26,7 +28,12 @@ from trayagg.system.paths import Paths
 T = TypeVar("T")
 
 _FEW = 5000  # rows, which are fetched before any is printed
-_search_option = click.option("--search", default="", metavar="TEXT", help="With all these words.")
+_HIT_LENGTH = 160
+_SEARCH_HELP = (
+    'With all these words and "phrases". Also from:NAME, in:PLACE, app:NAME, is:unread,'
+    " before:DATE and after:DATE."
+)
+_search_option = click.option("--search", default="", metavar="TEXT", help=_SEARCH_HELP)
 _app_option = click.option("--app", help="Of this app, by id or name.")
 _unread_option = click.option("--unread", is_flag=True, help="Only unread groups.")
 
@@ -79,6 +86,8 @@ def _show_progress(part: float) -> None:
 
 
 def _query(search: str, app: str | None, unread: bool, limit: int = 0) -> Query:
+    if problem := terms.parse(search).problem:
+        raise click.BadParameter(problem, param_hint="--search")
     return Query(View.UNREAD if unread else View.ALL, app, printable(search), limit)
 
 
@@ -102,7 +111,7 @@ def history(
             if isinstance(row, Record):
                 yield row.as_json() if as_json else _record_line(row)
             else:
-                yield row.as_json(store.actors(row.id)) if as_json else _group_line(row)
+                yield row.as_json(store.actors(row.id)) if as_json else _group_line(row, search)
 
     lines: Iterable[object] | None = None
     if 0 < limit <= _FEW and not damage.to_salvage(Paths.of_user().history):
@@ -115,10 +124,23 @@ def history(
         click.echo("Nothing matches." if search or app or unread else "Nothing yet.", err=True)
 
 
-def _group_line(group: Group) -> str:
+def _group_line(group: Group, search: str) -> str:
     newest = group.newest
-    text = _said(newest, group.summary, group.latest_line)
+    if not search:
+        text = _said(newest, group.summary, group.latest_line)
+    else:
+        wanted = terms.parse(search)
+        hit = terms.from_first_match(printable(group.lead.notification.body), wanted)
+        text = _marked(_said(newest, group.summary, cut(hit, _HIT_LENGTH)), wanted)
     return f"{group.id:>6} {' ' if group.read_at else '*'} {_when(newest.at)}  {text}"
+
+
+def _marked(text: str, wanted: terms.Terms) -> str:
+    """In bold, which click leaves out unless it writes to a terminal."""
+    marked = {at for start, end in terms.matches(text, wanted) for at in range(start, end)}
+    runs = itertools.groupby(enumerate(text), lambda letter: letter[0] in marked)
+    parts = (("".join(letter for _, letter in run), bold) for bold, run in runs)
+    return "".join(click.style(part, bold=True) if bold else part for part, bold in parts)
 
 
 def _record_line(record: Record) -> str:

@@ -1,8 +1,9 @@
 """Opens the history file, at the current format."""
 
+import json
 import os
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
@@ -74,6 +75,7 @@ MIGRATIONS = (
     """,
     format_1.MIGRATION,
 )
+AMONG = "(SELECT value FROM json_each(?))"
 PENDING_ROWS = "grp IS NOT NULL AND state IN ('waiting', 'snoozed')"  # as its index spells it
 _PATIENCE = 5.0
 SIDE_FILES = ("", "-wal", "-shm")
@@ -170,6 +172,11 @@ def has_its_tables(db: sqlite3.Connection) -> bool:
     with closing(sqlite3.connect(":memory:", isolation_level=None)) as model:
         _migrate(model, 0, version)
         return set(model.execute(sql)) <= set(db.execute(sql))
+
+
+def among(values: Iterable[int | str | None]) -> str:
+    """The value for `AMONG`."""
+    return json.dumps(list(values))
 
 
 @contextmanager

@@ -10,8 +10,7 @@ from pathlib import Path
 from trayagg.core.model.effects import State
 from trayagg.core.settings.times import DAY
 from trayagg.history import filing, search
-from trayagg.history.database import PENDING_ROWS, transaction
-from trayagg.history.reader import AMONG, among
+from trayagg.history.database import AMONG, PENDING_ROWS, among, transaction
 from trayagg.history.rows import is_silenced
 from trayagg.history.steady_time import SteadyTime
 from trayagg.history.store import Store

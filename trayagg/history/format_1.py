@@ -65,6 +65,7 @@ MIGRATION = """
         FROM notifications n WHERE n.id = last_id
         AND (instr(n.content, '"kind":"mail"') OR instr(n.content, '"kind":"mention"'));
     CREATE INDEX groups_ever_for_me ON groups (last_id) WHERE for_me;
+    CREATE INDEX notifications_by_time ON notifications (at) WHERE grp IS NOT NULL;
     CREATE INDEX groups_pinned ON groups (last_id) WHERE pinned;
     CREATE INDEX groups_closed ON groups (key) WHERE read_at IS NOT NULL;
     CREATE INDEX groups_by_fold ON groups (fold, last_id, read_at)

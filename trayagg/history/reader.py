@@ -13,11 +13,10 @@ from trayagg.core.model.notification import WRITTEN, Item
 from trayagg.core.policy.habits import Habit
 from trayagg.core.toasts.summaries import NAMED
 from trayagg.history import filing, folding
-from trayagg.history.database import PENDING_ROWS, open_to_read
+from trayagg.history.database import AMONG, PENDING_ROWS, among, open_to_read
 from trayagg.history.rows import App, Day, Group, Query, Record, View, unpack, unpack_outcome
-from trayagg.history.search import ID_BITS, Search
+from trayagg.history.search import ID_BITS, Filter, Search, add_functions
 
-AMONG = "(SELECT value FROM json_each(?))"
 _PENDING = f"FROM notifications INDEXED BY notifications_pending WHERE {PENDING_ROWS}"
 _VIEWS = {
     View.ALL: "1",
@@ -40,14 +39,13 @@ _MARKS = f"for_me, pinned, lead & {2**ID_BITS - 1}"
 _RECORDS = "SELECT n.id, n.at, n.content, n.grp, n.state, n.cause FROM notifications n"
 _FEW = 200
 
-Filter = tuple[str, list[object]]
-
 
 class History:
     """One thread at a time may use it; `interrupt` is for any other."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
+        add_functions(db)
 
     @classmethod
     def open(cls, path: Path) -> "History":
@@ -65,10 +63,12 @@ class History:
         condition, values = self._filter(query, "g")
         if before is not None:
             condition, values = f"{condition} AND g.last_id < ?", [*values, before]
-        if query.search.strip():
-            found = self._found(Search(self.db, query.search), (condition, values), query.limit)
-            condition, values = f"g.id IN {AMONG}", [among(found)]
-        return self._groups(condition, values, query.limit)
+        if not query.search.strip():
+            return self._groups(condition, values, query.limit)
+        search = Search(self.db, query.search)
+        found = self._found(search, (condition, values), query.limit)
+        groups = self._groups(f"g.id IN {AMONG}", [among(found)], query.limit)
+        return (self._with_hit(group, search) for group in groups)
 
     def rows(self, query: Query, *, before: int | None = None) -> list[Group]:
         """Like `groups`, with each fold as one. Searches and narrow views list every group."""
@@ -241,6 +241,11 @@ class History:
             folded_unread=unread or 0,
         )
 
+    def _with_hit(self, group: Group, search: Search) -> Group:
+        """Its row shows the newest match."""
+        ids = search.newest(group.id) if group.count > 1 else []
+        return replace(group, important=next(iter(self.items(ids)), None))
+
     def _found(self, search: Search, within: Filter, limit: int) -> list[int]:
         """Groups that match, among them the newest `limit`.
 
@@ -310,9 +315,8 @@ class History:
         by_group = query.view is not View.ALL or query.unread or query.fold
         tables = "JOIN groups g ON g.id = n.grp" if by_group else ""
         if query.search.strip():
-            search = Search(self.db, query.search)
-            found = f"SELECT rowid & {2**ID_BITS - 1} FROM search WHERE {search.condition}"
-            condition, values = f"{condition} AND n.id IN ({found})", [*values, *search.values]
+            found, wanted = Search(self.db, query.search).all_ids()
+            condition, values = f"{condition} AND n.id IN ({found})", [*values, *wanted]
         return tables, f"+n.grp NOT IN erased AND +n.grp AND {condition}", values
 
     def _groups(self, condition: str, values: list[object], limit: int) -> Iterator[Group]:
@@ -354,8 +358,3 @@ def _only_unread(query: Query) -> bool:
 
 def _of_apps(column: str, apps: list[str]) -> Filter:
     return f"{column} IN ({','.join('?' * len(apps))})", [*apps]
-
-
-def among(values: Iterable[int | str | None]) -> str:
-    """The value for `AMONG`."""
-    return json.dumps(list(values))

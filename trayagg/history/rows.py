@@ -81,7 +81,7 @@ class View(StrEnum):
 class Query(Struct, frozen=True):
     view: View = View.ALL
     app: str | None = None  # an id or a name, in any letter case
-    search: str = ""  # words that are all in one notification
+    search: str = ""  # words, phrases and operators, all met by one notification
     limit: int = 0  # 0 is all
     items: tuple[int, ...] = ()  # if there are any, only the groups of these notifications
     unread: bool = False  # within any view

@@ -11,8 +11,8 @@ from trayagg.core.model.notification import Item
 from trayagg.core.policy.habits import Habit
 from trayagg.core.settings.times import DAY
 from trayagg.history import filing, search
-from trayagg.history.database import PENDING_ROWS, transaction
-from trayagg.history.reader import AMONG, History, among
+from trayagg.history.database import AMONG, PENDING_ROWS, among, transaction
+from trayagg.history.reader import History
 from trayagg.history.rows import pack, pack_cause, unpack
 
 Note = str | float | None

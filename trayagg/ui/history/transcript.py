@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QRect, Qt, QUrl, Signal
 from PySide6.QtGui import (
@@ -19,9 +19,10 @@ from PySide6.QtWidgets import QTextBrowser
 from trayagg.core.language import N_, _
 from trayagg.core.model.effects import State
 from trayagg.core.model.notification import REACTIONS, WRITTEN, Item, Kind
-from trayagg.core.model.text import cut, fold, isolate, safe_link
+from trayagg.core.model.text import cut, isolate, safe_link
 from trayagg.core.toasts.outcomes import cause_words, state_words
 from trayagg.history.rows import Record
+from trayagg.history.terms import matches, parse
 from trayagg.ui.style import theme, words
 from trayagg.ui.style.pictures import Face, face_of, paint_face, picture_cache
 
@@ -53,15 +54,6 @@ def parts_of(item: Item) -> tuple[str, str]:
     if meaning.actor and meaning.text and meaning.kind in WRITTEN:
         return meaning.actor, meaning.text
     return notification.summary or meaning.app_name, notification.body
-
-
-def matches(text: str, search: str) -> Iterator[tuple[int, int]]:
-    """Where the words of a search are, whatever their case and accents."""
-    folded = [fold(letter) for letter in text]
-    origins = [at for at, letters in enumerate(folded) for _ in letters] + [len(text)]
-    for word in fold(search).split():
-        for found in re.finditer(re.escape(word), "".join(folded)):
-            yield origins[found.start()], max(origins[found.end()], origins[found.end() - 1] + 1)
 
 
 class Transcript(QTextBrowser):
@@ -183,7 +175,7 @@ class Transcript(QTextBrowser):
         marked.setBackground(theme.colors().mark)
         spans = [(each.span(), _link(each[0])) for each in _LINK.finditer(text)][:_MOST_MARKS]
         if search:
-            spans += [(span, marked) for span in matches(text, search)][:_MOST_MARKS]
+            spans += [(span, marked) for span in matches(text, parse(search))][:_MOST_MARKS]
         for span, added in spans:
             part = QTextCursor(cursor)
             first, last = (start + len(text[:at].encode("utf-16-le")) // 2 for at in span)
