@@ -121,6 +121,15 @@ def test_stats_and_preview(running):
     assert [row["preset"] for row in running.json("preview")] == ["classic", "quick", "calm"]
 
 
+def test_a_search_takes_operators_and_prints_the_matching_line(app):
+    app.start()
+    for text in ("Ana: the café is shut", "Ben: ok"):
+        app.run("send", "-a", "Chat", "#general", text)
+    assert "Ana: the café is shut" in app.run("history", "--search", 'from:ana "cafe is"').stdout
+    assert app.json("history", "--search", "from:ben café") == []
+    assert "year first" in app.run("history", "--search", "after:1/2/27", check=False).stderr
+
+
 def test_replay_takes_an_opened_thread_for_read_and_live(app):
     lines = CHAT | {"at": 0}, {"at": 10, "opened": 1}, CHAT | {"at": 20}, CHAT | {"at": 25}
     toasts = app.json("replay", recording(app, *lines))

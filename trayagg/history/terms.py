@@ -2,9 +2,10 @@
 
 import contextlib
 import datetime
+import functools
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
@@ -68,10 +69,9 @@ def parse(text: str) -> Terms:
 
 def matches(text: str, terms: Terms) -> Iterator[tuple[int, int]]:
     """Where the words of a search are, whatever their case and accents."""
-    letters = [fold(letter) for letter in text]
-    places = [at for at, folded in enumerate(letters) for _letter in folded] + [len(text)]
+    folded, places = _folded(text) if terms.words else ("", ())
     for word in terms.words:
-        for found in re.finditer(re.escape(word), "".join(letters)):
+        for found in re.finditer(re.escape(word), folded):
             yield places[found.start()], max(places[found.end()], places[found.end() - 1] + 1)
 
 
@@ -82,6 +82,16 @@ def from_first_match(text: str, terms: Terms) -> str:
     if start <= 2 * _LEAD_IN:
         return line
     return ELLIPSIS + line[line.find(" ", start - _LEAD_IN, start) + 1 or start - _LEAD_IN :]
+
+
+@functools.lru_cache(maxsize=64)  # rows are painted again and again
+def _folded(text: str) -> tuple[str, Sequence[int]]:
+    """With the place in `text` of each folded letter, and of the end."""
+    if text.isascii():
+        return text.lower().replace("\n", " "), range(len(text) + 1)
+    letters = [fold(letter) for letter in text.replace("\n", " ")]
+    places = [at for at, folded in enumerate(letters) for _letter in folded]
+    return "".join(letters), [*places, len(text)]
 
 
 def _start_of(day: str) -> float | None:

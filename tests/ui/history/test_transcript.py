@@ -1,6 +1,6 @@
 import pytest
 
-from trayagg.ui.history.transcript import matches
+from trayagg.history.terms import matches, parse
 
 
 @pytest.mark.parametrize(
@@ -12,4 +12,4 @@ from trayagg.ui.history.transcript import matches
     ],
 )
 def test_marks_what_a_search_found(text, search, found):
-    assert [text[start:end] for start, end in matches(text, search)] == found
+    assert [text[start:end] for start, end in matches(text, parse(search))] == found

@@ -1,4 +1,5 @@
 import csv
+import itertools
 import json
 import sqlite3
 from contextlib import closing
@@ -17,6 +18,7 @@ from trayagg.ipc.protocol import DeleteGroups, PageName, Ping
 from trayagg.ui.client.background import Lookup
 from trayagg.ui.client.link import Link
 from trayagg.ui.history.window import HistoryWindow
+from trayagg.ui.style import theme
 
 GENERAL, FARAH = "Ana, Ben and 3 others in #general", "Farah: 2 messages"
 
@@ -81,6 +83,26 @@ def test_a_group_that_is_read_stays_under_unread_while_it_is_selected(window):
     keys("Down")
     until(lambda: window.groups.selected[0].read_at)
     assert selected(window) == [GENERAL]
+
+
+def test_a_hit_shows_its_matching_line_with_the_match_marked(rig):
+    rig.start()
+    for text in (f"Ana: {'well ' * 40}the Café is shut", "Ben: ok"):
+        rig.app.run("send", "-a", "Chat", "#general", text)
+    window = rig.history(1)
+
+    def is_marked():
+        image, mark = window.groups.grab().toImage(), theme.colors().mark
+        places = itertools.product(range(image.width()), range(120))
+        return any(image.pixelColor(x, y).rgb() == mark.rgb() for x, y in places)
+
+    assert not is_marked()
+    window.search.setText('from:ana in:general "cafe is"')
+    rows, spoken = window.groups.rows, Qt.ItemDataRole.AccessibleTextRole
+    until(lambda: "Ana: …well the Café is shut" in rows.data(rows.index(0), spoken))
+    assert is_marked()
+    window.search.setText("after:1/2/27")
+    until(lambda: "with the year first" in texts(window))
 
 
 def test_searches_as_one_types_inside_words_and_without_accents(rig):

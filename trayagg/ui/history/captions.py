@@ -1,10 +1,13 @@
 """What a row says of its group: where, who, and what matters most."""
 
+from msgspec.structs import replace
+
 from trayagg.core.language import _, listed, ngettext
 from trayagg.core.model.notification import REACTIONS, Kind
 from trayagg.core.model.text import isolate
 from trayagg.core.toasts import summaries
 from trayagg.history.rows import Group
+from trayagg.history.terms import Terms, from_first_match, matches
 from trayagg.ui.style import words
 
 
@@ -30,9 +33,11 @@ def who_of(group: Group) -> str:
     return _names(group) if has_place else ""
 
 
-def line_of(group: Group, *, named: bool = False) -> str:
-    """Its most important line. That names its writer if there are several, or if asked to."""
+def line_of(group: Group, terms: Terms | None = None, *, named: bool = False) -> str:
+    """Its most important line, or a search's match. It names its writer if there are several."""
     lead, meaning = group.lead, group.lead.meaning
+    if terms and any(matches(said := meaning.text or lead.notification.body, terms)):
+        lead = replace(lead, meaning=replace(meaning, text=from_first_match(said, terms)))
     if group.folded:
         return meaning.place or summaries.line(lead, named=False)
     if meaning.kind is Kind.MAIL and meaning.text == meaning.place:  # it has only a subject

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from trayagg.core.language import _
 from trayagg.history.reader import History
 from trayagg.history.rows import Group, Query
+from trayagg.history.terms import parse
 from trayagg.ui.client.link import Link
 from trayagg.ui.history.row_painter import RowPainter
 from trayagg.ui.history.rows import GroupModel, GroupRange, merged
@@ -76,6 +77,7 @@ class GroupList(QTableView):
     def set_query(self, query: Query, select: int | None = None) -> None:
         """The rows stay until the new ones are there, so that typing does not flicker."""
         self.query, self._wanted, self._new_query = query, select, True
+        self.rows.terms = parse(query.search)
         self._fetch()
 
     def refresh(self) -> None:

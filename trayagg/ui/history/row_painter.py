@@ -1,13 +1,15 @@
 """Paints a group's row, and above it the heading of its day."""
 
 import time
+from functools import partial
 
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QFontMetrics, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from trayagg.core.model.notification import REACTIONS
 from trayagg.history.rows import Group
+from trayagg.history.terms import matches
 from trayagg.ui.history.captions import line_of, title_of, who_of
 from trayagg.ui.history.rows import GroupModel, row_state
 from trayagg.ui.style import theme, words
@@ -76,7 +78,7 @@ class RowPainter(QStyledItemDelegate):
     def _paint_three_lines(self, painter: QPainter, first: QRect, group: Group, now: float) -> None:
         colors, small, unread = theme.colors(), theme.font(0.88), not group.read_at
         second, third = (first.translated(0, lines * self._line) for lines in (1, 2))
-        paint_line(painter, first, title_of(group), theme.font(bold=unread), colors.text)
+        self._paint_marked(painter, first, title_of(group), theme.font(bold=unread), colors.text)
 
         when = words.relative(group.newest.at, now)
         paint_line(
@@ -91,17 +93,26 @@ class RowPainter(QStyledItemDelegate):
         paint_line(painter, second, who, small, colors.muted)
 
         _paint_count(painter, third, group)
-        paint_line(painter, third, line_of(group), theme.font(), colors.muted)
+        self._paint_marked(
+            painter, third, line_of(group, self._model.terms), theme.font(), colors.muted
+        )
 
     def _paint_one_line(self, painter: QPainter, line: QRect, group: Group, now: float) -> None:
         colors, title, font = theme.colors(), title_of(group), theme.font(bold=not group.read_at)
         _paint_count(painter, line, group)
         states = ("snoozed", group.snoozed_until), ("mute", group.muted)
         _paint_marks(painter, line, group, *(name for name, on in states if on))
-        paint_line(painter, line, title, font, colors.text)
+        self._paint_marked(painter, line, title, font, colors.text)
         line.adjust(width_of(title, font) + 8, 0, 0, 0)
         if line.width() > 2 * line.height():
-            paint_line(painter, line, line_of(group, named=True), theme.font(), colors.muted)
+            said = line_of(group, self._model.terms, named=True)
+            self._paint_marked(painter, line, said, theme.font(), colors.muted)
+
+    def _paint_marked(
+        self, painter: QPainter, box: QRect, text: str, font: QFont, color: QColor
+    ) -> None:
+        """With what a search has found in it."""
+        paint_line(painter, box, text, font, color, marks=partial(matches, terms=self._model.terms))
 
 
 def _paint_marks(painter: QPainter, line: QRect, group: Group, *states: str) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, Qt
 from trayagg.core.language import _
 from trayagg.core.toasts import summaries
 from trayagg.history.rows import Group
+from trayagg.history.terms import Terms
 from trayagg.ui.history.captions import line_of, state_of, title_of, who_of
 from trayagg.ui.style import words
 from trayagg.ui.style.painting import Index
@@ -50,6 +51,7 @@ class GroupModel(QAbstractListModel):
     def __init__(self) -> None:
         super().__init__()
         self.groups: list[Group] = []
+        self.terms = Terms()  # of the search that found them
 
     def rowCount(self, parent: Index = _TOP) -> int:
         return 0 if parent.isValid() else len(self.groups)
@@ -66,7 +68,7 @@ class GroupModel(QAbstractListModel):
             title_of(group),
             who_of(group),
             group.newest.meaning.app_name,
-            line_of(group),
+            line_of(group, self.terms),
             summaries.counted(group.count, "notification"),
             words.moment(group.newest.at, now),
             row_state(group, now),

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QLineEdit, QSplitter, QStackedWidget, QWidget
 from trayagg.core.language import N_, _, ngettext
 from trayagg.core.model.text import cut
 from trayagg.history.rows import Group, Query, View
+from trayagg.history.terms import parse
 from trayagg.ipc.protocol import Flush, PageName, ReadWithUndo
 from trayagg.ui.client.link import Link
 from trayagg.ui.client.preferences import Preferences
@@ -33,6 +34,7 @@ from trayagg.ui.widgets.window import Window
 if TYPE_CHECKING:
     from trayagg.ui.history.insights import Insights
 
+_OPERATORS = 'from:ana  in:general  app:slack  is:unread  after:2027-01-31  "a phrase"'
 _EMPTY = {
     View.ALL: (
         N_("No notifications yet"),
@@ -253,7 +255,11 @@ class HistoryWindow(Window):
             advice = (
                 _("Try it under All, or with fewer words.") if narrow else _("Try fewer words.")
             )
-            self.empty.say("search", _("Nothing has “{text}”").format(text=cut(search, 24)), advice)
+            self.empty.say(
+                "search",
+                _("Nothing has “{text}”").format(text=cut(search, 24)),
+                parse(search).problem or advice,
+            )
         elif query.unread or query.view is View.UNREAD:
             self.empty.say(View.UNREAD, *map(_, _EMPTY[View.UNREAD]))
         elif query.items or query.fold:
@@ -313,6 +319,7 @@ class SearchField(QLineEdit):
     def __init__(self) -> None:
         super().__init__(clearButtonEnabled=True, placeholderText=_("Search"), maxLength=500)
         self.setAccessibleName(_("Search"))
+        self.setToolTip(_("Try {examples}").format(examples=_OPERATORS))
         self.addAction(glyph("search", "muted"), QLineEdit.ActionPosition.LeadingPosition)
         self.returnPressed.connect(self.done)
         down = QShortcut("Down", self, context=Qt.ShortcutContext.WidgetShortcut)

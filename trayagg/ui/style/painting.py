@@ -1,10 +1,30 @@
 """Strokes that the painted lists and charts share, and small icons in the theme's colours."""
 
 import tomllib
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QIcon, QIconEngine, QPainter, QPixmap
+from PySide6.QtCore import (
+    QModelIndex,
+    QPersistentModelIndex,
+    QPoint,
+    QPointF,
+    QRect,
+    QRectF,
+    QSize,
+    Qt,
+)
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QIcon,
+    QIconEngine,
+    QPainter,
+    QPixmap,
+    QTextCharFormat,
+    QTextLayout,
+)
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QStyle
 
@@ -22,14 +42,43 @@ _SVG = (
 
 
 def paint_line(
-    painter: QPainter, box: QRect, text: str, font: QFont, color: QColor, *, right: bool = False
+    painter: QPainter,
+    box: QRect,
+    text: str,
+    font: QFont,
+    color: QColor,
+    *,
+    right: bool = False,
+    marks: Callable[[str], Iterable[tuple[int, int]]] = lambda _: (),
 ) -> None:
-    """One line, with an ellipsis if it does not fit."""
+    """One line, with an ellipsis if it does not fit. `marks` gives the parts to highlight."""
     line = " ".join(text[:_LONGEST_LINE].split())
     painter.setFont(font)
     painter.setPen(color)
     shown = painter.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, box.width())
-    painter.drawText(box, RIGHT if right else LEFT, shown)
+    if not (spans := list(marks(shown))):
+        painter.drawText(box, RIGHT if right else LEFT, shown)
+        return
+    layout = QTextLayout(shown, font, painter.device())
+    layout.setFormats([_highlight(shown, *span) for span in spans])
+    layout.beginLayout()
+    height = layout.createLine().height()
+    layout.endLayout()
+    x = box.right() - layout.lineAt(0).naturalTextWidth() if right else box.x()
+    layout.draw(painter, QPointF(x, box.y() + (box.height() - height) / 2))
+
+
+def _highlight(text: str, start: int, end: int) -> QTextLayout.FormatRange:
+    part = QTextLayout.FormatRange()
+    # Qt counts in UTF-16.
+    part.start, part.length = (
+        len(it.encode("utf-16-le")) // 2 for it in (text[:start], text[start:end])
+    )
+    look = QTextCharFormat()
+    look.setBackground(theme.colors().mark)
+    look.setForeground(theme.colors().text)
+    part.format = look
+    return part
 
 
 def width_of(text: str, font: QFont) -> int:
