@@ -62,10 +62,10 @@ def paint_line(
     layout = QTextLayout(shown, font, painter.device())
     layout.setFormats([_highlight(shown, *span) for span in spans])
     layout.beginLayout()
-    height = layout.createLine().height()
+    laid = layout.createLine()
     layout.endLayout()
-    x = box.right() - layout.lineAt(0).naturalTextWidth() if right else box.x()
-    layout.draw(painter, QPointF(x, box.y() + (box.height() - height) / 2))
+    x = box.right() - laid.naturalTextWidth() if right else box.x()
+    layout.draw(painter, QPointF(x, box.y() + (box.height() - laid.height()) / 2))
 
 
 def _highlight(text: str, start: int, end: int) -> QTextLayout.FormatRange:
