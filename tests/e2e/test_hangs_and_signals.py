@@ -66,6 +66,17 @@ def test_a_call_sent_to_a_stopped_service_is_answered_shown_and_stored(desktop, 
     assert (desktop.popup_count(), outcomes(app)) == (1, {"Incoming call": "shown"})
 
 
+def test_a_service_that_replaces_a_signalled_one_has_its_last_good_settings(desktop, app):
+    app.configure('[[rule]]\napp = "diary"\nhistory = false\n')
+    add_standby(app)
+    service = psutil.Process(app.status()["pid"])
+    app.configure("")
+    end([service])
+    wait_for(lambda: (app.status() or {}).get("mode") == "front")
+    desktop.client().notify("Today", "unmentionable", app="Diary")
+    assert outcomes(app) == {}
+
+
 def test_a_service_that_is_stuck_in_a_loop_frees_itself_without_a_replica(desktop):
     with App(desktop.env) as app, ThreadPoolExecutor() as senders:
         start_faulty(desktop, app, "loop_once")

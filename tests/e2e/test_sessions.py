@@ -120,7 +120,7 @@ def test_a_second_display_on_the_same_bus_is_told_and_takes_nothing_from_the_fir
     assert (refusal.returncode, f"on {first['DISPLAY']}," in refusal.stderr) == (1, True)
     desktop.spawn("dunst", "-verbosity", "info").wait(30)
     desktop.client().notify("Ana", "Incoming call", **CALL)
-    wait_for(lambda: desktop.popup_count())
+    wait_for(lambda: outcomes(app).get("Incoming call") == "shown")
     assert desktop.programs("dunst") == [daemon]
 
 

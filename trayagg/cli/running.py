@@ -33,7 +33,8 @@ def run(
     if tray_expected and not has_display():
         return  # the tray that started it has lost its session since
     if not (standby or tray_expected):
-        _follow_new_session(paths)
+        with _announcing(TrayaggError):
+            _follow_new_session(paths)
     if no_tray or not has_display():
         if standby:
             _stand_by(paths)
@@ -87,8 +88,8 @@ def _follow_new_session(paths: Paths) -> None:
             pass
     elif set(theirs).isdisjoint(ours):
         raise TrayaggError(
-            f"trayagg is running in your session on {theirs[0]}, which shares its bus and so its"
-            " notifications with this one. To have them here, run `trayagg quit`, then `trayagg`."
+            f"trayagg is running in your session on {theirs[0]}, and serves only that one."
+            " To use it here, run `trayagg quit`, then `trayagg`."
         )
 
 

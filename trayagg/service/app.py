@@ -175,7 +175,8 @@ class Service:
         unseen = filter(lambda it: self._keep_waiting or self.engine.is_pending(it), unstored)
         self.history.close(waiting=set(unseen))
         self._pictures.close()
-        self._settings.close()
+        if self.replicas_end or not self._keep_waiting:  # or a replica's service needs the copy
+            self._settings.close()
         await asyncio.gather(self._commands.stop(), self._sounds.stop())
 
     def end(self, keep_waiting: bool) -> None:
