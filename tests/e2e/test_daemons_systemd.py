@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from tests.support.app import TRAYAGG, App
-from tests.support.client import NAME
+from tests.support.client import DRIVER, NAME
 from tests.support.desktop import Desktop
 from tests.support.waiting import wait_for
 
@@ -31,7 +31,7 @@ UNITS = {
     "dbus.socket": "[Socket]\nListenStream=%t/unused\n",
     "dbus.service": "[Service]\nExecStart=/bin/sleep infinity\n",
     "dunst.service": f"[Service]\nType=dbus\nBusName={NAME}\nExecStart=/usr/bin/dunst\n"
-    "Restart=always\n",
+    "ExecReload=/usr/bin/dunstctl close-all\nRestart=always\n",
     # With the default KillMode, which ends every process in the unit.
     "trayagg.service": f"[Service]\nExecStart={' '.join(TRAYAGG)} run --no-tray\n",
 }
@@ -60,29 +60,88 @@ def cgroup():
     wait_for(removed)
 
 
-def test_stopping_our_unit_leaves_the_daemon_alive(cgroup):
-    with Desktop("dunst", server=False) as desktop, App(desktop.env) as app:
-
-        def systemctl(*arguments):
-            return desktop.run("systemctl", "--user", *arguments)
-
+@pytest.fixture
+def desktop(cgroup):
+    """With dunst running as its unit."""
+    with Desktop("dunst", server=False) as desktop:
         for name, text in UNITS.items():
-            desktop.write(f"units/{name}", text)
-        desktop.spawn(
-            "sh", "-ec", MANAGER, cgroup, env={"SYSTEMD_UNIT_PATH": f"{desktop.home}/units"}
-        )
-        wait_for(lambda: systemctl("start", "dbus.socket", "dbus.service").returncode == 0)
+            desktop.write(f".config/systemd/user/{name}", text)
+        units = {"SYSTEMD_UNIT_PATH": f"{desktop.home}/.config/systemd/user"}
+        desktop.spawn("sh", "-ec", MANAGER, cgroup, env=units)
+        start = "systemctl", "--user", "start", "dbus.socket", "dbus.service"
+        wait_for(lambda: desktop.run(*start).returncode == 0)
         wait_for(lambda: desktop.owned("org.freedesktop.systemd1"))
-        assert systemctl("start", "dunst").returncode == 0
-        assert systemctl("start", "trayagg").returncode == 0
-        wait_for(lambda: (app.status() or {}).get("mode") == "front")
+        systemctl(desktop, "start", "dunst")
+        yield desktop
 
-        assert systemctl("is-active", "dunst").stdout.strip() == "inactive"
-        assert systemctl("show", "dunst", "-P", "NRestarts").stdout.strip() == "0"
-        (daemon,) = desktop.programs("dunst")
-        assert Path(f"/proc/{daemon.pid}/cgroup").read_text().strip().endswith(".scope")
 
-        assert systemctl("stop", "trayagg").returncode == 0
-        desktop.client().notify("Afterwards")
-        desktop.wait_for_popup()
-        assert desktop.programs("dunst") == [daemon]
+@pytest.fixture
+def app(desktop):
+    with App(desktop.env) as app:
+        app.configure('[timing]\nwindow = "1h"\n')
+        yield app
+
+
+def systemctl(desktop, *arguments):
+    return desktop.run("systemctl", "--user", *arguments, check=True).stdout.strip()
+
+
+def runs_as_unit(desktop):
+    return systemctl(desktop, "show", "dunst", "-P", "MainPID") == str(desktop.owner_pid())
+
+
+def wait_until_in_front(desktop, app):
+    wait_for(lambda: (app.status() or {}).get("mode") == "front", "trayagg", 60)
+    wait_for(lambda: len(desktop.connect().call("ListQueuedOwners", "s", NAME, **DRIVER)[0]) == 2)
+
+
+def draws(desktop):
+    desktop.run("dunstctl", "close-all")
+    desktop.client().notify("Afterwards")
+    return wait_for(desktop.popup_count) == 1
+
+
+def test_stopping_our_unit_gives_the_daemon_back_as_its_unit(desktop, app):
+    systemctl(desktop, "start", "trayagg")
+    wait_until_in_front(desktop, app)
+    state = systemctl(desktop, "show", "dunst", "-p", "ActiveState,NRestarts").split()
+    assert sorted(state) == ["ActiveState=inactive", "NRestarts=0"]
+    (daemon,) = desktop.programs("dunst")
+    assert Path(f"/proc/{daemon.pid}/cgroup").read_text().strip().endswith(".scope")
+
+    systemctl(desktop, "stop", "trayagg")
+    wait_for(lambda: runs_as_unit(desktop))
+    systemctl(desktop, "reload", "dunst")
+    systemctl(desktop, "restart", "dunst")
+    assert draws(desktop)
+
+
+def test_the_unit_is_remembered_through_a_crash_and_draws_the_last_toast(desktop, app):
+    app.start()
+    wait_until_in_front(desktop, app)
+    app.kill()
+    assert draws(desktop)
+    app.start()
+    desktop.client().notify("Ana", "Lunch?")
+    app.run("quit")
+    assert runs_as_unit(desktop)
+    assert (len(desktop.programs("dunst")), desktop.popup_count()) == (1, 1)
+
+
+def test_killing_the_relay_too_brings_the_unit_back(desktop, app):
+    app.start()
+    wait_until_in_front(desktop, app)
+    app.kill()
+    desktop.programs("dunst")[0].parent().kill()
+    wait_for(lambda: runs_as_unit(desktop))
+
+
+@pytest.mark.parametrize("unit", ["", "[Service]\nExecStart=/bin/false\n"], ids=["masked", "fails"])
+def test_a_unit_that_no_longer_starts_does_not_cost_the_daemon(desktop, app, unit):
+    app.start()
+    wait_until_in_front(desktop, app)
+    desktop.write(".config/systemd/user/dunst.service", unit)
+    systemctl(desktop, "daemon-reload")
+    app.run("quit")
+    wait_for(lambda: desktop.owned(NAME))
+    assert draws(desktop)

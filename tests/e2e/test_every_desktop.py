@@ -71,7 +71,7 @@ def test_the_whole_promise(kind, first):
             service = start(desktop, app)
         else:
             service = app.spawn("run", "--no-tray")
-            wait_for(lambda: desktop.owned(NAME) or (kind in ("gnome", "plasma") and app.status()))
+            wait_for(lambda: desktop.owned(NAME) or (KINDS[kind].session and app.status()))
             desktop.start_server()
             wait_for_mode(desktop, app)
         if kind != "bare":  # not just any daemon that is installed

@@ -132,6 +132,10 @@ class Desktop(Session):
             self._start_gnome()
         elif self.kind == "plasma":
             self._start_plasma()
+        elif self.kind == "cinnamon":
+            self._start_cinnamon()
+        elif self.kind == "budgie":
+            self._start_budgie()
         elif self.kind not in ("bare", "headless"):
             self.spawn(self._kind.program)
             wait_for(lambda: self.owned(NAME), self.kind)
@@ -166,15 +170,39 @@ class Desktop(Session):
             wait_for(lambda: self.owned("org.kde.StatusNotifierWatcher"), "the tray")
             self._kind = self._kind._replace(rows=range(34, screen.HEIGHT))
 
-    def _start_gnome(self):
+    def start_logind(self):
         self.spawn("/usr/bin/python3", "-m", "dbusmock", "--system", "--template", "logind")
+        wait_for(lambda: self.owned("org.freedesktop.login1", "--system"), "logind")
+
+    def _start_cinnamon(self):
+        self.start_logind()
+        for key in ("startup-animation", "desktop-effects-workspace"):
+            self.run("gsettings", "set", "org.cinnamon", key, "false")
+        seconds = "org.cinnamon.desktop.notifications", "notification-duration", "60"
+        self.run("gsettings", "set", *seconds)  # time for a slow test
+        self.spawn("cinnamon", "--x11", "--sm-disable")
+        wait_for(lambda: "Cinnamon took" in self.log(), "Cinnamon", 90)
+        self.remember_screen()
+
+    def _start_budgie(self):
+        """The daemon comes last, so that no popup is taken for part of the empty screen."""
+        self.start_logind()
+        self.spawn("budgie-wm", "--sm-disable")
+        wait_for(lambda: self.owned("org.budgie_desktop.BudgieWM"), "budgie-wm", 90)
+        self.spawn("budgie-panel")
+        wait_for(lambda: self.owned("org.budgie_desktop.Raven"), "budgie-panel", 90)
+        self.spawn("budgie-daemon")
+        wait_for(lambda: self.owned(NAME), "budgie-daemon", 90)
+        self.remember_screen()
+
+    def _start_gnome(self):
+        self.start_logind()
         self.write(".local/share/gnome-shell/lock-warning-shown", "")
         self.run("gsettings", "set", "org.gnome.desktop.interface", "enable-animations", "false")
         self.run("gsettings", "set", "org.gnome.desktop.session", "idle-delay", "0")
         self.run(
             "gsettings", "set", "org.gnome.shell", "welcome-dialog-last-shown-version", "'999'"
         )
-        wait_for(lambda: self.owned("org.freedesktop.login1", "--system"), "logind")
         self.spawn("gnome-shell", "--x11", "--sm-disable")
         wait_for(lambda: "GNOME Shell started" in self.log(), "GNOME Shell", 90)
         wait_for(lambda: self.owned("org.gnome.Shell.Notifications"), "its proxy")

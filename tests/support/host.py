@@ -125,7 +125,7 @@ def hosting(desktop, make=None, wait=True, **holds):
             host.loop.close()
 
 
-def stranger(desktop, flags=1):
+def stranger(desktop, flags=1, vendor="Example"):
     """A server that trayagg does not know, and that would even let itself be replaced."""
     server, ids = desktop.connect(), itertools.count(1)
     server.drawn = []
@@ -138,6 +138,8 @@ def stranger(desktop, flags=1):
             return Message.new_method_return(call, "u", [call.body[1] or next(ids)])
         if call.member == "GetCapabilities":
             return Message.new_method_return(call, "as", [["body"]])
+        if call.member == "GetServerInformation":
+            return Message.new_method_return(call, "ssss", ["server", vendor, "1", "1.2"])
         return Message.new_method_return(call)
 
     server.bus.add_message_handler(answer)

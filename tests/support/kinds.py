@@ -47,9 +47,21 @@ KINDS = {
         session="KDE",
         rows=range(HEIGHT - 50),
     ),
+    "cinnamon": Kind(
+        "cinnamon",
+        "cinnamon python3-dbusmock libgl1-mesa-dri",
+        session="X-Cinnamon",
+        rows=range(HEIGHT - 50),
+    ),
+    "budgie": Kind(
+        "budgie-daemon",
+        "budgie-core python3-dbusmock libgl1-mesa-dri",
+        session="Budgie:GNOME",
+        rows=range(44, HEIGHT - 50),
+    ),
 }
 DAEMONS = ("dunst", "mako", "swaync", "xfce", "mate", "lxqt")
-SERVERS = (*DAEMONS, "gnome", "plasma")
+SERVERS = (*DAEMONS, "gnome", "plasma", "cinnamon", "budgie")
 
 
 def missing(name):

@@ -2,6 +2,10 @@
 
 MAKO_CONFIG = "[mode=focus]\ninvisible=1\n"
 LXQT = "$HOME/.config/lxqt/notifications.conf"
+BUDGIE = (
+    "gdbus call -e -d org.budgie_desktop.Notifications -o /org/budgie_desktop/Notifications "
+    "-m org.buddiesofbudgie.budgie.Dispatcher"
+)
 SWITCHES = {
     "dunst": "dunstctl set-paused $ON",
     "mako": "makoctl set-mode $($ON && echo focus || echo default)",
@@ -9,6 +13,9 @@ SWITCHES = {
     "xfce": "xfconf-query -c xfce4-notifyd -p /do-not-disturb --create -t bool -s $ON",
     "mate": "gsettings set org.mate.NotificationDaemon do-not-disturb $ON",
     "lxqt": rf'printf "[General]\ndoNotDisturb=$ON\n" >{LXQT}.new && mv {LXQT}.new {LXQT}',
+    "cinnamon": "gsettings set org.cinnamon.desktop.notifications display-notifications "
+    "$($ON && echo false || echo true)",
+    "budgie": f"{BUDGIE}.GetDoNotDisturb | grep -q $ON || {BUDGIE}.ToggleDoNotDisturb",
     "gnome": "gsettings set org.gnome.desktop.notifications show-banners "
     "$($ON && echo false || echo true)",
 }

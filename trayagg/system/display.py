@@ -53,3 +53,8 @@ def connect() -> socket.socket | None:
             return link
         link.close()
     return None
+
+
+def desktop_names() -> list[str]:
+    """What the session calls itself, in lower case, the most exact name first."""
+    return [name for name in os.environ.get("XDG_CURRENT_DESKTOP", "").lower().split(":") if name]

@@ -37,9 +37,12 @@ async def _server(bus: Bus) -> Check:
 
 
 async def _behind(bus: Bus) -> str:
-    for connection in (await bus.queue(NAME))[1:]:
+    for connection in (waiting := (await bus.queue(NAME))[1:]):
         if (fit := await survey(bus, connection)).mode is Mode.FRONT:
             return f"{fit.quirks.name} draws its toasts, and takes over if it stops."
+    if waiting:
+        program = (await launch.inspect(bus, waiting[0])).program or "Another server"
+        return f"{program} waits behind it, and takes over if it stops."
     return "No other server waits behind it."
 
 
@@ -61,7 +64,7 @@ async def _tray(bus: Bus) -> Check:
         return Check(TRAY, True, "A panel shows tray icons.")
     if not any(map(os.environ.get, display.VARIABLES)):
         return Check(TRAY, True, "There is no display, so toasts are printed.")
-    if await bus.owner(gnome.SHELL):
+    if await gnome.is_running(bus):
         remedy = "Install and enable the AppIndicator extension, or use `trayagg show`."
         return Check(TRAY, False, "GNOME shows no tray icons by itself.", remedy)
     if os.environ.get("WAYLAND_DISPLAY"):

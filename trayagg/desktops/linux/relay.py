@@ -19,6 +19,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 MARK = "--trayagg-relay"  # by which a later trayagg knows this process
+UNIT = "--unit="  # and the systemd service that its daemon was
 NAME = b"org.freedesktop.Notifications"
 DRIVER = b"org.freedesktop.DBus"
 CALL, RETURN, SIGNAL = 1, 2, 4
@@ -34,6 +35,7 @@ PR_SET_PDEATHSIG = 1
 # Starts the daemon plainly if the relay is killed, unless trayagg has started another relay since.
 # Its arguments do not name trayagg, so that `pkill -9 -f trayagg` spares it.
 SPARE = 'read -r f; read -r p; read -r _ || { sleep 0.5; [ "$(cat "$f")" = "$p" ] && exec "$@"; }'
+AS_UNIT = 'systemctl --user start -- "$0" || exec "$@"'
 
 Read = Callable[[int], bytes]  # exactly that many bytes, or EOFError
 
@@ -242,13 +244,19 @@ def _has_ended(pid: str) -> bool:
     return not running
 
 
-def main(argv: list[str], environment: dict[str, str] | None = None) -> None:
-    """Takes the pid of a daemon to succeed, if any, MARK, a socket's path, the bus and a command.
+def unit_in(argv: list[str]) -> str:
+    given = (word for word in argv[: argv.index(MARK)] if word.startswith(UNIT))
+    return next(given, "").removeprefix(UNIT)
 
+
+def main(argv: list[str], environment: dict[str, str] | None = None) -> None:
+    """Takes MARK, a socket's path, the bus and a command.
+
+    Before MARK may come the pid of a daemon to succeed, and UNIT with a name.
     Once it is ready it forks, and waits for standard input to end. It prints a line once the daemon
     has queued, and closes standard output when that has ended.
     """
-    predecessors, (_, path, bus, *command) = argv[: argv.index(MARK)], argv[argv.index(MARK) :]
+    options, (_, path, bus, *command) = argv[: argv.index(MARK)], argv[argv.index(MARK) :]
     environment = environment or _given_environment()
     # It is the desktop's only server now, so it ends with its daemon and not with trayagg.
     for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
@@ -258,11 +266,12 @@ def main(argv: list[str], environment: dict[str, str] | None = None) -> None:
     listener.bind(path)
     Path(path).chmod(0o600)
     listener.listen()
-    cancel_spare = _start_spare(path, command, environment)
+    spare = ["/bin/sh", "-c", AS_UNIT, unit, *command] if (unit := unit_in(argv)) else command
+    cancel_spare = _start_spare(path, spare, environment)
     if os.fork():
         os._exit(0)
     os.read(sys.stdin.fileno(), 1)
-    if not all(map(_has_ended, predecessors)):
+    if not all(map(_has_ended, filter(str.isdecimal, options))):
         cancel_spare()
         return
     escaped = "".join(f"%{byte:02x}" for byte in os.fsencode(path)).replace("%2f", "/")

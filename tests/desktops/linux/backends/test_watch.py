@@ -1,3 +1,4 @@
+import pytest
 from dbus_fast import Message
 
 from tests.support.client import NAME
@@ -56,12 +57,11 @@ def test_a_restarting_shell_finds_the_name_free(desktop, monkeypatch):
         wait_for(lambda: host.desktop.mode is Mode.OWN and not host.troubles)
 
 
-def test_an_unknown_server_that_comes_later_is_handed_the_name(desktop, host):
-    server = stranger(desktop)
-    wait_for(lambda: host.desktop.mode is Mode.WATCH)
-    assert server.owner() == server.name
-
-
-def test_the_user_hears_of_an_unknown_server_that_gave_up(desktop, host):
-    stranger(desktop, flags=4)
-    assert "quit trayagg" in wait_for(lambda: host.troubles)["daemon"]
+@pytest.mark.parametrize("session", ["", "COSMIC", "X-Cinnamon"])
+def test_the_advice_never_ends_in_a_desktop_without_popups(desktop, session):
+    stranger(desktop)
+    desktop.env["XDG_CURRENT_DESKTOP"] = session
+    with hosting(desktop) as host:
+        advice = wait_for(lambda: host.troubles)["watch"]
+    assert "Keep its notifications switched on" in advice
+    assert ("dunst" in advice) == (not session)  # a shell would keep the name from it

@@ -15,7 +15,7 @@ from trayagg.core.model.notification import CRITICAL, ENTRY_HINT, LOW, Notificat
 from trayagg.core.model.toast import Toast
 from trayagg.desktops.base import Host
 from trayagg.desktops.linux.backends.base import ALONE, Fit, FrontBackend, in_front_of
-from trayagg.desktops.linux.backends.daemon.launch import Process
+from trayagg.desktops.linux.backends.daemon.launch import Process, inspect
 from trayagg.desktops.linux.backends.tools import on_demand, read_json
 from trayagg.desktops.linux.dbus.bus import DRIVER, PATIENCE, Bus, BusError, Remote
 from trayagg.desktops.linux.dbus.names import DO_NOT_QUEUE, NAME, PATH, REPLACE_EXISTING
@@ -59,6 +59,12 @@ Gio.DBus.session.call_sync(bus, "{DRIVER.path}", bus, "StartServiceByName",
 QUEUE = 3  # the most banners that the shell has showing or waiting
 MAX_NAMED = 20
 STARTING_PAUSES = (0.2,) * 10 + (1.0,) * 60
+
+
+async def is_running(bus: Bus) -> bool:
+    """Budgie and others own the shell's name too. The real one's program may be unreadable."""
+    shell = await bus.owner(SHELL)
+    return bool(shell) and (await inspect(bus, shell)).program in ("gnome-shell", "")
 
 
 def _setting_id(notification: Notification) -> str:
@@ -137,7 +143,7 @@ class GnomeBackend(FrontBackend):
     @classmethod
     async def fits(cls, bus: Bus, owner: Process | None) -> Fit | None:
         if not owner:
-            ours = await bus.owner(SHELL) and await bus.can_start(PROXY)
+            ours = await is_running(bus) and await bus.can_start(PROXY)
         else:
             if owner.program.startswith("gjs") and await bus.owner(SHELL):
                 with contextlib.suppress(TimeoutError):  # the proxy takes its own name second

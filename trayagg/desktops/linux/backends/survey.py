@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 
 from trayagg.desktops.linux.backends.base import Fit
+from trayagg.desktops.linux.backends.cinnamon import CinnamonBackend
 from trayagg.desktops.linux.backends.daemon import launch
 from trayagg.desktops.linux.backends.daemon.backend import DaemonBackend
 from trayagg.desktops.linux.backends.gnome import GnomeBackend
@@ -14,7 +15,14 @@ from trayagg.desktops.linux.dbus.bus import DRIVER, Bus
 from trayagg.desktops.linux.dbus.names import NAME
 
 # The first that fits is used. The last two take every vacancy, and every other owner.
-BACKENDS = (GnomeBackend, PlasmaFrontBackend, PlasmaBackend, DaemonBackend, WatchBackend)
+BACKENDS = (
+    GnomeBackend,
+    PlasmaFrontBackend,
+    PlasmaBackend,
+    CinnamonBackend,
+    DaemonBackend,
+    WatchBackend,
+)
 ACTIVATION_WAIT = 2  # seconds; a slower daemon is still met when it asks for the name
 
 

@@ -2,17 +2,26 @@
 
 from trayagg.desktops.base import Mode
 from trayagg.desktops.linux.backends.base import NO_MONITOR, Backend, Fit
+from trayagg.desktops.linux.backends.daemon.backend import SHELL_SESSIONS
 from trayagg.desktops.linux.backends.daemon.known import DAEMONS
 from trayagg.desktops.linux.backends.daemon.launch import Process
 from trayagg.desktops.linux.dbus.bus import Bus, BusError
 from trayagg.desktops.linux.display.quirks import UNKNOWN
 from trayagg.desktops.linux.display.server_client import ServerClient
 from trayagg.desktops.linux.receiving.observer import Observer
+from trayagg.system import display
 
-REMEDY = (
-    "To have them combined, switch that program's notifications off, or use one of these in its "
-    f"place: {', '.join(daemon.name for daemon in DAEMONS)}."
-)
+# No advice may end in a desktop without popups: a shell that is switched off keeps the name.
+KEEP_IT_ON = "Keep its notifications switched on, because trayagg draws none in their place."
+START_FIRST = "To have them combined, start trayagg before Quickshell."
+STANDALONE = ", ".join(daemon.name for daemon in DAEMONS if not daemon.only_in_session)
+OTHER_DAEMON = f"In a session that starts one of these instead, they are combined: {STANDALONE}."
+
+
+def _remedy(program: str) -> str:
+    if SHELL_SESSIONS.intersection(display.desktop_names()):
+        return KEEP_IT_ON
+    return f"{KEEP_IT_ON} {START_FIRST if program in ('quickshell', 'qs') else OTHER_DAEMON}"
 
 
 class WatchBackend(Backend):
@@ -26,7 +35,7 @@ class WatchBackend(Backend):
             f"Notifications go to {owner.program or UNKNOWN.name}, which trayagg cannot stand in "
             "front of. They pop up as before, and trayagg only keeps the history."
         )
-        return Fit(cls, owner, Mode.WATCH, description, remedy=REMEDY)
+        return Fit(cls, owner, Mode.WATCH, description, remedy=_remedy(owner.program))
 
     async def run(self) -> None:
         await self.stay_while_owner_is(self.first_owner)
@@ -41,5 +50,5 @@ class WatchBackend(Backend):
         except BusError:
             client = None
         self.toasts.settle(Mode.WATCH, text, client)
-        self.trouble(f"{text} {REMEDY}")
+        self.trouble(f"{text} {self.fit.remedy}")
         await self.bus.closed.wait()

@@ -12,6 +12,7 @@ class DaemonQuirks(Struct, frozen=True):
     needs: str = ""  # a variable without which it cannot draw
     name_flags: int | None = None  # how it asks for the name, if it may exit before it is seen
     leaves_when_idle: bool = False
+    only_in_session: bool = False  # it does other jobs there, and is of no use elsewhere
     muted_apps: tuple[str, str] | None = None  # the xfconf channel and key that list them
 
     keeps_invented_ids: bool = False  # it answers an unknown `replaces_id` with that id
@@ -19,6 +20,8 @@ class DaemonQuirks(Struct, frozen=True):
 
     buttons: int = 2
     actions_in_menu: bool = False  # it draws no buttons
+    default_action_last: bool = False  # it would drop the button that follows that one
+    stand_in_name: str = ""  # for an app that gives none, if it would draw nothing then
     shows_app_name: bool = False
     raises_app: bool = False
     line_break: str = "\n"

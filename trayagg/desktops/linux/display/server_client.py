@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from dbus_fast import Message
 
-from trayagg.core.model.notification import REPLY_ACTION
+from trayagg.core.model.notification import DEFAULT_ACTION, REPLY_ACTION
 from trayagg.core.model.toast import Closed, Toast, Traits
 from trayagg.desktops.base import Host
 from trayagg.desktops.linux.daemon_rules.treatments import Treatments
@@ -120,6 +120,11 @@ class ServerClient:
         arguments = as_sent(*given) or notify_arguments(*given)
         if self.leaving:
             arguments[5] = []
+        arguments[0] = arguments[0] or self.quirks.stand_in_name
+        if self.quirks.default_action_last:
+            pairs = zip(arguments[5][::2], arguments[5][1::2], strict=True)
+            ordered = sorted(pairs, key=lambda pair: pair[0] == DEFAULT_ACTION)
+            arguments[5] = [part for pair in ordered for part in pair]
         return arguments
 
     def _forget(self, toast_id: int) -> int | None:

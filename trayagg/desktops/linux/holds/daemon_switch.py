@@ -143,6 +143,21 @@ class LxqtSwitch(QuietSwitch):
         return NOTHING if re.search(r"(?m)^doNotDisturb *= *true", settings) else OFF
 
 
+class BudgieSwitch(QuietSwitch):
+    """Besides its switch, it pauses while a window fills the screen."""
+
+    path, interface = "/org/budgie_desktop/Notifications", "org.buddiesofbudgie.budgie.Dispatcher"
+
+    async def listen(self) -> None:
+        self.bus.listen(self.changed, sender=self.daemon, member="DoNotDisturbChanged")
+        await self.bus.monitor(self.changed, rule(path=self.path, member="Set"))  # no signal comes
+
+    async def state(self) -> int:
+        dispatcher = Remote(self.daemon, self.path, self.interface)
+        paused = await self.bus.get(dispatcher, "NotificationsPaused")
+        return NOTHING if paused or await self.bus.ask(dispatcher, "GetDoNotDisturb") else OFF
+
+
 SWITCHES: dict[str, type[QuietSwitch]] = {
     "dunst": DunstPause,
     "mako": MakoModes,
@@ -150,6 +165,7 @@ SWITCHES: dict[str, type[QuietSwitch]] = {
     "xfce4-notifyd": XfceSwitch,
     "mate-notification-daemon": MateSwitch,
     "lxqt-notificationd": LxqtSwitch,
+    "budgie-daemon": BudgieSwitch,
 }
 
 

@@ -12,10 +12,11 @@ from msgspec.structs import replace
 
 from trayagg.desktops.base import Mode
 from trayagg.desktops.linux.backends.base import ALONE, Fit, FrontBackend, Vacancy, in_front_of
-from trayagg.desktops.linux.backends.daemon import launch
+from trayagg.desktops.linux.backends.daemon import giving_back, launch
 from trayagg.desktops.linux.backends.daemon.known import DAEMONS
 from trayagg.desktops.linux.backends.daemon.launch import Launch, Process
 from trayagg.desktops.linux.backends.daemon.newcomers import Newcomers
+from trayagg.desktops.linux.backends.daemon.strangers import Stranger, judge
 from trayagg.desktops.linux.backends.daemon.xfconf import MutedApps
 from trayagg.desktops.linux.dbus.bus import Bus, BusError
 from trayagg.desktops.linux.dbus.names import (
@@ -55,6 +56,7 @@ class DaemonBackend(FrontBackend):
         self._users_choice = fit.owner is not None
         self._starts: list[float] = []
         self._newcomer: tuple[Process, Launch] | None = None
+        self._stranger: Process | None = None  # an unknown server that draws from behind us
         self._attention = asyncio.Event()
         self._muted: MutedApps | None = None
         self._switch = DaemonSwitch(bus, self.do_not_disturb)
@@ -70,8 +72,8 @@ class DaemonBackend(FrontBackend):
         alone = Fit(cls, None, Mode.OWN, ALONE, vacancy=Vacancy.NOTHING)
         if not any(map(os.environ.get, display.VARIABLES)):
             return alone
-        sessions = set(os.environ.get("XDG_CURRENT_DESKTOP", "").lower().split(":")) - {""}
-        if sessions & SHELL_SESSIONS:
+        sessions = display.desktop_names()
+        if SHELL_SESSIONS.intersection(sessions):
             text = "the desktop's server is missing, and is waited for first."
             remedy = "Start the desktop's shell, or correct XDG_CURRENT_DESKTOP."
             return Fit(cls, None, Mode.OWN, text, remedy=remedy, vacancy=Vacancy.SHELL_COMING)
@@ -120,9 +122,21 @@ class DaemonBackend(FrontBackend):
         await self._steady.wait()  # or the name might pass to nobody
         alone = not await self.bus.queue(NAME)  # it cannot be relayed
         await super().leave()
-        if alone and self.launch:
-            launch.start_plainly(self.bus, self.launch)
+        if not (daemon := self.launch):
+            return
+        if alone:
+            launch.start_plainly(self.bus, daemon)
             self.launch = None
+        elif await giving_back.is_due(self.bus, daemon):
+            await self._give_back(daemon)
+
+    async def _give_back(self, daemon: Launch) -> None:
+        """Before the last toasts, which the restart would take off the screen."""
+        if relayed := self._process:
+            self._process = self.launch = None
+            self.toasts.unsettle(self.toasts.mode, in_front_of(daemon.quirks.name))
+            if owner := await giving_back.give_back(self.bus, relayed, daemon):
+                await self.draw_through(owner, daemon.quirks, daemon.rules())
 
     def _flags(self) -> int:
         return 0 if self.launch else ALLOW_REPLACEMENT
@@ -145,7 +159,8 @@ class DaemonBackend(FrontBackend):
                 await launch.end(self.bus, old)
             self._process = self.client = None
         if not self.launch:
-            self.draw_alone(ALONE)
+            if not self._stranger:
+                self.draw_alone(ALONE)
         elif not await super().daemon() and (
             self._needed or not self.launch.quirks.leaves_when_idle
         ):
@@ -205,7 +220,7 @@ class DaemonBackend(FrontBackend):
 
     async def _greet(self, process: Process, flags: int, guess: Launch | None) -> None:
         """A daemon that finds the name taken gives up, so start it again behind the relay."""
-        if self.toasts.leaving:
+        if self.toasts.leaving or self._stranger:
             return
         # A relayed daemon that failed has asked with the flag that only allows replacement.
         if (
@@ -219,10 +234,26 @@ class DaemonBackend(FrontBackend):
                 self._newcomer = process, daemon
                 self._attention.set()
         elif not self.launch:
-            if process.connection in await self.bus.queue(NAME):
-                await super().leave()
-            else:
-                self.trouble(TURNED_AWAY.format(process.program or UNKNOWN.name))
+            self.bus.spawn(self._meet_stranger(process))  # apart, since it may be waiting for us
+
+    async def _meet_stranger(self, process: Process) -> None:
+        name = process.program or UNKNOWN.name
+        verdict = await judge(self.bus, process.connection)
+        if self.launch or self._newcomer or self._stranger or self.toasts.leaving:
+            return
+        if verdict is Stranger.GAVE_UP:
+            self.trouble(TURNED_AWAY.format(name))
+        elif verdict is Stranger.NEEDS_NAME:
+            await super().leave()
+        else:
+            self._stranger = process
+            self.bus.when_gone(process.connection, self._on_stranger_gone)
+            await self.draw_through(process.connection, DaemonQuirks(name))
+            self.trouble(None)
+
+    def _on_stranger_gone(self) -> None:
+        self._stranger = None
+        self._attention.set()
 
     def _gives_way_to(self, daemon: Launch) -> bool:
         """Yes when the user restarts or swaps their daemon, but not for a supervisor's retry."""

@@ -1,4 +1,4 @@
-"""The programs that do nothing but show notifications, and so may be restarted."""
+"""The notification servers that may be restarted, since no window or panel goes with them."""
 
 from trayagg.desktops.linux.dbus.names import ALLOW_REPLACEMENT, DO_NOT_QUEUE, REPLACE_EXISTING
 from trayagg.desktops.linux.display.quirks import DaemonQuirks
@@ -40,5 +40,17 @@ DAEMONS = (
         shows_app_name=True,
         rich_summary=True,
         visible_for=10,
+    ),
+    # Budgie's daemon also draws Alt-Tab, the volume display and the logout dialog.
+    DaemonQuirks(
+        "budgie-daemon",
+        folders=("libexec/budgie-desktop",),
+        session="Budgie",
+        name_flags=ALLOW_REPLACEMENT,
+        only_in_session=True,
+        keeps_invented_ids=True,
+        buttons=3,
+        default_action_last=True,
+        stand_in_name="Unknown",
     ),
 )

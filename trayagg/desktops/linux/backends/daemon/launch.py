@@ -27,6 +27,7 @@ from trayagg.system.processes import reusable, user_environment
 SYSTEMD = Remote(
     "org.freedesktop.systemd1", "/org/freedesktop/systemd1", "org.freedesktop.systemd1.Manager"
 )
+UNIT, SERVICE = "org.freedesktop.systemd1.Unit", "org.freedesktop.systemd1.Service"
 END_SECONDS = 3
 
 _DESCRIPTOR = re.compile(r"/(?:dev|proc/self)/(?:fd/|stdin)")
@@ -40,6 +41,7 @@ class Launch(Struct, frozen=True):
     environment: dict[str, str]
     folder: str
     umask: int = -1  # as Popen takes it: -1 is our own
+    unit: str = ""  # the systemd service that it was the main process of
 
     def rules(self) -> Configuration:
         return treatments.read(self.quirks.name, self.command[1:], self.environment, self.folder)
@@ -73,18 +75,30 @@ async def inspect(bus: Bus, connection: str) -> Process:
         environment = {key: value for key, _, value in variables if key}
         working_folder = str((folder / "cwd").readlink())
         umask = re.search(rb"^Umask:\s(\d+)", (folder / "status").read_bytes(), re.MULTILINE)
+        unit = _own_unit(folder, environment)
     except OSError:
         return Process(connection)
     if not environment:  # it is just exiting
         return Process(connection)
     if relayed := relay.MARK in command[:-3]:
+        unit = relay.unit_in(command)
         command = command[command.index(relay.MARK) + 3 :]
     program = _program(command[0])
     quirks = next((daemon for daemon in DAEMONS if daemon.name == program), None)
     if not (quirks and (relayed or _can_be_repeated(command))):
         return Process(connection, pid, program, None, relayed)
-    launch = Launch(quirks, command, environment, working_folder, int(umask[1], 8) if umask else -1)
+    mask = int(umask[1], 8) if umask else -1
+    launch = Launch(quirks, command, environment, working_folder, mask, unit)
     return Process(connection, pid, program, launch, relayed)
+
+
+def _own_unit(process: Path, environment: dict[str, str]) -> str:
+    """Without asking systemd, because a daemon that finds the name taken is soon gone."""
+    if environment.get("SYSTEMD_EXEC_PID") != process.name:
+        return ""
+    groups = os.fsdecode((process / "cgroup").read_bytes())
+    found = re.search(r"(?m)^0::.*/([^/\n]+\.service)$", groups)
+    return found[1] if found else ""
 
 
 def _can_be_repeated(command: list[str]) -> bool:
@@ -107,10 +121,12 @@ async def _stop_unit(bus: Bus, pid: int) -> bool:
     path = await bus.ask(SYSTEMD, "GetUnitByPID", "u", pid)
     if not path:
         return False
-    unit = Remote(SYSTEMD.name, path, "org.freedesktop.systemd1.Unit")
-    if await bus.get(unit._replace(interface="org.freedesktop.systemd1.Service"), "MainPID") != pid:
-        return False
-    return bool(await bus.ask(unit, "Stop", "s", "replace"))
+    unit = Remote(SYSTEMD.name, path, UNIT)
+    return await main_pid(bus, unit) == pid and bool(await bus.ask(unit, "Stop", "s", "replace"))
+
+
+async def main_pid(bus: Bus, unit: Remote) -> int:
+    return await bus.get(unit._replace(interface=SERVICE), "MainPID") or 0
 
 
 async def end(bus: Bus, process: Process) -> None:
@@ -136,6 +152,7 @@ async def prepare(
     frozen = getattr(sys, "frozen", False)
     command = [sys.executable, *(["relay"] if frozen else ["-I", "-S", relay.__file__])]
     command += [str(after.pid)] if after and after.pid and not after.relayed else []
+    command += [relay.UNIT + launch.unit] if launch.unit else []
     command += [relay.MARK, str(path), bus.address, *launch.command]
     # In a scope of its own, it survives when the unit that trayagg runs in is stopped.
     if await bus.owner(SYSTEMD.name) and (run := shutil.which("systemd-run")):

@@ -10,6 +10,7 @@ from trayagg.desktops.linux.backends.daemon.known import DAEMONS
 from trayagg.desktops.linux.backends.daemon.launch import Launch, Process
 from trayagg.desktops.linux.dbus.bus import Bus, rule
 from trayagg.desktops.linux.dbus.names import NAME
+from trayagg.system import display
 
 # Given the process, how it asked, and the daemon that it probably was if it has left already.
 Greet = Callable[[Process, int, Launch | None], Awaitable[None]]
@@ -40,6 +41,13 @@ class Newcomers:
     async def _meet(self, connection: str, flags: int) -> None:
         process = await launch.inspect(self._bus, connection)
         if not process.relayed:
-            alike = [] if process.program else [d for d in DAEMONS if d.name_flags == flags]
-            guess = next(filter(None, map(launch.installed, alike)), None)
-            await self._greet(process, flags, guess)
+            await self._greet(process, flags, None if process.program else _guess(flags))
+
+
+def _guess(flags: int) -> Launch | None:
+    """The session's own comes first, and a part of another desktop is never started."""
+    sessions = display.desktop_names()
+    alike = [daemon for daemon in DAEMONS if daemon.name_flags == flags]
+    own = [daemon for daemon in alike if daemon.session.lower() in sessions]
+    standalone = [daemon for daemon in alike if not daemon.only_in_session]
+    return next(filter(None, map(launch.installed, own + standalone)), None)
