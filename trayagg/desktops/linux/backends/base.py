@@ -123,6 +123,7 @@ class FrontBackend(Backend):
         self, connection: str, quirks: DaemonQuirks, rules: Configuration | None = None
     ) -> None:
         client = self.client = await self.client_type.of(self.bus, self.host, connection, quirks)
+        client.leaving = self.toasts.leaving
         if rules:
             client.treatments.follow(rules)
         if may_toast := self.server.may_toast:
