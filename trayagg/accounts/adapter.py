@@ -21,6 +21,7 @@ import msgspec
 from msgspec import Struct
 
 from trayagg.accounts.failures import Denied, Misconfigured
+from trayagg.core.language import E_
 from trayagg.core.model.notification import Notification
 from trayagg.core.model.polling import PAGE
 from trayagg.core.settings.account import Account
@@ -63,8 +64,10 @@ class Session:
             return _trusting(self.account.ca_file)
         except OSError:
             raise Misconfigured(
-                f"No certificate can be read from {self.account.ca_file}.",
-                "Set ca_file to the full path of a PEM file.",
+                E_("No certificate can be read from {ca_file}.").format(
+                    ca_file=self.account.ca_file
+                ),
+                E_("Set ca_file to the full path of a PEM file."),
             ) from None
 
     def check_unencrypted(self) -> None:
@@ -72,21 +75,26 @@ class Session:
         account = self.account
         if self.secret and not (account.is_local or account.allow_unencrypted):
             raise Misconfigured(
-                f"The secret would go to {account.host} unencrypted.",
-                f"Use {account.about.schemes[0]}://, or set allow_unencrypted.",
+                E_("The secret would go to {host} unencrypted.").format(host=account.host),
+                E_("Use {scheme}://, or set allow_unencrypted.").format(
+                    scheme=account.about.schemes[0]
+                ),
             )
 
     def denied(self) -> Denied:
         account = self.account
-        problem = "refused the secret" if self.secret else "asks for a secret"
-        return Denied(f"{account.host} {problem}.", secret_remedy(account))
+        problem = (
+            E_("{host} refused the secret.") if self.secret else E_("{host} asks for a secret.")
+        )
+        return Denied(problem.format(host=account.host), secret_remedy(account))
 
 
 def secret_remedy(account: Account) -> str:
     if account.secret_command:
-        return f"Check what secret_command prints. {account.about.secret.help}"
+        return E_("Check what secret_command prints.") + f" {account.about.secret.help}"
     command = f'trayagg account add {account.type} "{account.name}"'
-    return f"Enter it in Settings or with `{command}`. {account.about.secret.help}"
+    remedy = E_("Enter it in Settings or with `{command}`.").format(command=command)
+    return f"{remedy} {account.about.secret.help}"
 
 
 @functools.cache

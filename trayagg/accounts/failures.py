@@ -4,6 +4,7 @@ import errno
 import socket
 import ssl
 
+from trayagg.core.language import E_
 from trayagg.core.model.errors import TrayaggError
 from trayagg.core.model.health import AccountState
 from trayagg.core.settings.times import DAY, HOUR, MINUTE
@@ -18,7 +19,9 @@ class AccountError(TrayaggError):
     grace: float = 15 * MINUTE  # how long it has to last before the user is told
     longest_wait: float = 5 * MINUTE  # between attempts
 
-    def __init__(self, text: str, remedy: str = "If it lasts, check the account's url.") -> None:
+    def __init__(
+        self, text: str, remedy: str = E_("If it lasts, check the account's url.")
+    ) -> None:
         super().__init__(f"{text} {remedy}".strip())
         self.text, self.remedy = text, remedy
 
@@ -54,7 +57,8 @@ class Throttled(AccountError):
 
     def __init__(self, wait: float) -> None:
         super().__init__(
-            "The server asked for fewer requests.", "If it lasts, raise the account's interval."
+            E_("The server asked for fewer requests."),
+            E_("If it lasts, raise the account's interval."),
         )
         self.wait = wait
 
@@ -66,19 +70,27 @@ def network_error(error: BaseException, host: str) -> AccountError:
         if isinstance(cause, ssl.SSLCertVerificationError):
             # A hotel's login page looks the same, so it gets the usual grace.
             return AccountError(
-                f"The certificate of {host} is not trusted: {cause.verify_message.rstrip('.')}.",
-                "Check the url, or name your own authority's certificate in ca_file.",
+                E_("The certificate of {host} is not trusted: {reason}.").format(
+                    host=host, reason=cause.verify_message.rstrip(".")
+                ),
+                E_("Check the url, or name your own authority's certificate in ca_file."),
             )
         if isinstance(cause, ssl.SSLError):
-            return AccountError(f"TLS with {host} failed.", "Check the url's scheme and port.")
+            return AccountError(
+                E_("TLS with {host} failed.").format(host=host),
+                E_("Check the url's scheme and port."),
+            )
         if isinstance(cause, ConnectionRefusedError):
-            return AccountError(f"{host} refused the connection.")
+            return AccountError(E_("{host} refused the connection.").format(host=host))
         if isinstance(cause, socket.gaierror | TimeoutError) or (
             isinstance(cause, OSError) and cause.errno in _NO_NETWORK
         ):
-            return Offline(f"{host} does not answer.", "Check the network and the account's url.")
+            return Offline(
+                E_("{host} does not answer.").format(host=host),
+                E_("Check the network and the account's url."),
+            )
         cause = cause.__cause__ or cause.__context__
-    return AccountError(f"The connection to {host} broke.")
+    return AccountError(E_("The connection to {host} broke.").format(host=host))
 
 
 class Retries:

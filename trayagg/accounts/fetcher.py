@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from trayagg.accounts.adapter import PollPage, Session, secret_remedy
 from trayagg.accounts.failures import AccountError, Denied, Misconfigured
 from trayagg.accounts.secrets import find_secret
+from trayagg.core.language import E_
 from trayagg.core.model.errors import Check
 from trayagg.core.model.polling import ACCOUNT_HINT
 from trayagg.core.model.text import cut
@@ -51,7 +52,7 @@ class Fetcher:
         if secret := await find_secret(self._account, insist=insist):
             return secret
         self._wants_secret = self._account.needs_secret
-        raise Misconfigured("The keyring has no secret for it.", secret_remedy(self._account))
+        raise Misconfigured(E_("The keyring has no secret for it."), secret_remedy(self._account))
 
 
 async def stepped(session: Session, cursor: str | None) -> AsyncGenerator[PollPage, None]:
@@ -67,7 +68,9 @@ async def stepped(session: Session, cursor: str | None) -> AsyncGenerator[PollPa
                     return
                 yield page
         except TimeoutError:
-            raise AccountError(f"{session.account.host} answers too slowly.") from None
+            raise AccountError(
+                E_("{host} answers too slowly.").format(host=session.account.host)
+            ) from None
         finally:
             session.interrupt()
             worker.submit(pages.close)
@@ -90,7 +93,9 @@ def _adapted(session: Session, cursor: str | None) -> Generator[PollPage, None, 
         # Without the error's own text, which may quote a message or the secret.
         frames = "".join(traceback.format_tb(error.__traceback__))
         log.error("Account %s: %s\n%s", account.name, type(error).__name__, frames)
-        raise AccountError(f"The reply of {account.host} was not understood.") from None
+        raise AccountError(
+            E_("The reply of {host} was not understood.").format(host=account.host)
+        ) from None
 
 
 async def try_account(account: Account, secret: str | None = None) -> Check:
@@ -100,8 +105,14 @@ async def try_account(account: Account, secret: str | None = None) -> Check:
             found = (await anext(pages)).notifications
     except AccountError as error:
         return Check(account.name, False, error.text, error.remedy)
-    latest = f"The latest is “{cut(found[-1].summary, 80)}”." if found else "Nothing is waiting."
-    return Check(account.name, True, f"Connected to {account.host}. {latest}")
+    latest = (
+        E_("The latest is “{title}”.").format(title=cut(found[-1].summary, 80))
+        if found
+        else E_("Nothing is waiting.")
+    )
+    return Check(
+        account.name, True, E_("Connected to {host}.").format(host=account.host) + f" {latest}"
+    )
 
 
 async def asks_for_secret(account: Account) -> bool:

@@ -9,6 +9,7 @@ from contextlib import aclosing
 
 from trayagg.accounts.failures import AccountError, Retries
 from trayagg.accounts.fetcher import Fetcher
+from trayagg.core.language import E_
 from trayagg.core.model.health import AccountState, Health
 from trayagg.core.model.polling import BACKLOG, AccountSink
 from trayagg.core.settings.account import Account
@@ -16,7 +17,7 @@ from trayagg.core.settings.times import HOUR
 
 BREATH = 0.002  # seconds between pages, in which the bus is served
 
-_DOCTOR = "Run `trayagg doctor`."
+_DOCTOR = E_("Run `trayagg doctor`.")
 
 log = logging.getLogger(__name__)
 
@@ -94,7 +95,7 @@ class _Run:
         self._server_wait = 0.0
         self._told = False
         keyring = account.needs_secret and not account.secret_command
-        text = "Waiting for the keyring, or for the server." if keyring else ""
+        text = E_("Waiting for the keyring, or for the server.") if keyring else ""
         self.health = Health(account.name, account.type, text=text)
         self.task = asyncio.create_task(self._keep_polling())
 
@@ -120,13 +121,13 @@ class _Run:
             async for page in pages:
                 if cursor is None and self._sink.cursor(self._source) is not None:
                     # No first sync after all: the history could not be read a moment ago.
-                    raise AccountError("The history could not be read.", _DOCTOR)
+                    raise AccountError(E_("The history could not be read."), _DOCTOR)
                 self._server_wait = min(page.wait, HOUR)
                 new = page.notifications[-BACKLOG:] if page.backlog else page.notifications
                 if new or page.cursor != cursor:
                     toast = not page.backlog
                     if not self._sink.deliver(self._source, new, page.cursor, toast=toast):
-                        raise AccountError("The history cannot be written.", _DOCTOR)
+                        raise AccountError(E_("The history cannot be written."), _DOCTOR)
                     cursor = page.cursor
                 self._retries = Retries(self._account.period)
                 self._report(AccountState.OK, "", time.time())

@@ -15,6 +15,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from trayagg.accounts.failures import CommandFailed, NoSecret
+from trayagg.core.language import E_
 from trayagg.core.model.errors import Check
 from trayagg.core.settings.account import Account
 from trayagg.system.call_thread import CallThread
@@ -27,10 +28,10 @@ SERVICE = "trayagg"
 COMMAND_TIMEOUT = 120  # seconds; enough to type a passphrase
 
 _MISSING = (
-    "No keyring is running.",
-    "Start one, such as GNOME Keyring, KWallet or KeePassXC, or set secret_command.",
+    E_("No keyring is running."),
+    E_("Start one, such as GNOME Keyring, KWallet or KeePassXC, or set secret_command."),
 )
-_LOCKED = ("The keyring is locked.", "Unlock it.")
+_LOCKED = (E_("The keyring is locked."), E_("Unlock it."))
 
 _one_dialog = threading.Lock()
 _declined = threading.Event()  # the user dismissed the unlock dialog, so polls do not reopen it
@@ -46,7 +47,7 @@ def store_secret(account: Account, secret: str) -> None:
         ring.set_password(SERVICE, entry_name(account), secret)
         kept = ring.get_password(SERVICE, entry_name(account))
     if kept != secret:
-        raise NoSecret("The keyring did not keep the secret.", _MISSING[1])
+        raise NoSecret(E_("The keyring did not keep the secret."), _MISSING[1])
 
 
 def read_secret(account: Account, *, insist: bool = True) -> str | None:
@@ -103,7 +104,9 @@ def _explained() -> Iterator[None]:
         _declined.set()
         raise NoSecret(*_LOCKED) from None
     except Exception as error:  # each backend lets its own library's errors through
-        raise NoSecret(f"The keyring failed ({type(error).__name__}).", _MISSING[1]) from None
+        raise NoSecret(
+            E_("The keyring failed ({error}).").format(error=type(error).__name__), _MISSING[1]
+        ) from None
 
 
 def _backend() -> "KeyringBackend":
@@ -136,7 +139,7 @@ def _is_locked(ring: "KeyringBackend") -> bool | None:
 
 async def _run(command: tuple[str, ...]) -> str:
     """The first line that it prints, which is where password managers put the password."""
-    remedy = "Run it in a terminal to see why."
+    remedy = E_("Run it in a terminal to see why.")
     try:
         program, *arguments = _words(command)
         process = await asyncio.create_subprocess_exec(
@@ -151,7 +154,7 @@ async def _run(command: tuple[str, ...]) -> str:
         )
     except (OSError, ValueError):
         raise CommandFailed(
-            "secret_command cannot be started.", "Check the program's name."
+            E_("secret_command cannot be started."), E_("Check the program's name.")
         ) from None
     try:
         async with asyncio.timeout(COMMAND_TIMEOUT):
@@ -164,12 +167,17 @@ async def _run(command: tuple[str, ...]) -> str:
                 os.killpg(process.pid, signal.SIGKILL)
         await process.wait()
         if isinstance(error, TimeoutError):
-            raise CommandFailed("secret_command did not finish.", remedy) from None
+            raise CommandFailed(E_("secret_command did not finish."), remedy) from None
         raise
     if process.returncode:
-        raise CommandFailed(f"secret_command failed with status {process.returncode}.", remedy)
+        raise CommandFailed(
+            E_("secret_command failed with status {returncode}.").format(
+                returncode=process.returncode
+            ),
+            remedy,
+        )
     if not (secret := first_line(output)):
-        raise CommandFailed("secret_command printed nothing.", remedy)
+        raise CommandFailed(E_("secret_command printed nothing."), remedy)
     return secret
 
 

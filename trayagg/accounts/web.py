@@ -15,6 +15,7 @@ import httpx
 from trayagg import __version__
 from trayagg.accounts.adapter import Session
 from trayagg.accounts.failures import AccountError, Misconfigured, Throttled, network_error
+from trayagg.core.language import E_
 from trayagg.core.settings.times import MINUTE
 
 MAX_REPLY = 4 * 2**20  # bytes, once decompressed
@@ -51,7 +52,9 @@ class Reply:
         return found
 
     def _malformed(self) -> AccountError:
-        return AccountError(f"The reply of {self.url.host} was not understood.")
+        return AccountError(
+            E_("The reply of {host} was not understood.").format(host=self.url.host)
+        )
 
 
 class Web:
@@ -107,7 +110,9 @@ class Web:
                 if len(body) > limit:
                     raise self._too_large(limit)
                 if time.monotonic() > deadline:
-                    raise AccountError(f"{self._home.host} answers too slowly.")
+                    raise AccountError(
+                        E_("{host} answers too slowly.").format(host=self._home.host)
+                    )
         return Reply(response, bytes(body))
 
     def lines(self, url: str, query: Values, silence: float) -> Iterator[bytes]:
@@ -121,7 +126,9 @@ class Web:
                     raise self._too_large(MAX_LINE)
                 yield from filter(bytes.strip, lines)
             if rest.strip():
-                raise AccountError(f"The reply of {self._home.host} ends within a line.")
+                raise AccountError(
+                    E_("The reply of {host} ends within a line.").format(host=self._home.host)
+                )
 
     @contextlib.contextmanager
     def _open(
@@ -147,7 +154,7 @@ class Web:
                     request = response.next_request
         except httpx.HTTPError as error:
             raise network_error(error, request.url.host) from None
-        raise AccountError(f"{self._home.host} redirects without end.")
+        raise AccountError(E_("{host} redirects without end.").format(host=self._home.host))
 
     def _check_destination(self, url: httpx.URL) -> None:
         home = self._home
@@ -155,9 +162,10 @@ class Web:
         upgraded = (url.scheme, url.host, url.port) == ("https", home.host, home.port)
         if self._session.secret and not (same or upgraded):
             raise AccountError(
-                f"{home.host} points to {url.scheme}://{url.netloc.decode()}, "
-                "where the secret is not sent.",
-                "If the server has moved, change the account's url.",
+                E_("{host} points to {scheme}://{other}, where the secret is not sent.").format(
+                    host=home.host, scheme=url.scheme, other=url.netloc.decode()
+                ),
+                E_("If the server has moved, change the account's url."),
             )
 
     def _check_status(self, response: httpx.Response) -> None:
@@ -174,11 +182,21 @@ class Web:
         if status in (401, 403):
             raise self._session.denied()
         if status == 410:
-            raise Misconfigured(f"{host} says that the address is gone.", "Change the url.")
-        raise AccountError(f"{host} answered {status} {httpx.codes.get_reason_phrase(status)}.")
+            raise Misconfigured(
+                E_("{host} says that the address is gone.").format(host=host), E_("Change the url.")
+            )
+        raise AccountError(
+            E_("{host} answered {status} {reason}.").format(
+                host=host, status=status, reason=httpx.codes.get_reason_phrase(status)
+            )
+        )
 
     def _too_large(self, limit: int) -> AccountError:
-        return AccountError(f"The reply of {self._home.host} is over {limit // 2**20} MiB.")
+        return AccountError(
+            E_("The reply of {host} is over {size} MiB.").format(
+                host=self._home.host, size=limit // 2**20
+            )
+        )
 
 
 def _start_of(response: httpx.Response) -> bytes:

@@ -1,7 +1,6 @@
 """The command line. Each command's module is loaded only when it is called."""
 
 import gc
-import gettext
 import importlib
 import io
 import sqlite3
@@ -11,9 +10,7 @@ from typing import Any
 import click
 
 from trayagg import __version__
-from trayagg.core import language
 from trayagg.core.model.errors import TrayaggError
-from trayagg.system.paths import RESOURCES
 
 _MODULES = {
     "running": "run relay popups backlog",
@@ -26,6 +23,8 @@ _MODULES = {
     "login": "autostart launcher",
     "account": "account",
 }
+# The other commands speak English, as does their help.
+_WITH_TOASTS = None, "run", "popups", "demo", "replay"
 _COMMANDS = {name: module for module, names in _MODULES.items() for name in names.split()}
 
 
@@ -68,7 +67,11 @@ def main(context: click.Context) -> None:
 
     Without a command, it runs in the tray.
     """
-    language.install(gettext.translation("trayagg", RESOURCES / "locale", fallback=True))
+    if context.invoked_subcommand in _WITH_TOASTS:
+        from trayagg.core import language
+        from trayagg.system import locales
+
+        language.install(locales.translations(locales.wanted()))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # others' emoji, in a terminal without them
     if context.invoked_subcommand is None:

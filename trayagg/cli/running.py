@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from trayagg.cli.output import json_option
+from trayagg.core.language import _, translated
 from trayagg.core.model.errors import TrayaggError
 from trayagg.ipc import client
 from trayagg.ipc.client import NoAnswer, NotRunning
@@ -108,7 +109,7 @@ def _stand_by(paths: Paths) -> None:
     from trayagg.ipc.supervisor import Supervisor
 
     with contextlib.suppress(KeyboardInterrupt):
-        for _ in Supervisor(paths, Role.STANDBY).events():
+        for _event in Supervisor(paths, Role.STANDBY).events():
             pass
 
 
@@ -147,7 +148,7 @@ def _announcing(refusal: type[TrayaggError]) -> Iterator[None]:
 
             from trayagg.desktops.platforms import announce
 
-            asyncio.run(announce("trayagg could not start", str(error)))
+            asyncio.run(announce(_("trayagg could not start"), translated(str(error))))
         raise
 
 

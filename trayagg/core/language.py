@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from gettext import NullTranslations
 
+PROBLEM = "problem"  # the context, in a catalogue, of what `E_` marks
+
 _ENGLISH = _installed = NullTranslations()
 _override: ContextVar[NullTranslations] = ContextVar("catalogue")
 
@@ -24,6 +26,15 @@ def english() -> Iterator[None]:
         _override.reset(token)
 
 
+def current() -> str:
+    """Such as "de" or "pt_BR"."""
+    return _override.get(_installed).info().get("language", "en_GB")
+
+
+def in_english() -> bool:
+    return current().partition("_")[0] == "en"
+
+
 def _(message: str) -> str:
     return _override.get(_installed).gettext(message)
 
@@ -31,6 +42,21 @@ def _(message: str) -> str:
 def N_(message: str) -> str:
     """Marks words in a table for extraction. `_` translates them when they are used."""
     return message
+
+
+def E_(message: str) -> str:
+    """Marks a problem, which stays English for the log, JSON and the command line."""
+    return message
+
+
+def translated(problem: str) -> str:
+    """For a toast or a window: text that was put together from what `E_` marks."""
+    return _override.get(_installed).pgettext(PROBLEM, problem)
+
+
+def pgettext(context: str, message: str) -> str:
+    """For an English word that has another meaning elsewhere."""
+    return _override.get(_installed).pgettext(context, message)
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:
@@ -41,6 +67,10 @@ def listed(parts: Sequence[str]) -> str:
     """Such as "Ana, Ben and Cy"."""
     if len(parts) < 2:
         return "".join(parts)
-    from babel.lists import format_list  # slow to load
+    from babel import UnknownLocaleError  # slow to load
+    from babel.lists import format_list
 
-    return format_list(parts, locale=_override.get(_installed).info().get("language", "en_GB"))
+    try:
+        return format_list(parts, locale=current())
+    except (UnknownLocaleError, ValueError):
+        return ", ".join(parts)

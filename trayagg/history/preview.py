@@ -2,6 +2,7 @@
 
 from operator import attrgetter
 
+from trayagg.core.language import _
 from trayagg.core.replay import Happening, Opened, Tally
 from trayagg.core.settings.times import DAY, MINUTE
 from trayagg.core.toasts.summaries import counted
@@ -21,9 +22,14 @@ def last_week(history: History, now: float, most: int = MOST_PREVIEWED) -> list[
 def compare(other: Tally, current: Tally) -> str:
     if not other.notifications:
         return "No notifications in the last week to try it on"
-    toasts = f"{counted(other.toasts, 'toast')} in place of {current.toasts}"
-    sentence = f"{counted(other.notifications, 'notification')}: {toasts}"
+    told = "; ".join(gains(other, current.toasts))
+    return f"{counted(other.notifications, 'notification')}: {told}"
+
+
+def gains(other: Tally, toasts_now: int) -> list[str]:
+    amount = counted(other.toasts, "toast")
+    toasts = _("{amount} in place of {count}").format(amount=amount, count=toasts_now)
     if (wait := other.typical_wait) is None:
-        return sentence
+        return [toasts]
     spelled = f"{wait:.0f} s" if wait < 3 * MINUTE else f"{wait / MINUTE:.0f} min"
-    return f"{sentence}; typical wait {spelled}"
+    return [toasts, _("typical wait {time}").format(time=spelled)]

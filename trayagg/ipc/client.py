@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 import msgspec
 
+from trayagg.core.language import E_
 from trayagg.core.model.errors import TrayaggError
 from trayagg.ipc.protocol import Command, Event, Follow, Ping, R, Response, Role
 from trayagg.system.paths import Paths
@@ -17,18 +18,21 @@ UNIX_SOCKETS = hasattr(socket, "AF_UNIX")
 
 class NotRunning(TrayaggError):
     def __init__(self) -> None:
-        super().__init__("trayagg is not running")
+        super().__init__(E_("trayagg is not running"))
 
 
 class NoAnswer(TrayaggError):
     def __init__(self) -> None:
-        super().__init__("trayagg is running, but does not answer")
+        super().__init__(E_("trayagg is running, but does not answer"))
 
 
 class OtherVersion(TrayaggError):
     def __init__(self) -> None:
         super().__init__(
-            "another version of trayagg is running; restart trayagg: `trayagg quit`, then `trayagg`"
+            E_(
+                "another version of trayagg is running; restart trayagg: `trayagg quit`, then"
+                " `trayagg`"
+            )
         )
 
 

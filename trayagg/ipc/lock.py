@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
+from trayagg.core.language import E_
 from trayagg.core.model.errors import TrayaggError
 from trayagg.ipc.client import NotRunning
 from trayagg.system.paths import Paths, make_private, private_file
@@ -15,9 +16,11 @@ LOGOUT_SECONDS = 4  # the service of a session that has just ended may still be 
 class InOtherSession(TrayaggError):
     def __init__(self) -> None:
         super().__init__(
-            "trayagg is running in another session of yours, and only one can keep the history."
-            " This session's notifications show as they do without trayagg. To use it here, quit"
-            " it there and start it here."
+            E_(
+                "trayagg is running in another session of yours, and only one can keep the "
+                "history. This session's notifications show as they do without trayagg. To "
+                "use it here, quit it there and start it here."
+            )
         )
 
 

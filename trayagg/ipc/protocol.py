@@ -10,7 +10,7 @@ from typing import Any, Generic, Literal, TypeVar
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from trayagg.core.language import english
+from trayagg.core.language import _, english, ngettext
 from trayagg.core.model.errors import Check
 from trayagg.core.model.health import Health
 from trayagg.core.model.notification import DEFAULT_ACTION
@@ -74,10 +74,15 @@ class Status(Struct, frozen=True):
 
     @property
     def words(self) -> str:
-        counts = {"waiting": self.waiting, "unread": self.unmuted, "snoozed": self.snoozed}
-        parts = [f"{count} {name}" for name, count in counts.items() if count] or ["nothing new"]
+        counts = (
+            (self.waiting, ngettext("{count} waiting", "{count} waiting", self.waiting)),
+            (self.unmuted, ngettext("{count} unread", "{count} unread", self.unmuted)),
+            (self.snoozed, ngettext("{count} snoozed", "{count} snoozed", self.snoozed)),
+        )
+        parts = [told.format(count=count) for count, told in counts if count] or [_("nothing new")]
         if self.muted:
-            parts.append(f"{self.muted} muted")
+            muted = ngettext("{count} muted", "{count} muted", self.muted)
+            parts.append(muted.format(count=self.muted))
         if self.held_by:
             parts.append(held_by(self.held_by))
         return ", ".join(parts)

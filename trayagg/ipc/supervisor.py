@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterator
 from typing import IO
 
+from trayagg.core.language import E_
 from trayagg.core.model.errors import TrayaggError
 from trayagg.ipc import client
 from trayagg.ipc.client import NoAnswer, NotRunning
@@ -104,8 +105,10 @@ class Supervisor:
         recent = [at for at in earlier if 0 <= now - float(at) < START_SECONDS]
         if len(recent) >= MOST_STARTS:
             raise TrayaggError(
-                "trayagg's service keeps crashing, so it was left down. Notifications show as"
-                f" they did without it. The log is {self._paths.log}."
+                E_(
+                    "trayagg's service keeps crashing, so it was left down. Notifications show as"
+                    " they did without it. The log is {log}."
+                ).format(log=self._paths.log)
             )
         private_file(self._starts).write_text(" ".join([*recent, str(now)]))
 

@@ -5,6 +5,7 @@ import dataclasses
 import time
 from collections.abc import Callable
 
+from trayagg.core.language import E_
 from trayagg.core.policy.rules import with_rule_first
 from trayagg.core.settings.tables import Rule, Settings
 from trayagg.service.troubles import Troubles
@@ -36,10 +37,12 @@ class LiveSettings:
         problem = None
         try:
             if not self._load() and self.current != Settings():
-                problem = f"{self._path} is missing or empty (restart trayagg for the defaults)"
+                problem = E_(
+                    "{path} is missing or empty (restart trayagg for the defaults)"
+                ).format(path=self._path)
         except ConfigError as error:
             problem = str(error)
-        text = problem and f"{problem}. The last good settings stay in force."
+        text = problem and f"{problem}. {E_('The last good settings stay in force.')}"
         self._troubles.report("settings", text, tell_changes=True)
         self._changed()
 

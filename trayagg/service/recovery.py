@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from trayagg.core.engine.engine import Engine
-from trayagg.core.language import _
+from trayagg.core.language import E_
 from trayagg.core.model.effects import Cause, Reason, State
 from trayagg.core.model.errors import TrayaggError
 from trayagg.core.model.notification import Item
@@ -60,7 +60,7 @@ class Recovery:
     def fault(self) -> None:
         """After an unforeseen error. What the engine may have lost is shown as it came."""
         log.exception("An event could not be handled")
-        text = _(
+        text = E_(
             "After an error in trayagg, some notifications were shown as they came."
             " Please report it, with the log that `trayagg doctor` names."
         )

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from trayagg.core.language import _
+from trayagg.core.language import E_
 from trayagg.core.model.notification import Item, Kind
 from trayagg.service.storage.writer import HistoryWriter
 from trayagg.service.troubles import Troubles
@@ -33,7 +33,7 @@ class Unrecorded:
     def tell_of_earlier(self) -> None:
         if not self._ids and self._history.recall(_NOTE):
             self._history.remember(_NOTE, None)
-            text = _(
+            text = E_(
                 "When trayagg last ended, something was waiting that is kept out of the history."
                 " Look for it in its app."
             )

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import platformdirs
 
+from trayagg.core.language import E_
 from trayagg.system import own_entry
 from trayagg.system.processes import trayagg_command
 
@@ -104,7 +105,7 @@ def is_on() -> bool:
 
 def switch(on: bool) -> None:
     """Takes effect at the next login. Raises TrayaggError."""
-    with own_entry.changing("starting at login"):
+    with own_entry.changing(E_("starting at login")):
         if on:
             _system().turn_on()
         else:

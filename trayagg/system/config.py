@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from trayagg.core.language import E_
 from trayagg.core.model.errors import TrayaggError
 from trayagg.core.settings import schema
 from trayagg.core.settings.tables import Settings
@@ -24,7 +25,9 @@ def load_settings(path: Path) -> Settings:
     """A file that is not there means the defaults, but a link that leads nowhere does not."""
     if path.is_symlink() and not path.exists():
         raise ConfigError(
-            f"{path}: links to {path.readlink()}, which is missing; put it back or remove the link"
+            E_(
+                "{path}: links to {target}, which is missing; put it back or remove the link"
+            ).format(path=path, target=path.readlink())
         )
     return parse_settings(path, read_config(path))
 
@@ -51,9 +54,15 @@ def save_settings(path: Path, settings: Settings) -> None:
             text = tomlkit.dumps(document)
             draft.write_text(text if text.strip() else _ALL_DEFAULTS, encoding="utf-8")
             if load_settings(draft) != settings:
-                raise ConfigError(f"{path}: its layout cannot be kept; make this change by hand")
+                raise ConfigError(
+                    E_("{path}: its layout cannot be kept; make this change by hand").format(
+                        path=path
+                    )
+                )
     except OSError as error:
-        raise ConfigError(f"{path}: cannot be written: {error.strerror}") from None
+        raise ConfigError(
+            E_("{path}: cannot be written: {reason}").format(path=path, reason=error.strerror)
+        ) from None
 
 
 def read_config(path: Path) -> str:
@@ -62,16 +71,22 @@ def read_config(path: Path) -> str:
     except FileNotFoundError:
         return ""
     except UnicodeDecodeError:
-        raise ConfigError(f"{path}: expected UTF-8 text; save it with that encoding") from None
+        raise ConfigError(
+            E_("{path}: expected UTF-8 text; save it with that encoding").format(path=path)
+        ) from None
     except OSError as error:
-        raise ConfigError(f"{path}: cannot be read: {error.strerror}") from None
+        raise ConfigError(
+            E_("{path}: cannot be read: {reason}").format(path=path, reason=error.strerror)
+        ) from None
 
 
 def _advice(text: str, error: tomllib.TOMLDecodeError) -> str:
     _, found, position = str(error).rpartition("at line ")
     lines = text.rstrip().split("\n")
     line = lines[min(int(position.split(",")[0]), len(lines)) - 1] if found else lines[-1]
-    return f'expected TOML, where text such as "10pm" or "5m" has straight quotes, in: {line:.80}'
+    return E_(
+        'expected TOML, where text such as "10pm" or "5m" has straight quotes, in: {line}'
+    ).format(line=line[:80])
 
 
 def _update(table: Any, before: object, after: object) -> None:

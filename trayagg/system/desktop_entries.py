@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from trayagg.core.model.parse import plain_notification
+from trayagg.system import locales
 
 MAX_ENTRY_BYTES = 256 * 1024
 
@@ -107,8 +108,7 @@ def _folders() -> tuple[str, ...]:
 
 
 def _locale() -> str:
-    values = map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
-    return next(filter(None, values), "").partition(":")[0]
+    return next(iter(locales.wanted()), "")
 
 
 def _name_keys(locale: str) -> list[str]:

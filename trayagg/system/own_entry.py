@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from trayagg.core.language import E_
 from trayagg.core.model.errors import TrayaggError
 from trayagg.system.desktop_entries import read_keys
 from trayagg.system.files import replacing
@@ -83,7 +84,9 @@ def changing(what: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise TrayaggError(f"{what} could not be changed: {error}") from None
+        raise TrayaggError(
+            E_("{problem} could not be changed: {error}").format(problem=what, error=error)
+        ) from None
     except UnicodeError:
         raise TrayaggError(
             f"{what} could not be changed: the path of trayagg's folder is not UTF-8"

@@ -18,6 +18,7 @@ from trayagg.ui.client.background import ignore
 from trayagg.ui.client.events import EventQueue, ServiceDown, Signalled, TrayEvent
 from trayagg.ui.client.link import Link
 from trayagg.ui.style import appearance
+from trayagg.ui.style.qt_language import follow_language
 from trayagg.ui.tray.icon import Tray, TrayMessages
 from trayagg.ui.widgets import clipboard
 
@@ -37,6 +38,7 @@ def make_application() -> QApplication:
     QApplication.setDesktopFileName("trayagg")
     QLoggingCategory.setFilterRules("\n".join(f"{each}.warning=false" for each in _NEEDLESS))
     application = QApplication(["trayagg", *appearance.qt_arguments()])
+    follow_language(application)
     application.setQuitOnLastWindowClosed(False)
     application.setWindowIcon(QIcon(str(ICON)))
     return application

@@ -13,6 +13,7 @@ from trayagg.accounts.adapter import PollPage, Session, batches, decode, encode
 from trayagg.accounts.failures import AccountError
 from trayagg.accounts.feed_reader import FeedEntry, ParsedFeed, fingerprint
 from trayagg.accounts.web import Reply, Web
+from trayagg.core.language import E_
 from trayagg.core.model.notification import Kind, Notification
 from trayagg.core.model.polling import BACKLOG, labelled, retained
 from trayagg.system.processes import NO_WINDOW
@@ -89,7 +90,7 @@ def _parse(reply: Reply) -> ParsedFeed:
         )
     except subprocess.SubprocessError:
         raise AccountError(
-            f"What {reply.url.host} sent cannot be read as RSS or Atom.",
-            "Check that the url is the feed's, and not a web page's.",
+            E_("What {host} sent cannot be read as RSS or Atom.").format(host=reply.url.host),
+            E_("Check that the url is the feed's, and not a web page's."),
         ) from None
     return msgspec.json.decode(parsed.stdout, type=ParsedFeed)

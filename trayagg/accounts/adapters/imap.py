@@ -12,6 +12,7 @@ from msgspec import Struct
 from trayagg.accounts.adapter import PollPage, Session, batches, decode, encode
 from trayagg.accounts.failures import AccountError, network_error
 from trayagg.accounts.mail_reader import mail_notification
+from trayagg.core.language import E_
 from trayagg.core.model.notification import Notification
 from trayagg.core.model.polling import BACKLOG
 
@@ -44,7 +45,10 @@ def _watch(client: Any, session: Session, cursor: ImapCursor | None) -> Iterator
         raise
     except IMAPClientError:
         raise AccountError(
-            f"{account.host} cannot open the folder {account.folder_name}.", "Check its name."
+            E_("{host} cannot open the folder {folder_name}.").format(
+                host=account.host, folder_name=account.folder_name
+            ),
+            E_("Check its name."),
         ) from None
     validity, count = folder[b"UIDVALIDITY"], folder[b"EXISTS"]
     if cursor is None or cursor.validity != validity:
@@ -98,7 +102,9 @@ def _connected(session: Session) -> Iterator[Any]:
 
     def read_limited(size: int) -> Any:
         if size > MAX_LITERAL:
-            raise AccountError(f"{account.host} sends more than was asked for.")
+            raise AccountError(
+                E_("{host} sends more than was asked for.").format(host=account.host)
+            )
         return read(size)
 
     # imaplib reads as much as the server announces.
@@ -130,5 +136,7 @@ def _log_in(client: Any, session: Session) -> None:
         if isinstance(error.__context__, IMAPClientAbortError):
             raise error.__context__ from None
         if any(code in str(error) for code in ("[UNAVAILABLE]", "[LIMIT]", "[INUSE]")):
-            raise AccountError(f"{account.host} takes no logins just now.", "") from None
+            raise AccountError(
+                E_("{host} takes no logins just now.").format(host=account.host), ""
+            ) from None
         raise session.denied() from None

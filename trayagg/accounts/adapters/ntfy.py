@@ -11,7 +11,7 @@ from msgspec import Struct
 from trayagg.accounts.adapter import PollPage, Session, SinceCursor, batches, decode, encode
 from trayagg.accounts.failures import AccountError
 from trayagg.accounts.web import Web
-from trayagg.core.language import _
+from trayagg.core.language import E_, _
 from trayagg.core.model.notification import CRITICAL, LOW, NORMAL, Kind, Notification
 from trayagg.core.model.polling import BACKLOG, dig, labelled
 from trayagg.core.settings.account import Account
@@ -68,7 +68,7 @@ def _message(account: Account, line: bytes) -> Any:
     with contextlib.suppress(ValueError, RecursionError):
         event = json.loads(line)
     if not dig(event, "event"):
-        raise AccountError(f"The reply of {account.host} was not understood.")
+        raise AccountError(E_("The reply of {host} was not understood.").format(host=account.host))
     whole = dig(event, "id") and dig(event, "topic") and dig(event, "time").isdecimal()
     return event if whole and dig(event, "event") == "message" else None
 

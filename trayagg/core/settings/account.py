@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from urllib.parse import SplitResult, unquote, urlsplit
 
+from trayagg.core.language import E_, N_
 from trayagg.core.settings.schema import (
     SWITCH,
     TEXT,
@@ -44,61 +45,87 @@ class AccountType:
 
 
 def _token(help: str) -> Field:
-    return Field("secret", "Access token", help, required=True)
+    return Field("secret", N_("Access token"), help, required=True)
 
 
 ACCOUNT_TYPES = {
     "github": AccountType(
         "GitHub",
-        (Field("url", "Server", "Only for GitHub Enterprise.", default="https://api.github.com"),),
-        _token("A classic personal access token with the notifications scope."),
+        (
+            Field(
+                "url",
+                N_("Server"),
+                N_("Only for GitHub Enterprise."),
+                default="https://api.github.com",
+            ),
+        ),
+        _token(N_("A classic personal access token with the notifications scope.")),
     ),
     "gitea": AccountType(
-        "Gitea or Forgejo",
-        (Field("url", "Server", "Such as https://codeberg.org.", required=True),),
-        _token("An access token that may read notifications and issues."),
+        N_("Gitea or Forgejo"),
+        (Field("url", N_("Server"), N_("Such as https://codeberg.org."), required=True),),
+        _token(N_("An access token that may read notifications and issues.")),
     ),
     "imap": AccountType(
-        "Mail (IMAP)",
+        N_("Mail (IMAP)"),
         (
-            Field("url", "Server", "Such as imap.example.org; imap://… for STARTTLS.", True),
-            Field("user", "User name", "Often your mail address.", required=True),
-            Field("folder", "Folder", "The folder to watch.", default="INBOX"),
+            Field(
+                "url", N_("Server"), N_("Such as imap.example.org; imap://… for STARTTLS."), True
+            ),
+            Field("user", N_("User name"), N_("Often your mail address."), required=True),
+            Field("folder", N_("Folder"), N_("The folder to watch."), default="INBOX"),
         ),
-        Field("secret", "Password", "The password, or an app password.", required=True),
+        Field("secret", N_("Password"), N_("The password, or an app password."), required=True),
         schemes=("imaps", "imap"),
     ),
     "feed": AccountType(
-        "RSS or Atom feed",
+        N_("RSS or Atom feed"),
         (
-            Field("url", "Feed address", "The feed itself, not its web page.", required=True),
-            Field("user", "User name", "Only for a feed behind a password."),
+            Field(
+                "url", N_("Feed address"), N_("The feed itself, not its web page."), required=True
+            ),
+            Field("user", N_("User name"), N_("Only for a feed behind a password.")),
         ),
-        Field("secret", "Password", "Only for a private feed: the user's password, or a token."),
+        Field(
+            "secret",
+            N_("Password"),
+            N_("Only for a private feed: the user's password, or a token."),
+        ),
         interval=15 * MINUTE,
     ),
     "mastodon": AccountType(
         "Mastodon",
-        (Field("url", "Server", "Such as https://mastodon.social.", required=True),),
-        _token("An access token with read:notifications, from Preferences, Development."),
+        (Field("url", N_("Server"), N_("Such as https://mastodon.social."), required=True),),
+        _token(N_("An access token with read:notifications, from Preferences, Development.")),
     ),
     "webmention": AccountType(
         "webmention.io",
         (
-            Field("url", "Server", "Only for your own server.", default="https://webmention.io"),
-            Field("domain", "Site", "One of your sites, such as example.org. All if left out."),
+            Field(
+                "url",
+                N_("Server"),
+                N_("Only for your own server."),
+                default="https://webmention.io",
+            ),
+            Field(
+                "domain", N_("Site"), N_("One of your sites, such as example.org. All if left out.")
+            ),
         ),
-        _token("The API key on webmention.io's settings page."),
+        _token(N_("The API key on webmention.io's settings page.")),
         interval=5 * MINUTE,
     ),
     "ntfy": AccountType(
         "ntfy",
         (
-            Field("url", "Server", "Only for your own server.", default="https://ntfy.sh"),
-            Field("topics", "Topics", "The topics to subscribe to.", required=True),
-            Field("user", "User name", "Only for protected topics, with a password."),
+            Field("url", N_("Server"), N_("Only for your own server."), default="https://ntfy.sh"),
+            Field("topics", N_("Topics"), N_("The topics to subscribe to."), required=True),
+            Field("user", N_("User name"), N_("Only for protected topics, with a password.")),
         ),
-        Field("secret", "Token or password", "Only for protected topics: a token or a password."),
+        Field(
+            "secret",
+            N_("Token or password"),
+            N_("Only for protected topics: a token or a password."),
+        ),
         interval=5,  # before connecting again
     ),
 }
@@ -110,7 +137,7 @@ class Account:
     """The fields are as the user wrote them; the properties fill in what was left out."""
 
     type: str = setting(choice(TYPES), "The service.")
-    name: str = setting(TEXT, "Your name for it, which its notifications carry as their app.")
+    name: str = setting(TEXT, N_("Your name for it, which its notifications carry as their app."))
     url: str | None = setting(TEXT, "The server's address.", None)
     user: str | None = setting(TEXT, "imap, feed, ntfy: the user name to log in with.", None)
     folder: str | None = setting(TEXT, "imap: the folder to watch, if not the inbox.", None)
@@ -120,48 +147,59 @@ class Account:
         duration(most=7 * DAY), "The time between polls. Each type has its own default.", None
     )
     secret_command: tuple[str, ...] = setting(
-        several(TEXT), "A command that prints the secret. Without it the keyring has it.", ()
+        several(TEXT), N_("A command that prints the secret. Without it the keyring has it."), ()
     )
     ca_file: str | None = setting(
-        TEXT, "A PEM file of the authority that signed the server's certificate.", None
+        TEXT, N_("A PEM file of the authority that signed the server's certificate."), None
     )
     allow_unencrypted: bool = setting(
-        SWITCH, "Send the secret without TLS, which is otherwise only done on this machine.", False
+        SWITCH,
+        N_("Send the secret without TLS, which is otherwise only done on this machine."),
+        False,
     )
 
     def __post_init__(self) -> None:
         own_keys = {*COMMON_KEYS, *(field.key for field in self.about.fields)}
         for key, each in declared(Account).items():
             if key not in own_keys and getattr(self, key) != each.default:
-                raise SettingError(key, f"is not a setting of {self.type} accounts")
+                raise SettingError(
+                    key, E_("is not a setting of {type} accounts").format(type=self.type)
+                )
         if not self.name.isprintable():
-            raise SettingError("name", "expected one line of text")
+            raise SettingError("name", E_("expected one line of text"))
         if self.period < SHORTEST_INTERVAL:
-            raise SettingError("interval", f"expected at least {SHORTEST_INTERVAL}s")
+            raise SettingError(
+                "interval", E_("expected at least {seconds}s").format(seconds=SHORTEST_INTERVAL)
+            )
         self._check_url()
         if self.type == "imap" and not self.login:
-            raise SettingError("user", "is missing; expected the name to log in with")
+            raise SettingError("user", E_("is missing; expected the name to log in with"))
         if self.type == "ntfy" and not self.topic_names:
-            raise SettingError("topics", 'is missing; expected a list such as ["alerts"]')
+            raise SettingError("topics", E_('is missing; expected a list such as ["alerts"]'))
         if self.type == "ntfy" and not all(map(_TOPIC.fullmatch, self.topic_names)):
-            raise SettingError("topics", "expected names of up to 64 letters, digits, - and _")
+            raise SettingError("topics", E_("expected names of up to 64 letters, digits, - and _"))
 
     def _check_url(self) -> None:
         # No message repeats the address, which may hold a password.
         secure, plain = self.about.schemes
         if not self.url and self.about.fields[0].required:
-            raise SettingError("url", f"is missing. {self.about.fields[0].help}")
+            raise SettingError("url", f"{E_('is missing.')} {self.about.fields[0].help}")
         try:
             address = self.address
             valid = address.scheme in self.about.schemes and address.port != 0
         except ValueError:
             valid = False
         if not valid or not self.host or " " in self.host or not self.host.isprintable():
-            raise SettingError("url", f"expected an address starting {secure}:// or {plain}://")
+            raise SettingError(
+                "url",
+                E_("expected an address starting {secure}:// or {plain}://").format(
+                    secure=secure, plain=plain
+                ),
+            )
         if address.password is not None:
-            raise SettingError("url", "expected no password; that belongs in the keyring")
+            raise SettingError("url", E_("expected no password; that belongs in the keyring"))
         if address.username and all(field.key != "user" for field in self.about.fields):
-            raise SettingError("url", "expected the server's address alone, without a user")
+            raise SettingError("url", E_("expected the server's address alone, without a user"))
 
     @property
     def about(self) -> AccountType:

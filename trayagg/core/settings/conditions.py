@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, TypeAlias, TypeVar
 
+from trayagg.core.language import E_
 from trayagg.core.model.notification import URGENCIES, Kind
 from trayagg.core.settings import schema
 from trayagg.core.settings.schema import Form, SettingError, choice, setting
@@ -54,16 +55,20 @@ def compile_pattern(pattern: str) -> Callable[[bytes], object]:
         problem = error.args[0].decode(errors="replace")
         if problem.startswith(("invalid perl operator", "invalid escape")):
             problem += "; it has no lookahead, lookbehind or backreferences"
-        raise ValueError(f"a pattern in RE2's syntax ({problem:.160})") from None
+        raise ValueError(
+            E_("a pattern in RE2's syntax ({reason})").format(reason=problem[:160])
+        ) from None
     if compiled.programsize > _LARGEST_PATTERN:
-        raise ValueError("a smaller pattern, or one with lower counts in its {repeats}")
+        raise ValueError(
+            E_("a smaller pattern, or one with lower counts in its {{repeats}}").format()
+        )
     search: Callable[[bytes], object] = compiled.search
     return search
 
 
 def _parse_pattern(value: object) -> str:
     if not isinstance(value, str) or not value:
-        raise ValueError("a pattern that is not empty")
+        raise ValueError(E_("a pattern that is not empty"))
     compile_pattern(value)
     return value  # its spaces count
 
@@ -111,7 +116,7 @@ def _text(*ways: Way) -> Form:
 def _parse_days(value: object) -> frozenset[int]:
     if days := schema.WEEKDAYS.parse(value):
         return frozenset(days)
-    raise ValueError("at least one day")
+    raise ValueError(E_("at least one day"))
 
 
 _NAME, _PART = _text(*Way), _text(Way.WORDS, Way.PATTERN)
@@ -146,7 +151,10 @@ class Conditions:
     def __post_init__(self) -> None:
         if (self.start is None) != (self.end is None):
             missing, given = ("to", "from") if self.end is None else ("from", "to")
-            raise SettingError(missing, f'is missing; expected a time of day, to go with "{given}"')
+            raise SettingError(
+                missing,
+                E_('is missing; expected a time of day, to go with "{given}"').format(given=given),
+            )
 
     @property
     def asked(self) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import re
 import shlex
 
+from trayagg.core.language import E_
 from trayagg.core.settings.schema import TEXT, Form, several
 
 NO_SOUND, USUAL_SOUND = "none", "message-new-instant"
@@ -21,7 +22,7 @@ def _parse_sound(value: object) -> str:
 def _parse_command(value: object) -> tuple[str, ...]:
     words: tuple[str, ...] = _ARGUMENTS.parse(_split(value) if isinstance(value, str) else value)
     if not (isinstance(value, str | list) and words and words[0].strip()):
-        raise ValueError('a program and its arguments, such as ["logger", "mail came"]')
+        raise ValueError(E_('a program and its arguments, such as ["logger", "mail came"]'))
     return words
 
 
@@ -30,9 +31,9 @@ def _split(line: str) -> list[str]:
     try:
         words = shlex.split(line)
     except ValueError:
-        raise ValueError("a command in which each quote is closed") from None
+        raise ValueError(E_("a command in which each quote is closed")) from None
     if _FOR_A_SHELL.search(_QUOTED.sub("", line)):
-        raise ValueError("a command that needs no shell; put it in a script, or in sh -c '…'")
+        raise ValueError(E_("a command that needs no shell; put it in a script, or in sh -c '…'"))
     return words
 
 

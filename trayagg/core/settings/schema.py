@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import MISSING, dataclass
 from typing import Any, TypeVar
 
+from trayagg.core.language import E_
 from trayagg.core.model.errors import TrayaggError
 from trayagg.core.settings import times
 
@@ -69,7 +70,9 @@ def load(table: type[T], values: object) -> T:
     parsed = parse_keys({key: each.form for key, each in settings.items()}, values)
     for key, each in settings.items():
         if each.default is MISSING and key not in parsed:
-            raise SettingError(key, f"is missing; expected {each.form.name}")
+            raise SettingError(
+                key, E_("is missing; expected {expected}").format(expected=each.form.name)
+            )
     return table(**{settings[key].attribute: value for key, value in parsed.items()})
 
 
@@ -77,9 +80,11 @@ def parse_keys(forms: Mapping[str, Form], values: Mapping[str, object]) -> dict[
     parsed = {}
     for written, value in values.items():
         if (key := plain_key(written)) not in forms:
-            raise SettingError(written, f"unknown key; {_suggest(written, forms)}")
+            raise SettingError(
+                written, E_("unknown key; {problem}").format(problem=_suggest(written, forms))
+            )
         if key in parsed:
-            raise SettingError(written, "is given twice")
+            raise SettingError(written, E_("is given twice"))
         parsed[key] = _parse(written, forms[key], value)
     return parsed
 
@@ -103,30 +108,39 @@ def _parse(key: str, form: Form, value: object) -> Any:
     except SettingError as error:
         raise error.inside(key) from None
     except ValueError as error:
-        raise SettingError(key, f"expected {error}, not {value!r:.80}") from None
+        raise SettingError(
+            key,
+            E_("expected {expected}, not {value}").format(expected=error, value=repr(value)[:80]),
+        ) from None
 
 
 def _suggest(written: str, known: Mapping[str, Form]) -> str:
     dotted = [f"{key}.{inner}" for key, form in known.items() for inner in form.keys]
     wanted = plain_key(written)
     if holders := [each for each in dotted if each.endswith(f".{wanted}")]:
-        return f"it goes inside another: {', '.join(holders)}"
+        return E_("it goes inside another: {names}").format(names=", ".join(holders))
     close = difflib.get_close_matches(wanted, [*known, *dotted], n=1)
-    return f'did you mean "{close[0]}"?' if close else f"expected one of {', '.join(known)}"
+    return (
+        E_('did you mean "{name}"?').format(name=close[0])
+        if close
+        else E_("expected one of {names}").format(names=", ".join(known))
+    )
 
 
 def duration(most: float) -> Form:
     def parse(value: object) -> float:
         if (seconds := times.parse_duration(value)) > most:
-            raise ValueError(f"a duration of at most {times.spell_duration(most)}")
+            raise ValueError(
+                E_("a duration of at most {time}").format(time=times.spell_duration(most))
+            )
         return seconds
 
-    return Form("a duration", parse, times.spell_duration, most=most)
+    return Form(E_("a duration"), parse, times.spell_duration, most=most)
 
 
 def choice(options: Iterable[str]) -> Form:
     by_name = {str(option): option for option in options}
-    name = f"one of {', '.join(by_name)}"
+    name = E_("one of {names}").format(names=", ".join(by_name))
 
     def parse(value: object) -> str:
         text = str(value).strip().lower()
@@ -159,7 +173,7 @@ def several(form: Form) -> Form:
 
 def _parse_text(value: object) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int) or not str(value).strip():
-        raise ValueError("text that is not empty")
+        raise ValueError(E_("text that is not empty"))
     return str(value).strip()
 
 
@@ -167,7 +181,7 @@ def _parse_moment(value: object) -> float:
     try:
         return float(int(datetime.datetime.fromisoformat(str(value).strip()).timestamp()))
     except (ValueError, OverflowError):
-        raise ValueError('a date and time, such as "2027-01-31 17:00"') from None
+        raise ValueError(E_('a date and time, such as "2027-01-31 17:00"')) from None
 
 
 def _spell_moment(moment: float) -> str:
@@ -177,13 +191,13 @@ def _spell_moment(moment: float) -> str:
 def _parse_switch(value: object) -> bool:
     text = str(value).strip().lower()
     if text not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
-        raise ValueError("true or false")
+        raise ValueError(E_("true or false"))
     return text in ("true", "yes", "on", "1")
 
 
 TEXT = Form("text", _parse_text)
 REMARK = Form("text", lambda value: _parse_text(value) if str(value).strip() else None)
-SWITCH = Form("true or false", _parse_switch)
-TIME = Form("a time of day", times.parse_time, times.spell_time)
-MOMENT = Form("a date and time", _parse_moment, _spell_moment)
-WEEKDAYS = Form("a list of days", times.parse_days, times.spell_days)
+SWITCH = Form(E_("true or false"), _parse_switch)
+TIME = Form(E_("a time of day"), times.parse_time, times.spell_time)
+MOMENT = Form(E_("a date and time"), _parse_moment, _spell_moment)
+WEEKDAYS = Form(E_("a list of days"), times.parse_days, times.spell_days)

@@ -4,6 +4,7 @@ import datetime
 from dataclasses import dataclass, fields, replace
 from enum import StrEnum
 
+from trayagg.core.language import E_, N_
 from trayagg.core.model.notification import Kind
 from trayagg.core.settings.account import Account
 from trayagg.core.settings.conditions import Conditions
@@ -51,24 +52,29 @@ PRESETS = {
 class Overrides:
     """Timer values that stand in for inherited ones."""
 
-    window: float | None = setting(_WAIT, "How long a notification waits for others.", None)
+    window: float | None = setting(_WAIT, N_("How long a notification waits for others."), None)
     activity: float | None = setting(
-        _WAIT, "A cluster that grew this recently is still busy, and waits longer.", None
+        _WAIT, N_("A cluster that grew this recently is still busy, and waits longer."), None
     )
-    extension: float | None = setting(_WAIT, "How much longer a busy cluster waits.", None)
+    extension: float | None = setting(_WAIT, N_("How much longer a busy cluster waits."), None)
     max_wait: float | None = setting(
-        _WAIT, "The longest that a notification waits, extensions included.", None
+        _WAIT, N_("The longest that a notification waits, extensions included."), None
     )
-    gap: float | None = setting(_WAIT, "The least time between an app's toasts. 0 is off.", None)
+    gap: float | None = setting(
+        _WAIT, N_("The least time between an app's toasts. 0 is off."), None
+    )
     first_after: float | None = setting(
-        _WAIT, "After this much silence from an app, show it at once. 0 is off.", None
+        _WAIT, N_("After this much silence from an app, show it at once. 0 is off."), None
     )
-    merge: bool | None = setting(SWITCH, "A toast takes all other waiting clusters along.", None)
+    merge: bool | None = setting(
+        SWITCH, N_("A toast takes all other waiting clusters along."), None
+    )
 
     def __post_init__(self) -> None:
         if self.window is not None and self.max_wait is not None and self.max_wait < self.window:
             raise SettingError(
-                "max_wait", f"expected at least the window, {spell_duration(self.window)}"
+                "max_wait",
+                E_("expected at least the window, {time}").format(time=spell_duration(self.window)),
             )
 
     @property
@@ -168,28 +174,31 @@ class Rule(Conditions, Overrides):
     unless: Conditions = setting(
         table(Conditions), "Conditions, each of which rules a match out.", Conditions(), key="not"
     )
-    until: float | None = setting(MOMENT, "From then on the rule matches nothing.", None)
+    until: float | None = setting(MOMENT, N_("From then on the rule matches nothing."), None)
     action: RuleAction | None = setting(
         choice(RuleAction),
-        "Show it now, even under a hold; show it without delay; cluster it; hold it for the digest;"
-        " only store it unless it is for you; only store it; or drop it.",
+        N_(
+            "Show it now, even under a hold; show it without delay; cluster it; hold it "
+            "for the digest; only store it unless it is for you; only store it; or drop "
+            "it."
+        ),
         None,
     )
     history: bool | None = setting(
         SWITCH,
-        "False keeps it out of the history. True also stores text that is private by default.",
+        N_("False keeps it out of the history. True also stores text that is private by default."),
         None,
     )
     hide_text: bool | None = setting(
-        SWITCH, "True keeps its names, text and picture out of every toast.", None
+        SWITCH, N_("True keeps its names, text and picture out of every toast."), None
     )
     sound: str | None = setting(
-        SOUND, "Played with its toast: a file, a name from the sound theme, or none.", None
+        SOUND, N_("Played with its toast: a file, a name from the sound theme, or none."), None
     )
     command: tuple[str, ...] | None = setting(
-        COMMAND, "Run once as it arrives, with the notification in its environment.", None
+        COMMAND, N_("Run once as it arrives, with the notification in its environment."), None
     )
-    note: str | None = setting(REMARK, "Why the rule is there.", None)
+    note: str | None = setting(REMARK, N_("Why the rule is there."), None)
 
     def __post_init__(self) -> None:
         Conditions.__post_init__(self)
@@ -204,7 +213,9 @@ class Rule(Conditions, Overrides):
 
 
 BUILT_IN_RULES = (
-    Rule(kind=Kind.STATUS, first_after=60, note="The first shows at once, and repeats cluster."),
+    Rule(
+        kind=Kind.STATUS, first_after=60, note=N_("The first shows at once, and repeats cluster.")
+    ),
 )
 
 
@@ -218,22 +229,22 @@ class Digest:
 
     def __post_init__(self) -> None:
         if not self.times:
-            raise SettingError("times", 'expected at least one time of day, such as "18:00"')
+            raise SettingError("times", E_('expected at least one time of day, such as "18:00"'))
 
 
 @dataclass(frozen=True, kw_only=True)
 class Privacy:
     keep_read: float = setting(
         duration(most=36500 * DAY),
-        "How long a group is kept once it has been read. 0 is for ever.",
+        N_("How long a group is kept once it has been read. 0 is for ever."),
         90 * DAY,
     )
     keep_unread: float = setting(
         duration(most=36500 * DAY),
-        "How long an unread group is kept after its last notification. 0 is for ever.",
+        N_("How long an unread group is kept after its last notification. 0 is for ever."),
         0,
     )
-    mask_codes: bool = setting(SWITCH, "Mask one-time codes before they are stored.", True)
+    mask_codes: bool = setting(SWITCH, N_("Mask one-time codes before they are stored."), True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -243,7 +254,7 @@ class General:
         "For toasts that you keep dismissing: offer the digest, move them there unasked, or not.",
         "offer",
     )
-    snooze: float = setting(_WAIT, "How long a toast's Snooze button puts it off.", 3600)
+    snooze: float = setting(_WAIT, N_("How long a toast's Snooze button puts it off."), 3600)
     banners_silenced: bool = setting(
         SWITCH, "Windows and macOS: the system's own banners are off, so trayagg may toast.", False
     )
@@ -277,4 +288,4 @@ class Settings:
         names = [account.name.casefold() for account in self.accounts]
         for number, name in enumerate(names, 1):
             if names.index(name) + 1 != number:
-                raise SettingError(f"account[{number}].name", "expected a name of its own")
+                raise SettingError(f"account[{number}].name", E_("expected a name of its own"))

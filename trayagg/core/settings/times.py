@@ -3,6 +3,8 @@
 import datetime
 import re
 
+from trayagg.core.language import E_
+
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 MINUTE, HOUR, DAY = 60, 3600, 86400
 
@@ -37,7 +39,7 @@ def parse_duration(value: object) -> float:
             parts = _PART.findall(text)
             if all(unit in _UNITS for _, unit in parts):
                 return sum(float(number) * _UNITS[unit] for number, unit in parts)
-    raise ValueError('a duration: seconds, or text such as "90s", "5m" or "1h30m"')
+    raise ValueError(E_('a duration: seconds, or text such as "90s", "5m" or "1h30m"'))
 
 
 def spell_duration(seconds: float) -> str:
@@ -62,7 +64,7 @@ def parse_time(value: object) -> datetime.time:
             hour = hour % 12 + (12 if half == "p" else 0)
         if clear and not isinstance(value, float) and hour < 24 and minute < 60 and second < 60:
             return datetime.time(hour, minute, second)
-    raise ValueError('a time of day such as "22:00", "7:00" or "10pm"')
+    raise ValueError(E_('a time of day such as "22:00", "7:00" or "10pm"'))
 
 
 def spell_time(time: datetime.time) -> str:
@@ -89,4 +91,4 @@ def _parse_day(text: str) -> int:
     for number, name in enumerate(DAYS):
         if len(start) >= 2 and name.startswith(start):
             return number
-    raise ValueError('days such as ["mon", "tuesday"], "mon-fri" or "weekend"')
+    raise ValueError(E_('days such as ["mon", "tuesday"], "mon-fri" or "weekend"'))

@@ -1,16 +1,18 @@
 """The words for several notifications at once, in a toast or in a row of the history."""
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Literal
 
-from trayagg.core.language import _, listed, ngettext
+from trayagg.core.language import _, in_english, listed, ngettext
 from trayagg.core.model.grouping import WHO, deed, split, topic, total_of
 from trayagg.core.model.notification import REACTIONS, WRITTEN, ForMe, Item, Kind, Meaning
 from trayagg.core.model.text import ELLIPSIS, MAX_LINK, cut, isolate
 from trayagg.core.settings.times import DAY, HOUR, MINUTE
 from trayagg.core.toasts.importance import Importance, importance, leading, rank
 
+_ENGLISH = re.compile(rf"\byour?\b|{WHO} [a-z]+ed\b")
 NAMED = 3  # the most people that a headline names
 _LINES = 4
 _LINE_LENGTH = 120
@@ -41,7 +43,7 @@ def headline(newest: Item, count: int, names: Sequence[str], people: int) -> str
         return title
     if meaning.kind in REACTIONS and people:
         if did := deed(newest):
-            return _one_line(did, _LINE_LENGTH).replace(WHO, _crowd(names, people, most=2))
+            return _in_senders_words(_one_line(did, _LINE_LENGTH), names, people)
         return {
             Kind.LIKE: ngettext("{who} liked your post", "{who} liked your post", people),
             Kind.REPOST: ngettext("{who} reposted your post", "{who} reposted your post", people),
@@ -118,6 +120,15 @@ def explain_wait(window: float) -> str:
 def _headline(items: Sequence[Item]) -> str:
     names = list(actors(items).values())
     return headline(items[-1], total_of(items), names[:NAMED], len(names))
+
+
+def _in_senders_words(did: str, names: Sequence[str], people: int) -> str:
+    """Only an English sentence has room for our English crowd: other verbs count their subject."""
+    if people == 1 or not names or (in_english() and _ENGLISH.search(did)):
+        return did.replace(WHO, _crowd(names, people, most=2))
+    others = ngettext("{count} other", "{count} others", people - 1).format(count=people - 1)
+    # Translators: {deed} is an app's own sentence about one person, in any language.
+    return _("{deed} (and {others})").format(deed=did.replace(WHO, _name(names[0])), others=others)
 
 
 def _overview(items: Sequence[Item], topics: int, apps: int, digest: bool) -> str:

@@ -5,6 +5,7 @@ import contextlib
 import time
 from pathlib import Path
 
+from trayagg.core.language import E_
 from trayagg.core.settings.tables import HoldSettings
 from trayagg.desktops.base import Host, Mode
 from trayagg.desktops.linux.backends.base import Backend, Fit, Vacancy
@@ -20,7 +21,7 @@ from trayagg.desktops.linux.session import follow_display
 BUS_WAIT, SHELL_WAIT = 30, 30  # seconds for the bus to come back, and for a shell to start
 LEAVE_WAIT, RETRY_PAUSE = 3, 0.5
 HOLDS = (follow_lock, follow_sharing)  # on every desktop; a backend follows its own
-NO_BUS = "There is no session bus, so only accounts and `trayagg send` bring notifications."
+NO_BUS = E_("There is no session bus, so only accounts and `trayagg send` bring notifications.")
 
 
 class LinuxDesktop(ToastQueue):
@@ -91,7 +92,7 @@ class LinuxDesktop(ToastQueue):
                 await bus.closed.wait()
             finally:
                 bus.close()
-            self.unsettle(None, "The session bus has gone away.")
+            self.unsettle(None, E_("The session bus has gone away."))
             bus = await _reconnect(bus.address)
         self.settle(Mode.OWN, NO_BUS, None)
         self.host.desktop_ended()
@@ -114,14 +115,14 @@ class LinuxDesktop(ToastQueue):
             own.close_after(backend.run())
             await own.closed.wait()
             self._backend = self.on_demand = self.on_hang = None
-            self.unsettle(None, "The desktop's notification server is changing.")
+            self.unsettle(None, E_("The desktop's notification server is changing."))
             await asyncio.sleep(started + RETRY_PAUSE - time.monotonic())
 
     async def _wait_for_server(self, bus: Bus, restarting: bool) -> Fit:
         """A server that finds the name taken gives up, so let one that is coming go first."""
         fit = await survey(bus)
         if fit.vacancy is Vacancy.SHELL_COMING or (fit.vacancy and restarting):
-            self.unsettle(None, "Waiting for the desktop's notification server to start.")
+            self.unsettle(None, E_("Waiting for the desktop's notification server to start."))
             try:
                 await bus.until(NAME, owned=True, seconds=SHELL_WAIT)
             except TimeoutError:

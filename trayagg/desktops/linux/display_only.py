@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 
+from trayagg.core.language import E_
 from trayagg.core.model.markup import escape
 from trayagg.core.settings.tables import HoldSettings
 from trayagg.desktops.base import Host, Mode
@@ -29,7 +30,7 @@ class DisplayOnly(ToastQueue):
                 found = await survey(bus)
             if owner := found.owner:
                 client = await ServerClient.of(bus, self.host, owner.connection, found.quirks)
-                self.settle(Mode.WATCH, "The desktop's own server draws the toasts.", client)
+                self.settle(Mode.WATCH, E_("The desktop's own server draws the toasts."), client)
                 bus.when_gone(client.connection, self._draw_alone)
                 bus.at_close(self._draw_alone)
 

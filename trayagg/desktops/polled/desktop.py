@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+from trayagg.core.language import E_
 from trayagg.core.model.errors import Check
 from trayagg.core.model.notification import Notification
 from trayagg.core.model.polling import BACKLOG, PAGE, PollSink, retained
@@ -22,10 +23,12 @@ BUSY_TIMEOUT = 0.5
 MAX_ROWS = 5_000  # the newest
 MAX_PAYLOAD = 2**20
 
-_FINISH = "In trayagg's settings, confirm that the banners are silenced (general.banners_silenced)."
-_UNREADABLE = (
-    "A notification is in a form that trayagg cannot read. "
-    "It is still in the system's notification centre."
+_FINISH = E_(
+    "In trayagg's settings, confirm that the banners are silenced (general.banners_silenced)."
+)
+_UNREADABLE = E_(
+    "A notification is in a form that trayagg cannot read. It is still in the "
+    "system's notification centre."
 )
 
 log = logging.getLogger(__name__)
@@ -61,7 +64,9 @@ class SystemDatabase:
         return [key for (key,) in database.execute(self.newest_keys, (MAX_ROWS,))][::-1]
 
     def problem(self, error: Exception) -> str:
-        return f"The {self.name} notification database cannot be read: {error}."
+        return E_("The {name} notification database cannot be read: {error}.").format(
+            name=self.name, error=error
+        )
 
     def check(self) -> Check:
         try:
@@ -96,8 +101,12 @@ class PolledDesktop(MarkingDesktop):
         setup = (*self._source.setup_steps, _FINISH)
         steps = "".join(f"\n{n}. {step}" for n, step in enumerate(setup, 1))
         return (
-            f"{self._source.name} does not let an app hold notifications back, so trayagg reads "
-            f"them from the system's database. To get its toasts instead of the originals:{steps}"
+            E_(
+                "{name} does not let an app hold notifications back, so trayagg reads them "
+                "from the system's database. To get its toasts instead of the "
+                "originals:"
+            ).format(name=self._source.name)
+            + steps
         )
 
     async def start(self) -> None:

@@ -6,6 +6,7 @@ from collections import deque
 
 from msgspec.structs import replace
 
+from trayagg.core.language import E_
 from trayagg.core.model.text import cut
 from trayagg.core.model.toast import Toast, Traits
 from trayagg.core.settings.tables import HoldSettings
@@ -30,7 +31,7 @@ class MarkingDesktop:
 
     @property
     def description(self) -> str:
-        return "The system draws the toasts."
+        return E_("The system draws the toasts.")
 
     @property
     def traits(self) -> Traits:

@@ -7,13 +7,15 @@ import plistlib
 import sqlite3
 from pathlib import Path
 
+from trayagg.core.language import E_
 from trayagg.core.model.notification import Notification
 from trayagg.core.model.polling import dig, labelled
 from trayagg.desktops.polled.desktop import MAX_PAYLOAD, SystemDatabase
 
-_FULL_DISK_ACCESS = (
-    "In System Settings, Privacy & Security, Full Disk Access, allow the program that starts "
-    "trayagg (your terminal, or Python when it starts at login), then restart trayagg."
+_FULL_DISK_ACCESS = E_(
+    "In System Settings, Privacy & Security, Full Disk Access, allow the program "
+    "that starts trayagg (your terminal, or Python when it starts at login), then"
+    " restart trayagg."
 )
 _CS_DARWIN_USER_DIR = 65536  # from unistd.h; Python has no name for it
 _NAMES = {
@@ -92,7 +94,10 @@ DATABASE = SystemDatabase(
     remedy=_FULL_DISK_ACCESS,
     setup_steps=(
         _FULL_DISK_ACCESS,
-        "In System Settings, Focus, turn on a Focus that allows only trayagg, which macOS may list "
-        "as Python. Leave the other apps' notifications on, or nothing reaches trayagg.",
+        E_(
+            "In System Settings, Focus, turn on a Focus that allows only trayagg, which "
+            "macOS may list as Python. Leave the other apps' notifications on, or nothing"
+            " reaches trayagg."
+        ),
     ),
 )

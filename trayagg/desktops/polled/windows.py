@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 import platformdirs
 
+from trayagg.core.language import E_
 from trayagg.core.model.notification import Kind, Notification
 from trayagg.core.model.polling import labelled
 from trayagg.desktops.polled.desktop import MAX_PAYLOAD, SystemDatabase
@@ -88,10 +89,13 @@ DATABASE = SystemDatabase(
     newest_keys="""SELECT Id || ':' || ifnull(ArrivalTime, 0) FROM Notification WHERE Type = 'toast'
                    ORDER BY ArrivalTime DESC, Id DESC LIMIT ?""",
     row=_row,
-    remedy="It needs Windows 10 (1607) or later, and trayagg must run as the logged-in user.",
+    remedy=E_("It needs Windows 10 (1607) or later, and trayagg must run as the logged-in user."),
     setup_steps=(
-        "In Settings, System, Notifications, open each app and clear “Show notification banners”. "
-        "Leave the app's notifications and the notification centre on, or nothing reaches trayagg.",
-        "Leave the banners on for trayagg, which Windows may list as Python.",
+        E_(
+            "In Settings, System, Notifications, open each app and clear “Show "
+            "notification banners”. Leave the app's notifications and the notification "
+            "centre on, or nothing reaches trayagg."
+        ),
+        E_("Leave the banners on for trayagg, which Windows may list as Python."),
     ),
 )

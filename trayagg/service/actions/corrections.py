@@ -7,6 +7,7 @@ from typing import get_args
 
 from trayagg.core.classify.corrections import digests
 from trayagg.core.classify.reader import Reader
+from trayagg.core.language import E_
 from trayagg.core.model.errors import TrayaggError
 from trayagg.core.model.notification import WRITTEN, Item
 from trayagg.core.policy.anonymous import anonymous_case
@@ -27,13 +28,15 @@ class Corrector:
     def correct(self, item: Item, correction: Correction, *, on: bool) -> None:
         lines = _lines(item, correction, self._parts(item, correction) if on else None)
         if not lines:
-            raise TrayaggError("it has no stored words by which to know others like it")
+            raise TrayaggError(E_("it has no stored words by which to know others like it"))
         try:
             said = load_corrections(self._config_folder)  # the user may have edited the file
             said = said | lines if on else said - lines
             save_corrections(self._config_folder, said)
         except OSError as error:
-            raise TrayaggError(f"the correction could not be saved: {error.strerror}") from None
+            raise TrayaggError(
+                E_("the correction could not be saved: {strerror}").format(strerror=error.strerror)
+            ) from None
         self._reader.corrections = said
 
     def case(self, item: Item) -> str:

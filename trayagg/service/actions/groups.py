@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from trayagg.core.engine.engine import Engine
+from trayagg.core.language import E_
 from trayagg.core.model.errors import TrayaggError
 from trayagg.core.model.notification import URGENT, Item
 from trayagg.core.model.toast import Closed
@@ -47,7 +48,7 @@ class GroupChanges:
         await self._jobs.settle()
         if found := self._history.ask(look):
             return found
-        raise TrayaggError("the history is empty") if group is None else _no_group(group)
+        raise TrayaggError(E_("the history is empty")) if group is None else _no_group(group)
 
     async def read(self, groups: list[int]) -> None:
         """The user has seen all that is in these groups. A snooze stands all the same."""

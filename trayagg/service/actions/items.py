@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import click
 
 from trayagg.core.engine.engine import Engine
+from trayagg.core.language import E_
 from trayagg.core.model.errors import TrayaggError
 from trayagg.core.model.notification import DEFAULT_ACTION, Item, Meaning
 from trayagg.core.model.text import safe_link
@@ -31,7 +32,7 @@ class ItemActions:
     def stored(self, item_id: int) -> Item:
         if item := self._history.ask(lambda store: store.item(item_id)):
             return item
-        raise TrayaggError(f"there is no notification {item_id}")
+        raise TrayaggError(E_("there is no notification {item_id}").format(item_id=item_id))
 
     def is_live(self, item_id: int) -> bool:
         return self._senders.get(item_id) is not None
@@ -47,7 +48,9 @@ class ItemActions:
 
     def open_stored(self, item_id: int, key: str, token: str | None) -> None:
         if not self.fire(item := self.stored(item_id), key, token):
-            raise TrayaggError(f"{item.meaning.app_name} left no way to open this")
+            raise TrayaggError(
+                E_("{app_name} left no way to open this").format(app_name=item.meaning.app_name)
+            )
         self._senders.gone([item_id], Closed.DISMISSED)
 
     def await_reply(self, item_id: int) -> None:

@@ -5,6 +5,7 @@ import time
 from dataclasses import dataclass
 
 from trayagg.core.engine.engine import Engine
+from trayagg.core.language import E_
 from trayagg.core.model.errors import TrayaggError
 from trayagg.core.settings import schedule
 from trayagg.core.settings.times import DAY, MINUTE
@@ -29,7 +30,7 @@ class QuietActions:
         until = 0.0
         if skip:
             if not (stretch := self.next_quiet_hours()):
-                raise TrayaggError("there are no quiet hours within a day to skip")
+                raise TrayaggError(E_("there are no quiet hours within a day to skip"))
             start, end = stretch
             until = min(end, start + DAY)  # some never end
         self._engine.skip_quiet_hours(until, time.time())

@@ -8,6 +8,7 @@ from typing import assert_never
 import msgspec
 
 from trayagg.core.engine.engine import Engine
+from trayagg.core.language import E_
 from trayagg.core.model.errors import TrayaggError
 from trayagg.core.model.notification import DEFAULT_ACTION
 from trayagg.core.model.parse import recorded
@@ -78,7 +79,7 @@ class Handlers:
             case protocol.Send(notification):
                 self.host.receive(recorded(notification))
             case protocol.Flush() if self.engine.traits.lowest_urgency:
-                raise TrayaggError("your desktop's Do Not Disturb would hide the toasts")
+                raise TrayaggError(E_("your desktop's Do Not Disturb would hide the toasts"))
             case protocol.Flush():
                 self.engine.flush(now)
                 await self.presenter.drain(1)
@@ -122,7 +123,7 @@ class Handlers:
                 self.items.open_stored(item, action, token)
             case protocol.SendReply(item, text):
                 if not self.items.reply(item, text):
-                    raise TrayaggError("its app can no longer take a reply")
+                    raise TrayaggError(E_("its app can no longer take a reply"))
             case protocol.GetCodes():
                 return command.answer(self.codes.current(now))
             case protocol.AnswerOffer(habit, accepted):

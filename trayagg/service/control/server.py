@@ -11,6 +11,7 @@ from typing import Any
 
 import msgspec
 
+from trayagg.core.language import E_
 from trayagg.core.model.errors import TrayaggError
 from trayagg.ipc import client
 from trayagg.ipc.protocol import AnyCommand, Follow, Response
@@ -61,4 +62,8 @@ async def _answer(run: Run, command: AnyCommand) -> Response:
     except Exception as error:
         name = type(command).__name__
         log.exception("The command %s failed", name)
-        return Response(refusal=f"{name} failed with {type(error).__name__}; see the log")
+        return Response(
+            refusal=E_("{name} failed with {error}; see the log").format(
+                name=name, error=type(error).__name__
+            )
+        )

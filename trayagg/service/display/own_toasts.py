@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from trayagg.core.engine.engine import Engine
-from trayagg.core.language import _
+from trayagg.core.language import _, translated
 from trayagg.core.model.notification import DEFAULT_ACTION, Notification
 from trayagg.core.model.recent import remember
 from trayagg.core.model.toast import Toast
@@ -46,7 +46,7 @@ class OwnToasts:
         return toast.id
 
     def warn(self, text: str) -> None:
-        self.show(_("trayagg needs your attention"), text)
+        self.show(_("trayagg needs your attention"), translated(text))
 
     def acted(self, toast_id: int, key: str) -> None:
         for button in self._buttons.pop(toast_id, ()):

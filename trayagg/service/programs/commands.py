@@ -6,7 +6,7 @@ import time
 from collections import deque
 from functools import partial
 
-from trayagg.core.language import _
+from trayagg.core.language import E_
 from trayagg.core.model.notification import URGENCIES, Item
 from trayagg.core.model.text import clean, strip_isolates
 from trayagg.core.settings.times import MINUTE
@@ -47,7 +47,7 @@ class RuleCommands:
         # The limit also ends the circle of a command whose own notification matches its rule.
         rushed = len(starts) == MOST_A_MINUTE and now - starts[0] < MINUTE
         if rushed or len(runner) >= MOST_A_MINUTE:
-            text = _("Too many notifications came for the command {program}, so it skipped some.")
+            text = E_("Too many notifications came for the command {program}, so it skipped some.")
             self._troubles.mention_once(
                 f"busy command {command[0]}", text.format(program=command[0])
             )
@@ -56,7 +56,7 @@ class RuleCommands:
         runner.run(partial(_expanded, command), _variables(item), partial(self._failed, command))
 
     def _failed(self, command: Command, problem: str) -> None:
-        text = _("A rule's command, {program}, failed: {problem}.")
+        text = E_("A rule's command, {program}, failed: {problem}.")
         told = text.format(program=command[0], problem=problem)
         self._troubles.mention_once(f"command {command[0]}", told)
 

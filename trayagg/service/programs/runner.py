@@ -9,7 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-from trayagg.core.language import _
+from trayagg.core.language import E_
 from trayagg.system.processes import detach, user_environment
 
 LONGEST_RUN = 30.0  # seconds
@@ -64,10 +64,10 @@ class Runner:
             status = process.wait(0 if self._stopped else LONGEST_RUN)
         except subprocess.TimeoutExpired:
             _kill(process)
-            return _("it was stopped after {count:g} seconds").format(count=LONGEST_RUN)
+            return E_("it was stopped after {count:g} seconds").format(count=LONGEST_RUN)
         finally:
             self._running.discard(process)
-        return _("it ended with status {status}").format(status=status) if status else None
+        return E_("it ended with status {status}").format(status=status) if status else None
 
 
 def _kill(process: "subprocess.Popen[bytes]") -> None:

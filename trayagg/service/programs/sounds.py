@@ -6,7 +6,7 @@ from pathlib import Path
 
 import platformdirs
 
-from trayagg.core.language import _
+from trayagg.core.language import E_
 from trayagg.service.programs.runner import Runner
 from trayagg.service.troubles import Troubles
 
@@ -30,15 +30,15 @@ class RuleSounds:
         await self._runner.stop()
 
     def _failed(self, sound: str, problem: str) -> None:
-        text = _("A rule's sound, {sound}, cannot be played: {problem}.")
+        text = E_("A rule's sound, {sound}, cannot be played: {problem}.")
         self._troubles.mention_once(f"sound {sound}", text.format(sound=sound, problem=problem))
 
 
 def _command(sound: str) -> list[str]:
     if not (file := next(filter(Path.is_file, _places(sound)), None)):
-        raise FileNotFoundError(_("it is neither a file's whole path nor in a sound theme"))
+        raise FileNotFoundError(E_("it is neither a file's whole path nor in a sound theme"))
     if not (player := next(filter(shutil.which, _PLAYERS), None)):
-        raise FileNotFoundError(_("neither paplay nor pw-play is installed"))
+        raise FileNotFoundError(E_("neither paplay nor pw-play is installed"))
     return [player, str(file)]
 
 

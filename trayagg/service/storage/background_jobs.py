@@ -5,6 +5,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 
+from trayagg.core.language import E_
 from trayagg.core.model.errors import TrayaggError
 from trayagg.history import filing
 from trayagg.history.store import Store
@@ -55,7 +56,7 @@ class BackgroundJobs:
         while self._history.ask(lambda store: store.salvaging) and time.monotonic() < end:
             await asyncio.sleep(_CALM)
         if time.monotonic() >= end or not await self._run_on_one_file(job):
-            raise TrayaggError("the history was damaged; try again once it has been salvaged")
+            raise TrayaggError(E_("the history was damaged; try again once it has been salvaged"))
 
     async def _run_on_one_file(self, job: Job) -> bool:
         """False if it met damage, so that the file was set aside."""

@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 
-from trayagg.core.language import _, ngettext
+from trayagg.core.language import E_
 from trayagg.core.model.errors import TrayaggError
 from trayagg.core.settings.times import DAY
 from trayagg.history import damage, salvage
@@ -76,7 +76,7 @@ class Repairs:
         """Salvage must not be what fills the disk."""
         needed = sum(file.path.stat().st_size for file in damage.to_salvage(self._path))
         needed -= self._path.stat().st_size
-        text = _(
+        text = E_(
             "The history was damaged. It will be salvaged once its disk has {size} MB free."
         ).format(size=needed // 10**6 + 1)
         enough = shutil.disk_usage(self._path.parent).free > needed
@@ -92,7 +92,7 @@ class Repairs:
                     return
                 if time.monotonic() - told > _PROGRESS_SECONDS:
                     told = time.monotonic()
-                    text = _("The history was damaged, and is being salvaged: {part:.0%}.")
+                    text = E_("The history was damaged, and is being salvaged: {part:.0%}.")
                     self._troubles.report("salvage", text.format(part=rescue.progress))
                     self._restore()
                 yield
@@ -111,9 +111,9 @@ class Repairs:
 
 def _outcome(found: int, lost: int) -> str:
     if not found and not lost:
-        return _("The history was damaged, and no notification could be read from it.")
-    return ngettext(
-        "The history was damaged. {found} notification was salvaged, and {lost} lost.",
-        "The history was damaged. {found} notifications were salvaged, and {lost} lost.",
-        found,
-    ).format(found=found, lost=lost)
+        return E_("The history was damaged, and no notification could be read from it.")
+    if found == 1:
+        told = E_("The history was damaged. 1 notification was salvaged, and {lost} lost.")
+    else:
+        told = E_("The history was damaged. {found} notifications were salvaged, and {lost} lost.")
+    return told.format(found=found, lost=lost)

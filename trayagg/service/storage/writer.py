@@ -10,6 +10,7 @@ from collections.abc import Callable, Container
 from pathlib import Path
 from typing import TypeVar
 
+from trayagg.core.language import E_
 from trayagg.core.model.effects import State, Verdict
 from trayagg.core.model.errors import TrayaggError
 from trayagg.core.model.notification import Item
@@ -266,6 +267,8 @@ class HistoryWriter:
         asyncio.get_running_loop().call_soon(self._lost)
         self._troubles.report(
             "history",
-            f"{self._paths.history} cannot be written ({error}). Until it can, notifications are"
-            " not combined: check the disk's free space and the folder's permissions.",
+            E_(
+                "{history} cannot be written ({error}). Until it can, notifications are not "
+                "combined: check the disk's free space and the folder's permissions."
+            ).format(history=self._paths.history, error=error),
         )

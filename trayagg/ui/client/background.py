@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
+from trayagg.core.language import _
 from trayagg.core.model.errors import TrayaggError
 from trayagg.history.damage import reading
 from trayagg.history.reader import History
@@ -57,7 +58,7 @@ class JobThread(QObject):
         try:
             self.tell(then, work())
         except sqlite3.Error as error:
-            self.tell(failed, f"The history cannot be read: {error}")
+            self.tell(failed, _("The history cannot be read: {error}").format(error=error))
         except Exception as error:  # the jobs behind it still have to run
             self.tell(failed, str(error) if isinstance(error, TrayaggError) else repr(error))
 

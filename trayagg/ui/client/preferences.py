@@ -5,6 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from trayagg.core.language import _
 from trayagg.core.settings import schema
 from trayagg.core.settings.account import Account
 from trayagg.core.settings.tables import Rule, Settings
@@ -34,7 +35,7 @@ class Preferences(QObject):
             self.changed.emit()  # so that a field shows its value as it is kept
             return
         if not self.known:
-            self._link.refused.emit("trayagg is not running, so nothing was changed")
+            self._link.refused.emit(_("trayagg is not running, so nothing was changed"))
             return
         self.settings = settings
         self._unsaved += 1

@@ -5,6 +5,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from trayagg.core.language import _, translated
 from trayagg.core.model.errors import Check
 from trayagg.core.settings import schema
 from trayagg.core.settings.account import ACCOUNT_TYPES, Account
@@ -24,7 +25,7 @@ _WIDE = 250
 
 class AccountEditor(Dialog):
     def __init__(self, page: SettingsPage, old: Account | None):
-        super().__init__(page, "Account")
+        super().__init__(page, _("Account"))
         self._link, self._preferences, self._old = page.link, page.preferences, old
         self.type = Choice({key: each.label for key, each in ACCOUNT_TYPES.items()}, _WIDE)
         self.type.set_value(old.type if old else "imap")
@@ -33,12 +34,12 @@ class AccountEditor(Dialog):
         self._fields, self.trial = column(), AccountTest(page.link)
         self.trial.setContentsMargins(20, 8, 20, 10)
         content = column(
-            card(SettingRow("Service", "", self.type)), self._fields, STRETCH, margins=20
+            card(SettingRow(_("Service"), "", self.type)), self._fields, STRETCH, margins=20
         )
-        self.test = button("Test", self._test)
+        self.test = button(_("Test"), self._test)
         self.lay_out(
             column(scrolled(frame(content)), self.trial, gap=0),
-            button("Save", lambda: self.form.attempt(self._save), "primary"),
+            button(_("Save"), lambda: self.form.attempt(self._save), "primary"),
             self.test,
         )
         self.fit(640, 680)
@@ -47,23 +48,23 @@ class AccountEditor(Dialog):
     def _build_form(self) -> None:
         about, old = ACCOUNT_TYPES[self.type.value()], self._old
         form = self.form = SettingsForm(Account)
-        form.add("name", "Name", Text(about.label, _WIDE)).setEnabled(not old)
+        form.add("name", _("Name"), Text(_(about.label), _WIDE)).setEnabled(not old)
         for each in about.fields:
             kind = Several if each.key == "topics" else Text
-            hint = each.default or ("" if each.required else "Optional")
-            form.add(each.key, each.label, kind(hint, _WIDE), each.help)
-        hint = "Unchanged" if old else "" if about.secret.required else "Optional"
+            hint = each.default or ("" if each.required else _("Optional"))
+            form.add(each.key, _(each.label), kind(hint, _WIDE), _(each.help))
+        hint = _("Unchanged") if old else "" if about.secret.required else _("Optional")
         self.secret = Text(hint, _WIDE)
         self.secret.setEchoMode(QLineEdit.EchoMode.Password)
-        form.add("secret", about.secret.label, self.secret, about.secret.help)
+        form.add("secret", _(about.secret.label), self.secret, _(about.secret.help))
         main = form.card()
         rare = card(
-            form.add("interval", "Ask every", Text(spell_duration(about.interval), _WIDE), ""),
-            form.add("secret_command", "Secret from a command", Text("Optional", _WIDE)),
-            form.add("ca_file", "Certificate authority", Text("Optional", _WIDE)),
-            form.add("allow_unencrypted", "Allow without encryption", Switch()),
+            form.add("interval", _("Ask every"), Text(spell_duration(about.interval), _WIDE), ""),
+            form.add("secret_command", _("Secret from a command"), Text(_("Optional"), _WIDE)),
+            form.add("ca_file", _("Certificate authority"), Text(_("Optional"), _WIDE)),
+            form.add("allow_unencrypted", _("Allow without encryption"), Switch()),
         )
-        refill(self._fields, main, caption("Seldom needed"), rare)
+        refill(self._fields, main, caption(_("Seldom needed")), rare)
         self.setTabOrder(self.type, form.fields["name"].editor)
         self.trial.hide()
         if old:
@@ -74,7 +75,7 @@ class AccountEditor(Dialog):
         kind, old = self.type.value(), self._old
         values: dict[str, Any] = {
             "type": kind,
-            "name": ACCOUNT_TYPES[kind].label,
+            "name": _(ACCOUNT_TYPES[kind].label),
         } | self.form.values()
         values.pop("secret", None)
         if old and values.get("secret_command") == _command_line(old):
@@ -82,12 +83,14 @@ class AccountEditor(Dialog):
         account = schema.load(Account, values)
         others = (each for each in self._preferences.settings.accounts if each != old)
         if any(each.name.casefold() == account.name.casefold() for each in others):
-            raise SettingError("name", "another account has this name")
+            raise SettingError("name", _("another account has this name"))
         if account.needs_secret and not (self.secret.text() or account.secret_command):
             if not old or old.secret_command:
-                raise SettingError("secret", "this account needs one")
+                raise SettingError("secret", _("this account needs one"))
             if not account.shares_secret_with(old):
-                raise SettingError("secret", "enter it again, since the server or user has changed")
+                raise SettingError(
+                    "secret", _("enter it again, since the server or user has changed")
+                )
         return account
 
     def _test(self) -> None:
@@ -97,7 +100,7 @@ class AccountEditor(Dialog):
         account = self._account()
         if secret := self.secret.text():
             self.main.setEnabled(False)
-            self.trial.say("Storing the secret in the keyring…", "muted")
+            self.trial.say(_("Storing the secret in the keyring…"), "muted")
             self._pending = account
             self._link.ask(SetSecret(schema.dump(account), secret), self._stored, self._not_stored)
         else:
@@ -136,7 +139,7 @@ class AccountTest(QWidget):
         self.hide()
 
     def run(self, account: Account, secret: str | None = None) -> None:
-        self.say("Testing…", "muted")
+        self.say(_("Testing…"), "muted")
         self._link.ask(TryAccount(schema.dump(account), secret), self._tested, self.fail)
 
     def say(self, text: str, role: str) -> None:
@@ -147,4 +150,4 @@ class AccountTest(QWidget):
         self.say(words.sentence(text), "bad")
 
     def _tested(self, check: Check) -> None:
-        self.say(f"{check.text} {check.remedy}".strip(), "good" if check.ok else "bad")
+        self.say(translated(f"{check.text} {check.remedy}".strip()), "good" if check.ok else "bad")

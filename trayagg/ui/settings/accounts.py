@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from trayagg.core.language import N_, _, translated
 from trayagg.core.model.health import AccountState, Health
 from trayagg.core.settings.account import Account
 from trayagg.core.toasts import summaries
@@ -19,12 +20,12 @@ from trayagg.ui.widgets.while_shown import WhileShown
 from trayagg.ui.widgets.window import confirm
 
 _STATES = {
-    AccountState.STARTING: ("Connecting…", "muted"),
-    AccountState.OK: ("Working.", "good"),
-    AccountState.OFFLINE: ("Offline.", "muted"),
-    AccountState.LIMITED: ("Waiting for the server.", "muted"),
-    AccountState.RETRYING: ("Trying again.", "muted"),
-    AccountState.FAILING: ("Not working.", "bad"),
+    AccountState.STARTING: (N_("Connecting…"), "muted"),
+    AccountState.OK: (N_("Working."), "good"),
+    AccountState.OFFLINE: (N_("Offline."), "muted"),
+    AccountState.LIMITED: (N_("Waiting for the server."), "muted"),
+    AccountState.RETRYING: (N_("Trying again."), "muted"),
+    AccountState.FAILING: (N_("Not working."), "bad"),
 }
 
 
@@ -32,11 +33,15 @@ class AccountRow(QWidget):
     def __init__(self, page: "AccountsPage", account: Account) -> None:
         super().__init__()
         self.health, self.trial = label("", "muted", 0.92), AccountTest(page.link)
-        self.test = button("Test", partial(self.trial.run, account))
-        self.test.setAccessibleName(f"Test {account.name}")
-        self.edit = tool("edit", f"Edit {account.name}", partial(page.edit, account))
-        self.remove = tool("delete", f"Remove {account.name}", partial(page.remove, account))
-        where = OneLine(f"{account.about.label} · {account.server}", "muted", 0.92)
+        self.test = button(_("Test"), partial(self.trial.run, account))
+        self.test.setAccessibleName(_("Test {name}").format(name=account.name))
+        self.edit = tool(
+            "edit", _("Edit {name}").format(name=account.name), partial(page.edit, account)
+        )
+        self.remove = tool(
+            "delete", _("Remove {name}").format(name=account.name), partial(page.remove, account)
+        )
+        where = OneLine(f"{_(account.about.label)} · {account.server}", "muted", 0.92)
         names = column(OneLine(account.name, bold=True), where, gap=1)
         top = row(
             Portrait(34, Face(account.name)), 6, names, self.test, self.edit, self.remove, gap=6
@@ -46,12 +51,11 @@ class AccountRow(QWidget):
 
     def show_health(self, health: Health) -> None:
         state, role = _STATES[health.state]
-        reached = (
-            health.last_success
-            and f"Last reached {summaries.age(time.time() - health.last_success)}."
+        reached = health.last_success and _("Last reached {ago}.").format(
+            ago=summaries.age(time.time() - health.last_success)
         )
         with_role(self.health, role).setText(
-            " ".join(filter(None, (state, health.text, reached or "")))
+            " ".join(filter(None, (_(state), translated(health.text), reached or "")))
         )
 
 
@@ -59,11 +63,11 @@ class AccountsPage(SettingsPage):
     def build(self) -> None:
         self.rows: dict[Account, AccountRow] = {}
         self._list = column()
-        advice = "Add mail, a feed, GitHub, Mastodon or ntfy, and trayagg asks them itself."
-        self._empty = Empty("accounts", "No accounts yet", advice)
-        self.add = button("Add an account", partial(self.edit, None), "primary", "add")
-        about = "Their notifications are combined like any others. Secrets stay in the keyring."
-        self.lay_out("Accounts", about, self._list, self._empty, beside=self.add)
+        advice = _("Add mail, a feed, GitHub, Mastodon or ntfy, and trayagg asks them itself.")
+        self._empty = Empty("accounts", _("No accounts yet"), advice)
+        self.add = button(_("Add an account"), partial(self.edit, None), "primary", "add")
+        about = _("Their notifications are combined like any others. Secrets stay in the keyring.")
+        self.lay_out(_("Accounts"), about, self._list, self._empty, beside=self.add)
         WhileShown(self, self._ask_health, self.link.accounts_changed, aging=True)
 
     def refresh(self) -> None:
@@ -82,8 +86,14 @@ class AccountsPage(SettingsPage):
             others = [each for each in self.settings.accounts if each != account]
             self.preferences.set_accounts(others, account, must_forget=account.needs_secret)
 
-        detail = "Its secret is removed from the keyring. Its notifications stay in the history."
-        confirm(self, f"Remove {account.name}?", detail, verb="Remove", act=remove)
+        detail = _("Its secret is removed from the keyring. Its notifications stay in the history.")
+        confirm(
+            self,
+            _("Remove {name}?").format(name=account.name),
+            detail,
+            verb=_("Remove"),
+            act=remove,
+        )
 
     def _ask_health(self) -> None:
         self.link.ask(GetHealth(), self._show_health, ignore)

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from trayagg.core.language import _
+from trayagg.core.language import _, ngettext
 from trayagg.core.model.text import fold
 from trayagg.core.settings.schema import SettingError
 from trayagg.core.settings.tables import Rule, RuleAction
@@ -13,6 +13,7 @@ from trayagg.ui.client.preferences import Preferences
 from trayagg.ui.settings.page import SettingsPage
 from trayagg.ui.settings.rule_words import ACTION_NAMES, rule_of_app, with_app_rule
 from trayagg.ui.style.pictures import listed_face
+from trayagg.ui.style.words import number
 from trayagg.ui.widgets.controls import Empty, OneLine, Portrait, label, tell
 from trayagg.ui.widgets.fields import Choice, Switch, Text, explain, problem_label
 from trayagg.ui.widgets.layout import STRETCH, card, column, frame, refill, row
@@ -31,8 +32,8 @@ class AppRow(QWidget):
         super().__init__()
         self._preferences, self._names = preferences, (app.id, app.name)
         self.action, self.wait = Choice(_ACTIONS, 180), Text()
-        self.action.setAccessibleName(f"What to do with {app.name}")
-        self.wait.setAccessibleName(f"How long {app.name} waits for more")
+        self.action.setAccessibleName(_("What to do with {name}").format(name=app.name))
+        self.wait.setAccessibleName(_("How long {name} waits for more").format(name=app.name))
         self.interrupts = Switch()
         name = _("{app} may interrupt a pause or the night").format(app=app.name)
         self.interrupts.setAccessibleName(name)
@@ -56,7 +57,7 @@ class AppRow(QWidget):
         self.interrupts.set_value(rule.action is RuleAction.NOW)
         self._interrupting.setVisible(self.action.value() is RuleAction.UNDELAYED)
         self.wait.setEnabled(combines)
-        usual = f"Wait {spell_duration(settings.timing.resolved.window)}"
+        usual = _("Wait {time}").format(time=spell_duration(settings.timing.resolved.window))
         self.wait.setPlaceholderText(usual if combines else "")
         if not self.problem.text():
             self.wait.set_value(None if rule.window is None else spell_duration(rule.window))
@@ -81,17 +82,17 @@ class AppsPage(SettingsPage):
     def build(self) -> None:
         self._apps: list[App] = []
         self.rows: dict[str, AppRow] = {}
-        self.search = QLineEdit(placeholderText="Find an app", clearButtonEnabled=True)
-        self.search.setAccessibleName("Find an app")
+        self.search = QLineEdit(placeholderText=_("Find an app"), clearButtonEnabled=True)
+        self.search.setAccessibleName(_("Find an app"))
         self.search.setFixedWidth(200)
         self.search.textChanged.connect(self._list_apps)
         self._list, self._rest = column(), label("", "muted")
         self._empty = Empty(
-            "apps", "No apps yet", "Each is listed once it has sent a notification."
+            "apps", _("No apps yet"), _("Each is listed once it has sent a notification.")
         )
         self._empty.hide()
-        about = "What happens to each app's notifications, and how long they wait for more."
-        self.lay_out("Apps", about, self._list, self._rest, self._empty, beside=self.search)
+        about = _("What happens to each app's notifications, and how long they wait for more.")
+        self.lay_out(_("Apps"), about, self._list, self._rest, self._empty, beside=self.search)
         WhileShown(self, self._fetch, self.link.history_changed, every=2000)
 
     def refresh(self) -> None:
@@ -117,5 +118,10 @@ class AppsPage(SettingsPage):
             refill(self._list, *([card(*self.rows.values())] if listed else []))
             self.refresh()
         left_out = len(found) - len(listed)
-        rest = f"Find the {left_out:,} quieter ones by name." if left_out else ""
-        tell(self._rest, "No app has that name." if self._apps and not found else rest)
+        rest = ngettext(
+            "Find the {count} quieter one by name.",
+            "Find the {count} quieter ones by name.",
+            left_out,
+        )
+        rest = rest.format(count=number(left_out)) if left_out else ""
+        tell(self._rest, _("No app has that name.") if self._apps and not found else rest)

@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame
 
+from trayagg.core.language import N_, _, translated
 from trayagg.core.settings.tables import General
 from trayagg.ipc.protocol import ResumeDesktop, StartAtLogin
 from trayagg.ui.client.background import ignore
@@ -16,7 +17,11 @@ from trayagg.ui.widgets.fields import Choice, SettingRow, SettingsForm, Switch, 
 from trayagg.ui.widgets.layout import card, column, row, with_role
 from trayagg.ui.widgets.while_shown import WhileShown
 
-_LEARNING = {"offer": "Offer the digest", "auto": "Move them unasked", "off": "Do nothing"}
+_LEARNING = {
+    "offer": N_("Offer the digest"),
+    "auto": N_("Move them unasked"),
+    "off": N_("Do nothing"),
+}
 # These read no autostart entries. Each is known by a variable that it sets.
 _BY_CONFIG = {
     "SWAYSOCK": ("sway", "exec trayagg"),
@@ -30,19 +35,23 @@ class GeneralPage(SettingsPage):
         self.autostart = Autostart(self.link)
         self.desktop = DesktopCard(self.link, self.preferences)
         self.form = SettingsForm(General)
-        help = "What trayagg learns is listed under Insights, where you can undo it."
+        help = _("What trayagg learns is listed under Insights, where you can undo it.")
         self.form.add(
-            "learned_quiet", "Toasts that I keep dismissing", Choice(_LEARNING, 190), help
+            "learned_quiet", _("Toasts that I keep dismissing"), Choice(_LEARNING, 190), help
         )
-        self.form.add("snooze", "Snooze for", Text())
+        self.form.add("snooze", _("Snooze for"), Text())
         self.form.on_edit(lambda key, value: self.preferences.adjust("general", **{key: value}))
         self.lay_out(
-            "General",
-            "Changes apply at once.",
+            _("General"),
+            _("Changes apply at once."),
             card(self.autostart, *self.form.fields.values()),
-            caption("This desktop"),
+            caption(_("This desktop")),
             self.desktop,
-            label(f"The settings are in {self.link.paths.config}.", "muted", 0.92),
+            label(
+                _("The settings are in {config}.").format(config=self.link.paths.config),
+                "muted",
+                0.92,
+            ),
         )
 
     def refresh(self) -> None:
@@ -52,13 +61,15 @@ class GeneralPage(SettingsPage):
 def _help() -> str:
     for variable, (name, line) in _BY_CONFIG.items():
         if os.environ.get(variable):
-            return f"By itself {name} ignores this. Add “{line}” to its configuration."
-    return "Otherwise it runs only until you log out."
+            return _("By itself {name} ignores this. Add “{line}” to its configuration.").format(
+                name=name, line=line
+            )
+    return _("Otherwise it runs only until you log out.")
 
 
 class Autostart(SettingRow):
     def __init__(self, link: Link) -> None:
-        super().__init__("Start at login", _help(), Switch())
+        super().__init__(_("Start at login"), _help(), Switch())
         self._link = link
         self.editor.edited.connect(self._switch)
         WhileShown(self, self._ask)
@@ -80,9 +91,9 @@ class DesktopCard(QFrame):
         super().__init__()
         self._link, self._preferences = link, preferences
         self.text = label()
-        self.resume = button("Resume", partial(link.ask, ResumeDesktop()))
-        help = "Until then trayagg only keeps the history, so that nothing shows twice."
-        self.silenced = SettingRow("I have switched the system's banners off", help, Switch())
+        self.resume = button(_("Resume"), partial(link.ask, ResumeDesktop()))
+        help = _("Until then trayagg only keeps the history, so that nothing shows twice.")
+        self.silenced = SettingRow(_("I have switched the system's banners off"), help, Switch())
         self.silenced.editor.edited.connect(self._confirm)
         told = row(
             Glyph("info", 20, "link"), self.text, self.resume, gap=12, margins=(14, 12, 14, 12)
@@ -93,7 +104,8 @@ class DesktopCard(QFrame):
 
     def _show(self) -> None:
         status = self._link.status
-        self.text.setText(status.desktop if status else self._link.down or "trayagg is starting.")
+        told = translated(status.desktop if status else self._link.down or "")
+        self.text.setText(told if status or told else _("trayagg is starting."))
         self.resume.setVisible(bool(status and status.mode == "watch"))
         self.silenced.setVisible(bool(status and status.mode == "poll"))
         self.silenced.editor.set_value(self._preferences.settings.general.banners_silenced)

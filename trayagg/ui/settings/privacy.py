@@ -3,6 +3,7 @@
 import math
 from functools import partial
 
+from trayagg.core.language import N_, _
 from trayagg.core.settings.tables import Privacy
 from trayagg.core.settings.times import parse_duration
 from trayagg.ui.settings.page import SettingsPage
@@ -11,31 +12,33 @@ from trayagg.ui.widgets.fields import Choice, SettingsForm, Switch
 from trayagg.ui.widgets.window import confirm
 
 _KEEP = {
-    "1d": "A day",
-    "7d": "A week",
-    "30d": "30 days",
-    "90d": "90 days",
-    "365d": "A year",
-    "0s": "For ever",
+    "1d": N_("A day"),
+    "7d": N_("A week"),
+    "30d": N_("30 days"),
+    "90d": N_("90 days"),
+    "365d": N_("A year"),
+    "0s": N_("For ever"),
 }
 _OLDER = {
-    "keep_read": "Older groups that you have read",
-    "keep_unread": "Older groups that you have not read",
+    "keep_read": N_("Older groups that you have read are deleted after an hour."),
+    "keep_unread": N_("Older groups that you have not read are deleted after an hour."),
 }
 
 
 class PrivacyPage(SettingsPage):
     def build(self) -> None:
         self.form = SettingsForm(Privacy)
-        self.form.add("keep_read", "Keep what I have read", Choice(_KEEP, 150))
-        self.form.add("keep_unread", "Keep what I have not read", Choice(_KEEP, 150))
-        self.form.add("mask_codes", "Mask one-time codes", Switch())
+        self.form.add("keep_read", _("Keep what I have read"), Choice(_KEEP, 150))
+        self.form.add("keep_unread", _("Keep what I have not read"), Choice(_KEEP, 150))
+        self.form.add("mask_codes", _("Mask one-time codes"), Switch())
         self.form.on_edit(self._set)
-        more = "A rule can keep an app, a person or a word out of the history."
-        where = f"The history is in {self.link.paths.data_folder}."
+        more = _("A rule can keep an app, a person or a word out of the history.")
+        where = _("The history is in {data_folder}.").format(
+            data_folder=self.link.paths.data_folder
+        )
         self.lay_out(
-            "Privacy",
-            "The history stays on this computer, in files that only you can read.",
+            _("Privacy"),
+            _("The history stays on this computer, in files that only you can read."),
             self.form.card(),
             label(f"{more}\n{where}", "muted", 0.92),
         )
@@ -48,7 +51,13 @@ class PrivacyPage(SettingsPage):
         kept = getattr(self.settings.privacy, key) or math.inf
         if key in _OLDER and 0 < parse_duration(value) < kept:
             self.refresh()
-            detail = f"{_OLDER[key]} are deleted after an hour. Then this cannot be undone."
-            confirm(self, "Keep the history for less time?", detail, verb="Delete them", act=change)
+            detail = " ".join((_(_OLDER[key]), _("Then this cannot be undone.")))
+            confirm(
+                self,
+                _("Keep the history for less time?"),
+                detail,
+                verb=_("Delete them"),
+                act=change,
+            )
         else:
             change()

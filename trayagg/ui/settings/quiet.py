@@ -9,7 +9,7 @@ from PySide6.QtCore import QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from trayagg.core.language import _
+from trayagg.core.language import _, pgettext
 from trayagg.core.settings import schema
 from trayagg.core.settings.schedule import current
 from trayagg.core.settings.schema import SettingError
@@ -17,7 +17,7 @@ from trayagg.core.settings.tables import Digest, HoldSettings, QuietRange, Setti
 from trayagg.core.settings.times import DAY, DAYS, HOUR, MINUTE, spell_time
 from trayagg.ui.settings.interruptions import Interruptions
 from trayagg.ui.settings.page import SettingsPage
-from trayagg.ui.style import theme
+from trayagg.ui.style import theme, words
 from trayagg.ui.style.painting import paint_box, paint_line, width_of
 from trayagg.ui.widgets.controls import button, caption, label, tool
 from trayagg.ui.widgets.fields import (
@@ -44,15 +44,23 @@ class RangeRow(QWidget):
         super().__init__()
         self.times = {"from": Text(width=68), "to": Text(width=68)}
         for key, editor in self.times.items():
-            editor.setAccessibleName(f"Quiet {key}")
+            editor.setAccessibleName(_("Quiet from") if key == "from" else _("Quiet to"))
             editor.edited.connect(self._edited)
-        self.days = [button(name[:2].capitalize(), self._edited, "day") for name in DAYS]
-        for name, day in zip(DAYS, self.days, strict=True):
+        self.days = [button(words.weekday(day)[:2], self._edited, "day") for day in range(7)]
+        widest = max(self.fontMetrics().horizontalAdvance(day.text()) for day in self.days)
+        for number, day in enumerate(self.days):
             day.setCheckable(True)
-            day.setAccessibleName(f"Starts on {name.capitalize()}")
-            day.setFixedWidth(self.fontMetrics().horizontalAdvance("We") + 14)
-        self.remove = tool("delete", "Remove these quiet hours", partial(self.changed.emit, None))
-        self.problem, to = problem_label(), label("to", "muted", wrap=False)
+            day.setAccessibleName(
+                _("Starts on {day}").format(day=words.weekday(number, whole=True))
+            )
+            day.setFixedWidth(widest + 14)
+        self.remove = tool(
+            "delete", _("Remove these quiet hours"), partial(self.changed.emit, None)
+        )
+        self.problem, to = (
+            problem_label(),
+            label(pgettext("between two times", "to"), "muted", wrap=False),
+        )
         line = row(
             self.times["from"], to, self.times["to"], 12, *self.days, STRETCH, self.remove, gap=4
         )
@@ -95,11 +103,11 @@ class QuietPage(SettingsPage):
     def build(self) -> None:
         self.week, self._list = Week(), column()
         self.rows: list[RangeRow] = []
-        self.add = button("Add quiet hours", self._add, icon="add")
+        self.add = button(_("Add quiet hours"), self._add, icon="add")
         self.form = SettingsForm(Digest)
-        help = "When what you have moved to the digest is shown. They are the dots above."
-        self.form.add("times", "Times of day", Several(width=LONG), help)
-        self.form.on_edit(lambda _, times: self.preferences.adjust("digest", times=times))
+        help = _("When what you have moved to the digest is shown. They are the dots above.")
+        self.form.add("times", _("Times of day"), Several(width=LONG), help)
+        self.form.on_edit(lambda key, times: self.preferences.adjust("digest", times=times))
         self.pause = Interruptions(_("May interrupt a pause"))
         self.pause.edited.connect(
             lambda: self.preferences.adjust("pause", allow=self.pause.value())
@@ -107,7 +115,7 @@ class QuietPage(SettingsPage):
         self.holds = _holds_form()
         self.holds.on_edit(lambda key, value: self.preferences.adjust("holds", **{key: value}))
         self.lay_out(
-            "Quiet hours",
+            _("Quiet hours"),
             _("Toasts wait, and come as one digest at the end. You choose what may interrupt."),
             frame(column(self.week, margins=(16, 10, 10, 12)), "card"),
             self._list,
@@ -115,7 +123,7 @@ class QuietPage(SettingsPage):
             frame(column(self.pause, margins=(14, 10, 10, 12)), "card"),
             caption(_("Other moments, where the desktop tells of them")),
             self.holds.card(),
-            caption("Digests"),
+            caption(_("Digests")),
             self.form.card(),
             beside=self.add,
         )
@@ -146,7 +154,7 @@ class QuietPage(SettingsPage):
             for each in self.rows:  # they are about to show other ranges
                 each.complain("", "")
             self.message_bar.say(
-                "Quiet hours removed", partial(self.preferences.change, quiet_hours=earlier)
+                _("Quiet hours removed"), partial(self.preferences.change, quiet_hours=earlier)
             )
         self.preferences.change(quiet_hours=[*earlier[:number], *new, *earlier[number + 1 :]])
 
@@ -175,7 +183,7 @@ class Week(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setFixedHeight(_TOP + 7 * _ROW)
-        self.setAccessibleName("The week's quiet hours")
+        self.setAccessibleName(_("The week's quiet hours"))
         self.spans: list[list[tuple[int, int]]] = []
         self._digests: list[int] = []
 
@@ -183,17 +191,19 @@ class Week(QWidget):
         self.spans = [quiet_spans(settings, day) for day in range(7)]
         self._digests = [each.hour * HOUR + each.minute * MINUTE for each in settings.digest.times]
         hours = sum(end - start for day in self.spans for start, end in day) / HOUR
-        self.setAccessibleDescription(f"{hours:g} hours a week are quiet")
+        self.setAccessibleDescription(
+            _("{hours} hours a week are quiet").format(hours=f"{hours:g}")
+        )
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colors, small = theme.colors(), theme.font(0.85)
-        left = width_of("Wed", small) + 14
+        left = max(width_of(words.weekday(day), small) for day in range(7)) + 14
         scale = (self.width() - left - 8) / DAY
         with QPainter(self) as painter:
             for day, spans in enumerate(self.spans):
                 top = _TOP + day * _ROW
-                name = DAYS[day][:3].capitalize()
+                name = words.weekday(day)
                 paint_line(painter, QRect(0, top, left, _ROW), name, small, colors.muted)
                 paint_box(painter, QRectF(left, top + 3, DAY * scale, _ROW - 6), colors.hover, 4)
                 for start, end in spans:

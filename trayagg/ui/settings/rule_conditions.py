@@ -6,28 +6,28 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCompleter, QWidget
 
-from trayagg.core.model.notification import URGENCIES, URGENT, Kind
+from trayagg.core.language import N_, _
 from trayagg.core.settings import schema
 from trayagg.core.settings.conditions import Conditions, Way
 from trayagg.core.settings.schema import SettingError
 from trayagg.core.settings.tables import Rule
-from trayagg.ui.settings.rule_words import PARTS, SUBJECTS
+from trayagg.ui.settings.rule_words import KIND_NAMES, PARTS, SUBJECTS, URGENCY_NAMES
 from trayagg.ui.widgets.controls import button, label, tool
 from trayagg.ui.widgets.fields import Choice, Text, explain, problem_label
 from trayagg.ui.widgets.layout import STRETCH, column, frame, refill, row
 
 _DIRECT, _TIME = "direct", "time"
-_SUBJECTS = SUBJECTS | {_DIRECT: "Message", _TIME: "Time"}
+_SUBJECTS = SUBJECTS | {_DIRECT: N_("Message"), _TIME: N_("Time")}
 _OPTIONS: dict[str, Mapping[Any, str]] = {
-    "kind": {str(kind): kind.capitalize() + " (urgent)" * (kind in URGENT) for kind in Kind},
-    "urgency": {each: each.capitalize() for each in URGENCIES},
-    _DIRECT: {True: "A direct message", False: "Anything but a direct message"},
+    "kind": {str(kind): name for kind, name in KIND_NAMES.items()},
+    "urgency": URGENCY_NAMES,
+    _DIRECT: {True: N_("A direct message"), False: N_("Anything but a direct message")},
 }
-_TIMES = {"from": ("From", 62), "to": ("To", 62), "days": ("Every day", 104)}
+_TIMES = {"from": (N_("Start"), 62), "to": (N_("End"), 62), "days": (N_("Every day"), 104)}
 _WAYS = {
-    Way.WORDS: ("has the words", "lacks the words"),
-    Way.PATTERN: ("matches the pattern", "misses the pattern"),
-    Way.ID: ("has the id", "has not the id"),
+    Way.WORDS: (N_("has the words"), N_("lacks the words")),
+    Way.PATTERN: (N_("matches the pattern"), N_("misses the pattern")),
+    Way.ID: (N_("has the id"), N_("has not the id")),
 }
 _VALUE_WIDTH = 240
 
@@ -39,13 +39,15 @@ class ConditionRow(QWidget):
         """`value` is as config.toml spells it."""
         super().__init__()
         self.subject, self.problem = Choice(_SUBJECTS, 104), problem_label()
-        self.subject.setAccessibleName("What the condition is about")
+        self.subject.setAccessibleName(_("What the condition is about"))
         self.subject.set_value(subject)
         self.subject.edited.connect(self._start_over)
-        self.remove = tool("close", "Remove this condition")
+        self.remove = tool("close", _("Remove this condition"))
         self._rest, self._known = row(gap=6), dict[str, list[str]]()
         self.joint = label("", "muted", wrap=False)
-        self.joint.setFixedWidth(self.fontMetrics().horizontalAdvance("and") + 2)
+        self.joint.setFixedWidth(
+            max(map(self.fontMetrics().horizontalAdvance, (_("and"), _("or")))) + 2
+        )
         line = row(self.joint, self.subject, self._rest, self.remove, gap=6)
         self.setLayout(column(line, self.problem, gap=5, margins=(12, 4, 8, 4)))
         self._fill(value, negated=negated)
@@ -78,7 +80,7 @@ class ConditionRow(QWidget):
         except SettingError as error:
             key, problem = error.key.partition(".")[0], error.problem
         if values and subject in (_DIRECT, _TIME) and (subject, self.negated) in taken:
-            problem = "a rule has only one line like this; make another rule for the second"
+            problem = _("a rule has only one line like this; make another rule for the second")
         if values:
             taken.add((subject, self.negated))
         for name, editor in self.editors.items():
@@ -98,18 +100,18 @@ class ConditionRow(QWidget):
         subject, way = self.subject.value(), None
         self.editors: dict[str, Text | Choice] = {}
         if subject == _TIME:
-            self.editors |= {key: Text(*look) for key, look in _TIMES.items()}
+            self.editors |= {key: Text(_(hint), width) for key, (hint, width) in _TIMES.items()}
         elif subject in _OPTIONS:
             self.editors[subject] = Choice(_OPTIONS[subject], _VALUE_WIDTH)
         else:
             self.editors[subject] = Text("", _VALUE_WIDTH)
             ((way, value),) = value.items() if isinstance(value, dict) else [(None, value)]
         self.test = Choice(_tests(subject), 176)
-        self.test.setAccessibleName("How it is compared")
+        self.test.setAccessibleName(_("How it is compared"))
         self.test.set_value((way, negated))
         self.test.edited.connect(self.changed)
         for key, editor in self.editors.items():
-            editor.setAccessibleName(_SUBJECTS.get(key, key.capitalize()))
+            editor.setAccessibleName(_(_SUBJECTS.get(key) or _TIMES[key][0]))
             if value is not None:
                 editor.set_value(value.get(key) if subject == _TIME else value)
             (editor.textChanged if isinstance(editor, Text) else editor.edited).connect(
@@ -136,7 +138,7 @@ class ConditionList(QWidget):
             self._add(ConditionRow("app"))
         self.changed.connect(self._join)
         self._join()
-        more = row(button("Add a condition", self._add_blank, icon="add"), STRETCH)
+        more = row(button(_("Add a condition"), self._add_blank, icon="add"), STRETCH)
         more.setContentsMargins(12, 6, 12, 4)
         self.setLayout(
             column(frame(column(self._lines, more, gap=0, margins=(0, 8, 0, 8)), "card"))
@@ -174,7 +176,7 @@ class ConditionList(QWidget):
         for line in self.rows:
             subject = None if line.negated else line.subject.value()
             again = subject in SUBJECTS and subject in wanted
-            line.joint.setText("or" if again else "and" if wanted else "")
+            line.joint.setText(_("or") if again else _("and") if wanted else "")
             wanted.append(subject)
 
     def _add_blank(self) -> None:
@@ -191,7 +193,9 @@ class ConditionList(QWidget):
 
 def _tests(subject: str) -> dict[tuple[str | None, bool], str]:
     """By the way to compare, and whether it is negated."""
-    usual = ("contains", "does not contain") if subject in PARTS else ("is", "is not")
+    usual = (
+        (N_("contains"), N_("does not contain")) if subject in PARTS else (N_("is"), N_("is not"))
+    )
     declared = schema.declared(Conditions).get(subject)
     ways = {None: usual} | {
         way: _WAYS[Way(way)] for way in (declared.form.keys if declared else ())

@@ -6,6 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from trayagg.core.language import _
 from trayagg.core.model import grouping
 from trayagg.core.model.notification import Item
 from trayagg.core.policy.rules import Rulebook
@@ -18,6 +19,7 @@ from trayagg.ui.client.link import Link
 from trayagg.ui.settings.rule_conditions import ConditionList
 from trayagg.ui.settings.rule_words import ACTION_NAMES, TITLES
 from trayagg.ui.style.pictures import app_face
+from trayagg.ui.style.words import number
 from trayagg.ui.widgets.controls import OneLine, Portrait, button, caption, label
 from trayagg.ui.widgets.fields import Choice, SettingsForm, Text
 from trayagg.ui.widgets.layout import STRETCH, column, frame, refill, row, scrolled
@@ -33,7 +35,7 @@ def recent_items(history: History) -> list[Item]:
 
 class RuleEditor(Dialog):
     def __init__(self, parent: QWidget, link: Link, rule: Rule, save: Callable[[Rule], object]):
-        super().__init__(parent, "Rule")
+        super().__init__(parent, _("Rule"))
         self._save = save
         self._items: list[Item] = []
         self.conditions, self.form = ConditionList(rule), SettingsForm(Rule, compact=True)
@@ -41,9 +43,9 @@ class RuleEditor(Dialog):
         # Timing is of use only while it combines, but what the rule already has stays in view.
         self._timed = {None, RuleAction.CLUSTER, rule.action if rule.has_timing else None}
         fields = column(
-            caption("When"),
+            caption(_("When")),
             self.conditions,
-            caption("Then"),
+            caption(_("Then")),
             then,
             self._timing,
             STRETCH,
@@ -53,7 +55,7 @@ class RuleEditor(Dialog):
         side = frame(column(self.found, 4, self._matches, STRETCH, margins=16), "side")
         side.setFixedWidth(290)
         self.lay_out(
-            row(scrolled(frame(fields)), side, gap=0), button("Save", self._accept, "primary")
+            row(scrolled(frame(fields)), side, gap=0), button(_("Save"), self._accept, "primary")
         )
         self.fit(960, 700)
         self.form.show(rule)
@@ -66,27 +68,41 @@ class RuleEditor(Dialog):
         self._try()
 
     def _effects(self) -> QWidget:
-        history = {None: "As usual", False: "Never store it", True: "Store private text too"}
-        text = {None: "As usual", True: "Hide it", False: "Show it"}
+        history = {
+            None: _("As usual"),
+            False: _("Never store it"),
+            True: _("Store private text too"),
+        }
+        text = {None: _("As usual"), True: _("Hide it"), False: _("Show it")}
         return _group(
-            self.form.add("action", "Action", Choice({None: "As usual"} | ACTION_NAMES, _WIDE)),
-            self.form.add("history", "History", Choice(history, _WIDE)),
-            self.form.add("hide_text", "Text in toasts", Choice(text, _WIDE)),
-            self.form.add("sound", "Sound", Text("A file, a name such as bell, or none", _WIDE)),
-            self.form.add("command", "Run a command", Text("A program and its arguments", _WIDE)),
-            self.form.add("until", "Until", Text("For good, or such as 2030-01-31 18:00", _WIDE)),
-            self.form.add("note", "Note", Text("Why it is there", _WIDE)),
+            self.form.add(
+                "action", _("Action"), Choice({None: _("As usual")} | ACTION_NAMES, _WIDE)
+            ),
+            self.form.add("history", _("History"), Choice(history, _WIDE)),
+            self.form.add("hide_text", _("Text in toasts"), Choice(text, _WIDE)),
+            self.form.add(
+                "sound", _("Sound"), Text(_("A file, a name such as bell, or none"), _WIDE)
+            ),
+            self.form.add(
+                "command", _("Run a command"), Text(_("A program and its arguments"), _WIDE)
+            ),
+            self.form.add(
+                "until", _("Until"), Text(_("For good, or such as 2030-01-31 18:00"), _WIDE)
+            ),
+            self.form.add("note", _("Note"), Text(_("Why it is there"), _WIDE)),
         )
 
     def _own_timing(self) -> QWidget:
-        merge = {None: "As usual", True: "Yes", False: "No"}
+        merge = {None: _("As usual"), True: _("Yes"), False: _("No")}
         fields = (
             self.form.add(
-                key, title, Choice(merge, _WIDE) if key == "merge" else Text("As usual", _WIDE)
+                key,
+                _(title),
+                Choice(merge, _WIDE) if key == "merge" else Text(_("As usual"), _WIDE),
             )
             for key, title in TITLES.items()
         )
-        return frame(column(caption("With its own timing"), _group(*fields)))
+        return frame(column(caption(_("With its own timing")), _group(*fields)))
 
     def _loaded(self, items: list[Item]) -> None:
         self._items = items[::-1]
@@ -110,12 +126,14 @@ class RuleEditor(Dialog):
         try:
             rulebook = Rulebook(Settings(rules=(schema.load(Rule, values),)))
         except SettingError:  # it is half typed; Save explains it
-            self.found.setText("The rule is not complete yet")
+            self.found.setText(_("The rule is not complete yet"))
             refill(self._matches)
             return
         found = [item for item in self._items if 0 in rulebook.route(item).rules]
-        told = f"Matches {len(found):,} of the latest {len(self._items):,}"
-        self.found.setText(told if self._items else "No notifications yet to try it on")
+        told = _("Matches {count} of the latest {total}").format(
+            count=number(len(found)), total=number(len(self._items))
+        )
+        self.found.setText(told if self._items else _("No notifications yet to try it on"))
         topics = grouping.split(found, grouping.topic)[:_MOST_LISTED]
         refill(self._matches, *(_match(items[0]) for items in topics))
 
@@ -128,7 +146,7 @@ class RuleEditor(Dialog):
 
 def _checked(values: dict[str, object]) -> Rule:
     if not values.keys() - {"note"}:  # it would go first, and so switch off all the others
-        raise SettingError("action", "say what the rule matches, or what it does")
+        raise SettingError("action", _("say what the rule matches, or what it does"))
     return schema.load(Rule, values)
 
 

@@ -3,85 +3,118 @@
 import time
 from collections.abc import Iterator, Sequence
 
+from trayagg.core.language import N_, _, in_english
+from trayagg.core.model.notification import Kind
 from trayagg.core.model.text import isolate
 from trayagg.core.settings import schema
 from trayagg.core.settings.conditions import Conditions, Wanted, Way, alternatives
 from trayagg.core.settings.programs import NO_SOUND
 from trayagg.core.settings.tables import Rule, RuleAction
-from trayagg.core.settings.times import spell_days, spell_time
+from trayagg.core.settings.times import spell_time
+from trayagg.ui.style.words import weekday
 
 TITLES = {
-    "window": "Wait for more",
-    "activity": "Still busy within",
-    "extension": "Then wait another",
-    "max_wait": "Longest wait",
-    "gap": "Gap between toasts",
-    "first_after": "At once after silence of",
-    "merge": "Merge all that is waiting",
+    "window": N_("Wait for more"),
+    "activity": N_("Still busy within"),
+    "extension": N_("Then wait another"),
+    "max_wait": N_("Longest wait"),
+    "gap": N_("Gap between toasts"),
+    "first_after": N_("At once after silence of"),
+    "merge": N_("Merge all that is waiting"),
 }
 SUBJECTS = {
-    "app": "App",
-    "thread": "Thread",
-    "actor": "From",
-    "text": "Text",
-    "title": "Title",
-    "body": "Body",
-    "kind": "Kind",
-    "urgency": "Urgency",
+    "app": N_("App"),
+    "thread": N_("Thread"),
+    "actor": N_("From"),
+    "text": N_("Text"),
+    "title": N_("Title"),
+    "body": N_("Body"),
+    "kind": N_("Kind"),
+    "urgency": N_("Urgency"),
 }
 PARTS = ("text", "title", "body")
 ACTION_NAMES = {
-    RuleAction.CLUSTER: "Combine",
-    RuleAction.UNDELAYED: "Do not delay",
-    RuleAction.NOW: "May interrupt a pause or the night",
-    RuleAction.DIGEST: "Hold for the digest",
-    RuleAction.MUTE: "Mute",
-    RuleAction.SILENT: "History only",
-    RuleAction.DROP: "Discard",
+    RuleAction.CLUSTER: N_("Combine"),
+    RuleAction.UNDELAYED: N_("Do not delay"),
+    RuleAction.NOW: N_("May interrupt a pause or the night"),
+    RuleAction.DIGEST: N_("Hold for the digest"),
+    RuleAction.MUTE: N_("Mute"),
+    RuleAction.SILENT: N_("History only"),
+    RuleAction.DROP: N_("Discard"),
 }
+KIND_NAMES = {
+    Kind.MESSAGE: N_("Message"),
+    Kind.MAIL: N_("Mail"),
+    Kind.MENTION: N_("Mention"),
+    Kind.REPLY: N_("Reply"),
+    Kind.LIKE: N_("Like"),
+    Kind.REPOST: N_("Repost"),
+    Kind.FOLLOW: N_("Follow"),
+    Kind.OTHER: N_("Other"),
+    Kind.STATUS: N_("Status"),
+    Kind.CALL: N_("Call (urgent)"),
+    Kind.CODE: N_("Code (urgent)"),
+    Kind.ALARM: N_("Alarm (urgent)"),
+    Kind.PROMPT: N_("Prompt (urgent)"),
+    Kind.WARNING: N_("Warning (urgent)"),
+    Kind.FEEDBACK: N_("Feedback (urgent)"),
+}
+URGENCY_NAMES = {"low": N_("Low"), "normal": N_("Normal"), "critical": N_("Critical")}
 
 
 def conditions(rule: Rule) -> str:
-    parts = [*_asked(rule), *(f"Not {part[0].lower()}{part[1:]}" for part in _asked(rule.unless))]
+    unless = (_("Not {condition}").format(condition=_within(part)) for part in _asked(rule.unless))
+    parts = [*_asked(rule), *unless]
     if rule.until:
-        parts.append(time.strftime("Until %Y-%m-%d %H:%M", time.localtime(rule.until)))
-    return " · ".join(parts) or ("Everything" + " that is not urgent" * bool(rule.own_action))
+        moment = time.strftime("%Y-%m-%d %H:%M", time.localtime(rule.until))
+        parts.append(_("Until {moment}").format(moment=moment))
+    everything = _("Everything that is not urgent") if rule.own_action else _("Everything")
+    return " · ".join(parts) or everything
 
 
 def _asked(asked: Conditions) -> Iterator[str]:
     for key, subject in SUBJECTS.items():
         if wanted := alternatives(getattr(asked, key)):
-            yield f"{subject}: " + " or ".join(_wanted(key, each) for each in wanted)
+            either = f" {_('or')} ".join(_wanted(key, each) for each in wanted)
+            yield _("{name}: {text}").format(name=_(subject), text=either)
     if asked.direct is not None:
-        yield "Direct messages" if asked.direct else "All but direct messages"
+        yield _("Direct messages") if asked.direct else _("All but direct messages")
     hours = "–".join(spell_time(each) for each in (asked.start, asked.end) if each)
-    days = ", ".join(day.capitalize() for day in spell_days(asked.days or frozenset()))
+    days = ", ".join(map(weekday, sorted(asked.days or ())))
     if hours or days:
-        yield f"Time: {days} {hours}" if hours and days else f"Time: {days or hours}"
+        yield _("{name}: {text}").format(name=_("Time"), text=f"{days} {hours}".strip())
 
 
 def _wanted(key: str, wanted: Wanted) -> str:
+    if key in ("kind", "urgency") and not in_english():
+        return _(KIND_NAMES[Kind(str(wanted))] if key == "kind" else URGENCY_NAMES[str(wanted)])
     if isinstance(wanted, str):
-        return f"“{isolate(wanted)}”" if key in PARTS else isolate(wanted)
-    form = {Way.WORDS: "the words “{}”", Way.PATTERN: "/{}/", Way.ID: "{}"}[wanted.way]
-    return form.format(isolate(wanted.text))
+        return _("“{text}”").format(text=isolate(wanted)) if key in PARTS else isolate(wanted)
+    form = {Way.WORDS: _("the words “{text}”"), Way.PATTERN: "/{text}/", Way.ID: "{text}"}
+    return form[wanted.way].format(text=isolate(wanted.text))
 
 
 def effects(rule: Rule) -> str:
     values = schema.dump(rule)
-    spelled = {True: "on", False: "off"}
+    spelled = {True: _("on"), False: _("off")}
     timing = [
-        f"{title.lower()} {spelled.get(values[key], values[key])}"
+        f"{_within(_(title))} {spelled.get(values[key], values[key])}"
         for key, title in TITLES.items()
         if key in values
     ]
-    history = {True: ["always stored"], False: ["not stored"], None: []}[rule.history]
-    action = [ACTION_NAMES[rule.own_action]] if rule.own_action else []
-    text = {True: ["text hidden"], False: ["text shown"], None: []}[rule.hide_text]
-    sound = ["no sound" if rule.sound == NO_SOUND else f"plays {rule.sound}"] if rule.sound else []
-    command = [f"runs {rule.command[0]}"] if rule.command else []
+    history = {True: [_("always stored")], False: [_("not stored")], None: []}[rule.history]
+    action = [_(ACTION_NAMES[rule.own_action])] if rule.own_action else []
+    text = {True: [_("text hidden")], False: [_("text shown")], None: []}[rule.hide_text]
+    plays = _("no sound") if rule.sound == NO_SOUND else _("plays {sound}")
+    sound = [plays.format(sound=rule.sound)] if rule.sound else []
+    command = [_("runs {command}").format(command=rule.command[0])] if rule.command else []
     told = ", ".join([*action, *timing, *history, *text, *sound, *command])
     return told[:1].upper() + told[1:]
+
+
+def _within(phrase: str) -> str:
+    """As part of a sentence. Other languages may need the capital, as German nouns do."""
+    return phrase[:1].lower() + phrase[1:] if in_english() else phrase
 
 
 def whole_app(rule: Rule) -> str | None:

@@ -8,13 +8,14 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QPainter, QShortcut
 from PySide6.QtWidgets import QStyleOptionViewItem
 
+from trayagg.core.language import _, ngettext
 from trayagg.core.policy.rules import Rulebook
 from trayagg.core.settings.tables import BUILT_IN_RULES, Rule, Settings
 from trayagg.history.reader import History
 from trayagg.ui.settings.page import SettingsPage
 from trayagg.ui.settings.rule_editor import RuleEditor, recent_items
 from trayagg.ui.settings.rule_words import conditions, effects
-from trayagg.ui.style import theme
+from trayagg.ui.style import theme, words
 from trayagg.ui.style.painting import paint_ground, paint_line, width_of
 from trayagg.ui.widgets.controls import button, label, tool
 from trayagg.ui.widgets.layout import STRETCH, column, frame, row
@@ -25,12 +26,12 @@ class RulesPage(SettingsPage):
     def build(self) -> None:
         self.rules: tuple[Rule, ...] = ()
         self.decided: Counter[int] | None = None
-        self.list = PaintedList("Rules", self._paint_rule, lines=2, padding=24)
+        self.list = PaintedList(_("Rules"), self._paint_rule, lines=2, padding=24)
         self.list.currentRowChanged.connect(self._enable)
-        self.edit = button("Edit…", self._edit, icon="edit")
-        self.up = tool("up", "Move up (Alt+Up)", partial(self._move, -1))
-        self.down = tool("down", "Move down (Alt+Down)", partial(self._move, 1))
-        self.remove = tool("delete", "Remove (Del)", self._remove)
+        self.edit = button(_("Edit…"), self._edit, icon="edit")
+        self.up = tool("up", _("Move up (Alt+Up)"), partial(self._move, -1))
+        self.down = tool("down", _("Move down (Alt+Down)"), partial(self._move, 1))
+        self.remove = tool("delete", _("Remove (Del)"), self._remove)
         self.list.doubleClicked.connect(self.edit.click)
         keys = {"Return": self.edit, "Alt+Up": self.up, "Alt+Down": self.down, "Del": self.remove}
         for key, target in keys.items():
@@ -38,11 +39,11 @@ class RulesPage(SettingsPage):
             shortcut.activated.connect(target.click)
         self._scope = label("", "muted", 0.9, wrap=False)
         self.lay_out(
-            "Rules",
-            "Where rules differ, the first decides. Mutes and learned rules are here too.",
+            _("Rules"),
+            _("Where rules differ, the first decides. Mutes and learned rules are here too."),
             frame(column(self.list, margins=5), "card"),
             row(self.edit, 4, self.up, self.down, self.remove, STRETCH, self._scope, gap=4),
-            beside=button("Add a rule", partial(self.add, Rule()), "primary", "add"),
+            beside=button(_("Add a rule"), partial(self.add, Rule()), "primary", "add"),
             fill=True,
         )
 
@@ -63,7 +64,10 @@ class RulesPage(SettingsPage):
 
     def _counted(self, answer: tuple[Counter[int], int]) -> None:
         self.decided, total = answer
-        self._scope.setText(f"Of the latest {total:,} notifications" if total else "")
+        scope = ngettext(
+            "Of the latest {count} notification", "Of the latest {count} notifications", total
+        )
+        self._scope.setText(scope.format(count=words.number(total)) if total else "")
         self.list.viewport().update()
 
     def _enable(self, number: int) -> None:
@@ -85,7 +89,7 @@ class RulesPage(SettingsPage):
             return
         else:
             if old and new.note == old.note:
-                new = dataclasses.replace(new, note="In place of the built-in rule")
+                new = dataclasses.replace(new, note=_("In place of the built-in rule"))
             rules.insert(at := len(rules) if old else 0, new)
         self.preferences.set_rules(rules)
         self.list.setCurrentRow(at)
@@ -104,7 +108,7 @@ class RulesPage(SettingsPage):
             self.preferences.set_rules([*now[:at], rules[at], *now[at:]])
 
         self.preferences.set_rules(rules[:at] + rules[at + 1 :])
-        self.message_bar.say("Rule removed", undo)
+        self.message_bar.say(_("Rule removed"), undo)
 
     def _paint_rule(self, painter: QPainter, option: QStyleOptionViewItem, number: int) -> None:
         colors, small = theme.colors(), theme.font(0.9)
@@ -117,13 +121,21 @@ class RulesPage(SettingsPage):
         )
         if self.decided is not None:
             count = self.decided[number]
-            told = f"Decides {count:,}" if count else "Decides none"
+            told = (
+                _("Decides {count}").format(count=words.number(count))
+                if count
+                else _("Decides none")
+            )
             paint_line(painter, box, told, small, colors.muted, right=True)
             box.setRight(box.right() - width_of(told, small) - 12)
         box.setHeight(box.height() // 2)
         paint_line(painter, box, conditions(rule), theme.font(bold=True), colors.text)
-        origin = "Built in" if built_in else ""
-        about = " · ".join(filter(None, (effects(rule), origin, rule.note)))
+        origin = _("Built in") if built_in else ""
+        about = " · ".join(
+            filter(
+                None, (effects(rule), origin, rule.note and _(rule.note) if built_in else rule.note)
+            )
+        )
         paint_line(painter, box.translated(0, box.height() + 1), about, small, colors.muted)
 
 

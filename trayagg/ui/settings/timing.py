@@ -10,11 +10,12 @@ from PySide6.QtCore import QPoint, QSize
 from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QRadioButton, QSizePolicy
 
+from trayagg.core.language import N_, _
 from trayagg.core.replay import Tally, tally
 from trayagg.core.settings import schema
 from trayagg.core.settings.schema import SettingError
 from trayagg.core.settings.tables import PRESETS, Settings, TimingSettings
-from trayagg.history.preview import compare, last_week
+from trayagg.history.preview import gains, last_week
 from trayagg.history.reader import History
 from trayagg.system.user_names import with_names
 from trayagg.ui.settings.page import SettingsPage
@@ -26,9 +27,18 @@ from trayagg.ui.widgets.fields import SettingsForm, Switch, Text
 from trayagg.ui.widgets.layout import STRETCH, column, frame, row
 
 _PRESETS = {
-    "classic": "Everything waits a minute, and longer while a conversation is busy.",
-    "quick": "A first message shows at once. What follows comes every five minutes.",
-    "calm": "A first message shows at once. What follows comes every quarter of an hour.",
+    "classic": (
+        N_("Classic"),
+        N_("Everything waits a minute, and longer while a conversation is busy."),
+    ),
+    "quick": (
+        N_("Quick"),
+        N_("A first message shows at once. What follows comes every five minutes."),
+    ),
+    "calm": (
+        N_("Calm"),
+        N_("A first message shows at once. What follows comes every quarter of an hour."),
+    ),
 }
 _MOST_TRIED = 4000  # the latest of the week, so that an answer takes a moment
 
@@ -36,14 +46,12 @@ _MOST_TRIED = 4000  # the latest of the week, so that an answer takes a moment
 class Preset(QRadioButton):
     def __init__(self, name: str) -> None:
         super().__init__()
-        self.setAccessibleName(name.capitalize())
-        self.setAccessibleDescription(_PRESETS[name])
+        shown, help = map(_, _PRESETS[name])
+        self.setAccessibleName(shown)
+        self.setAccessibleDescription(help)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.outcome = label("", "link", 0.9)
-        title, about = (
-            label(name.capitalize(), "", 1.1, bold=True),
-            label(_PRESETS[name], "muted", 0.92),
-        )
+        title, about = label(shown, "", 1.1, bold=True), label(help, "muted", 0.92)
         self._parts = column(title, about, STRETCH, self.outcome, gap=5, margins=14)
         self.setLayout(self._parts)
 
@@ -76,13 +84,13 @@ class TimingPage(SettingsPage):
         self.form = SettingsForm(TimingSettings)
         for key, title in TITLES.items():
             editor = Switch() if key == "merge" else Text()
-            self.form.add(key, title, editor)
+            self.form.add(key, _(title), editor)
             if isinstance(editor, Text):
                 editor.textEdited.connect(partial(self._typing, key))
         self.form.on_edit(self._set)
-        self.preview = label("Trying it on your last week…")
+        self.preview = label(_("Trying it on your last week…"))
         self.lookup.failed.connect(self.preview.setText)
-        self._scope = label("With these settings, your last week", "muted", 0.9)
+        self._scope = label(_("With these settings, your last week"), "muted", 0.9)
         tried = row(
             Glyph("insights", 22, "link"),
             column(self._scope, self.preview, gap=2),
@@ -90,11 +98,11 @@ class TimingPage(SettingsPage):
             margins=12,
         )
         self.lay_out(
-            "Timing",
-            "How long notifications wait for each other. Calls, codes and alarms never do.",
+            _("Timing"),
+            _("How long notifications wait for each other. Calls, codes and alarms never do."),
             row(*self.presets.values(), gap=10),
             frame(tried, "note"),
-            caption("Fine-tuning"),
+            caption(_("Fine-tuning")),
             self.form.card(),
         )
 
@@ -114,7 +122,7 @@ class TimingPage(SettingsPage):
         self.preferences.change(timing={"preset": name})
         if earlier.keys() - {"preset"}:
             undo = partial(self.preferences.change, timing=earlier)
-            self.message_bar.say("Your own values gave way to the preset's.", undo)
+            self.message_bar.say(_("Your own values gave way to the preset's."), undo)
 
     def _with(self, key: str, value: Any) -> TimingSettings:
         """A value that the preset has anyway is left to the preset."""
@@ -138,12 +146,16 @@ class TimingPage(SettingsPage):
             for name in PRESETS
         }
         if found := self._tried.get(settings):
-            self.preview.setText(_told(found))
-            part = "the end of " if found.notifications == _MOST_TRIED else ""
-            self._scope.setText(f"With these settings, {part}your last week")
+            nothing = _("No notifications in the last week to try it on")
+            self.preview.setText("; ".join(_told(found)) or nothing)
+            self._scope.setText(
+                _("With these settings, the end of your last week")
+                if found.notifications == _MOST_TRIED
+                else _("With these settings, your last week")
+            )
         for name, each in presets.items():
             if found := self._tried.get(each):
-                outcome = _told(found).replace("; t", "\nT") if found.notifications else ""
+                outcome = "\n".join(part[:1].upper() + part[1:] for part in _told(found))
                 self.presets[name].outcome.setText(outcome)
         untried = [each for each in (settings, *presets.values()) if each not in self._tried]
         self._latest = settings
@@ -159,7 +171,6 @@ def _replay(settings: Settings, history: History) -> Tally:
     return tally(last_week(history, time.time(), _MOST_TRIED), with_names(settings))
 
 
-def _told(outcome: Tally) -> str:
+def _told(outcome: Tally) -> list[str]:
     """Against a desktop without trayagg, where each notification is a toast."""
-    without = Tally(outcome.notifications, outcome.notifications, 0)
-    return compare(outcome, without).rpartition(": ")[2]  # the count before it would stand twice
+    return gains(outcome, outcome.notifications) if outcome.notifications else []

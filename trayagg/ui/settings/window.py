@@ -24,26 +24,28 @@ from trayagg.ui.widgets.sidebar import Place, Sidebar
 from trayagg.ui.widgets.window import Window
 
 _PAGES: dict[Place, type[SettingsPage]] = {
-    Place(PageName.TIMING, "Timing", "timing"): TimingPage,
+    Place(PageName.TIMING, N_("Timing"), "timing"): TimingPage,
     Place(PageName.ME, N_("For me"), "me"): MePage,
-    Place(PageName.QUIET, "Quiet hours", "quiet"): QuietPage,
-    Place(PageName.APPS, "Apps", "apps"): AppsPage,
-    Place(PageName.RULES, "Rules", "rule"): RulesPage,
-    Place(PageName.ACCOUNTS, "Accounts", "accounts"): AccountsPage,
-    Place(PageName.PRIVACY, "Privacy", "privacy"): PrivacyPage,
-    Place(PageName.GENERAL, "General", "settings"): GeneralPage,
+    Place(PageName.QUIET, N_("Quiet hours"), "quiet"): QuietPage,
+    Place(PageName.APPS, N_("Apps"), "apps"): AppsPage,
+    Place(PageName.RULES, N_("Rules"), "rule"): RulesPage,
+    Place(PageName.ACCOUNTS, N_("Accounts"), "accounts"): AccountsPage,
+    Place(PageName.PRIVACY, N_("Privacy"), "privacy"): PrivacyPage,
+    Place(PageName.GENERAL, N_("General"), "settings"): GeneralPage,
 }
 
 
 class SettingsWindow(Window):
     def __init__(self, link: Link, preferences: Preferences) -> None:
-        super().__init__(link, preferences, "trayagg settings", QSize(900, 700))
+        super().__init__(link, preferences, _("trayagg settings"), QSize(900, 700))
         self.pages: dict[str, SettingsPage] = {}
-        self.places, self._stack = Sidebar("Pages"), QStackedWidget()
+        self.places, self._stack = Sidebar(_("Pages")), QStackedWidget()
         self.places.set_places([place._replace(name=_(place.name)) for place in _PAGES])
         self.places.chosen.connect(self._turn_to)
         side, line = frame(column(9, self.places), "side"), frame(column())
-        side.setFixedWidth(self.fontMetrics().horizontalAdvance("Quiet hours") + 110)
+        side.setFixedWidth(
+            max(self.fontMetrics().horizontalAdvance(_(place.name)) for place in _PAGES) + 110
+        )
         with_role(line, "line").setFixedWidth(1)
         self.setLayout(row(side, line, self._stack, gap=0))
         self.setMinimumSize(760, 440)

@@ -3,14 +3,15 @@
 import datetime
 from collections.abc import Collection
 
-from PySide6.QtCore import QLocale, QTime
+from PySide6.QtCore import QDate, QLocale, QTime
 
-from trayagg.core.language import N_, _, listed
+from trayagg.core import language
+from trayagg.core.language import N_, _, listed, translated
 from trayagg.core.model.toast import Hold
 from trayagg.core.settings.schedule import next_time
 from trayagg.core.settings.tables import Allow
 from trayagg.core.settings.times import HOUR, MINUTE
-from trayagg.core.toasts.outcomes import holds_words
+from trayagg.core.toasts.outcomes import held_by
 from trayagg.ipc.protocol import Status
 
 _MORNING = datetime.time(8)
@@ -23,18 +24,38 @@ _PASSING = {
 }
 
 
+def locale() -> QLocale:
+    """That of the words, so that no sentence has a date in another language."""
+    return QLocale(language.current())
+
+
+def number(count: int) -> str:
+    return locale().toString(count)
+
+
+def weekday(day: int, *, whole: bool = False) -> str:
+    """Monday is 0."""
+    length = QLocale.FormatType.LongFormat if whole else QLocale.FormatType.ShortFormat
+    return locale().standaloneDayName(day + 1, length)
+
+
+def date(day: datetime.date, pattern: str) -> str:
+    return locale().toString(QDate(day.year, day.month, day.day), pattern)
+
+
 def clock(at: float) -> str:
     local = datetime.datetime.fromtimestamp(at)
     twelve_hours = "a" in QLocale().timeFormat(QLocale.FormatType.ShortFormat).lower()
-    return QTime(local.hour, local.minute).toString("h:mm AP" if twelve_hours else "HH:mm")
+    # Translators: times and dates are patterns in the letters of Qt's QLocale.
+    pattern = _("h:mm AP") if twelve_hours else _("HH:mm")
+    return locale().toString(QTime(local.hour, local.minute), pattern)
 
 
 def day_name(at: float, now: float) -> str:
     day, today = datetime.date.fromtimestamp(at), datetime.date.fromtimestamp(now)
-    if name := {0: "Today", 1: "Yesterday", -1: "Tomorrow"}.get((today - day).days):
+    if name := {0: _("Today"), 1: _("Yesterday"), -1: _("Tomorrow")}.get((today - day).days):
         return name
-    year = f" {day.year}" if day.year != today.year else ""
-    return f"{day:%A}, {day.day} {day:%B}{year}"
+    return date(day, _("dddd, d MMMM") if day.year == today.year else _("dddd, d MMMM yyyy"))
 
 
 def moment(at: float, now: float) -> str:
@@ -42,14 +63,16 @@ def moment(at: float, now: float) -> str:
     day, today = datetime.date.fromtimestamp(at), datetime.date.fromtimestamp(now)
     if day == today:
         return clock(at)
-    name = day_name(at, now).lower() if abs((day - today).days) == 1 else f"{day.day} {day:%b}"
-    return f"{name} at {clock(at)}"
+    near = {-1: _("yesterday at {time}"), 1: _("tomorrow at {time}")}
+    sentence = near.get((day - today).days, _("{date} at {time}"))
+    return sentence.format(date=date(day, _("d MMM")), time=clock(at))
 
 
 def relative(at: float, now: float) -> str:
     """Short, for a row that has its day above it."""
     if 0 <= now - at < HOUR:
-        return f"{(now - at) // MINUTE:.0f} min" if now - at >= MINUTE else "now"
+        minutes = int((now - at) // MINUTE)
+        return _("{count} min").format(count=minutes) if minutes else _("now")
     return clock(at)
 
 
@@ -80,10 +103,12 @@ def holding(status: Status, now: float) -> str:
         return _("{state} until you resume").format(state=state)
     if status.held_by == [Hold.QUIET_HOURS]:
         return with_end(_("Quiet hours"), status.quiet_hours_end, now)
-    return f"Held by {holds_words(status.held_by)}" if status.held_by else ""
+    held = held_by(status.held_by) if status.held_by else ""
+    return held[:1].upper() + held[1:]
 
 
 def sentence(text: str) -> str:
     """An error's words, as a window shows them."""
+    text = translated(text)
     capital = text if text.startswith("trayagg") else text[:1].upper() + text[1:]
-    return capital if capital.endswith((".", "?", "!")) else f"{capital}."
+    return capital if capital.endswith((".", "?", "!", "。")) else f"{capital}."

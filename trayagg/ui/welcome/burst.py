@@ -4,6 +4,7 @@ from PySide6.QtCore import QRect, QTimer, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from trayagg.core.language import _
 from trayagg.core.toasts.sample import busy_channel
 from trayagg.ui.style import theme
 from trayagg.ui.style.painting import paint_box, paint_glyph, paint_line, paint_ring
@@ -22,7 +23,9 @@ class Burst(QWidget):
         self.setFixedHeight(104)
         self._lines = [notification.body for notification in busy_channel()]
         self._arrived = len(self._lines)
-        self.setAccessibleName(f"{len(self._lines)} notifications become one toast")
+        self.setAccessibleName(
+            _("{count} notifications become one toast").format(count=len(self._lines))
+        )
         self._timer = QTimer(self, interval=_STEP_MS)
         self._timer.timeout.connect(self._step)
         picture_cache().loaded.connect(self.update)
@@ -44,11 +47,15 @@ class Burst(QWidget):
             box = QRect(half + 52, 20, half, 64)
             self._paint_card(painter, box, OWN_FACE, 40)
             playing, text = self._timer.isActive(), box.adjusted(64, 0, -8, 0)
-            title = f"{self._arrived} waiting…" if playing else "One toast"
+            title = _("{count} waiting…").format(count=self._arrived) if playing else _("One toast")
             paint_line(
                 painter, text.adjusted(0, 0, 0, -19), title, theme.font(bold=True), colors.text
             )
-            rest = "Nothing pops up yet" if playing else f"for all {self._arrived} messages"
+            rest = (
+                _("Nothing pops up yet")
+                if playing
+                else _("for all {count} messages").format(count=self._arrived)
+            )
             paint_line(painter, text.adjusted(0, 19, 0, 0), rest, theme.font(), colors.muted)
 
     def _paint_card(self, painter: QPainter, box: QRect, face: Face, side: int) -> None:

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QRect, QSize, Qt, QTimer
 from PySide6.QtWidgets import QSystemTrayIcon
 
-from trayagg.core.language import _
+from trayagg.core.language import N_, _
 from trayagg.core.settings.tables import RuleAction
 from trayagg.core.toasts.summaries import span
 from trayagg.ipc.protocol import ShowSample
@@ -21,31 +21,31 @@ from trayagg.ui.widgets.while_shown import WhileShown
 from trayagg.ui.widgets.window import Window
 
 _WIDTH = 660
-_NO_TRAY = " This desktop shows no tray icon, so open trayagg from its launcher."
+_NO_TRAY = N_("This desktop shows no tray icon, so open trayagg from its launcher.")
 
 
 class Welcome(Window):
     def __init__(self, link: Link, preferences: Preferences) -> None:
-        super().__init__(link, preferences, "Welcome to trayagg", QSize(_WIDTH, 600))
+        super().__init__(link, preferences, _("Welcome to trayagg"), QSize(_WIDTH, 600))
         self.setFixedSize(_WIDTH, self.height())  # which tiling window managers let float
         self._fitted = 0
         self.explanation, self.burst = label(), Burst()
         self.burst.over.connect(lambda: link.ask(ShowSample()))
         self.autostart = Autostart(link)
-        help = "What follows a quiet spell is not delayed. The rest still waits."
-        self.quick = SettingRow("Show first messages at once", help, Switch())
+        help = _("What follows a quiet spell is not delayed. The rest still waits.")
+        self.quick = SettingRow(_("Show first messages at once"), help, Switch())
         self.quick.editor.edited.connect(self._switch_preset)
         self.me = MeForm(preferences, LONG)
         self.me.on_edit(self.me.save)
         help = _("They still wait during a pause or the night.")
         self.at_once = SettingRow(
-            "Apps that are never delayed", help, Several("Signal, Calendar", LONG)
+            _("Apps that are never delayed"), help, Several(_("Signal, Calendar"), LONG)
         )
         self.at_once.editor.edited.connect(self._set_apps)
         self.desktop = DesktopCard(link, preferences)
         heading = column(
-            label("trayagg is on", "", 1.6, bold=True),
-            label("Fewer interruptions, and nothing is lost.", "muted"),
+            label(_("trayagg is on"), "", 1.6, bold=True),
+            label(_("Fewer interruptions, and nothing is lost."), "muted"),
             gap=0,
         )
         self._content = frame(
@@ -60,8 +60,8 @@ class Welcome(Window):
                 margins=(24, 16, 24, 10),
             )
         )
-        self.sample = button("Play a sample burst", self.burst.play, icon="play")
-        self.done = button("Done", self.close, "primary")
+        self.sample = button(_("Play a sample burst"), self.burst.play, icon="play")
+        self.done = button(_("Done"), self.close, "primary")
         self._buttons = row(self.sample, STRETCH, self.done, margins=(24, 12, 24, 12))
         self.setLayout(column(scrolled(self._content), divider(), self._buttons, gap=0))
         self.bind("Esc", self.close)
@@ -79,11 +79,13 @@ class Welcome(Window):
 
     def _show(self) -> None:
         timing, status = self.preferences.settings.timing, self.link.status
-        no_tray = "" if QSystemTrayIcon.isSystemTrayAvailable() else _NO_TRAY
+        no_tray = "" if QSystemTrayIcon.isSystemTrayAvailable() else f" {_(_NO_TRAY)}"
         self.explanation.setText(
-            f"Notifications now wait about {span(timing.resolved.window)}, so that a"
-            " burst becomes one toast. An app's own sound may come before its toast. Calls, codes"
-            f" and alarms never wait.{no_tray}"
+            _(
+                "Notifications now wait about {time}, so that a burst becomes one toast. An app's"
+                " own sound may come before its toast. Calls, codes and alarms never wait."
+            ).format(time=span(timing.resolved.window))
+            + no_tray
         )
         self.quick.editor.set_value(timing.preset == "quick")
         self.me.refresh()

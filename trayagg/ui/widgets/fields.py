@@ -8,6 +8,7 @@ from PySide6.QtCore import QPoint, QRectF, QSize, QStringListModel, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QLabel, QLineEdit, QWidget
 
+from trayagg.core.language import _, translated
 from trayagg.core.settings import schema
 from trayagg.core.settings.schema import SettingError
 from trayagg.ui.style import theme, words
@@ -94,7 +95,7 @@ class Choice(QComboBox):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMaxVisibleItems(20)
         self._values = list(options)
-        self.addItems(list(options.values()))
+        self.addItems([_(name) for name in options.values()])
         self.activated.connect(self.edited)
 
     def value(self) -> Any:
@@ -149,7 +150,7 @@ def problem_label() -> QLabel:
 
 def explain(where: QLabel, problem: str, editor: QWidget | None) -> None:
     """Says what is wrong with the editor's value. Empty says that all is well."""
-    tell(where, problem and words.sentence(problem.removeprefix("is ")))
+    tell(where, problem and words.sentence(translated(problem).removeprefix("is ")))
     if editor:
         with_role(editor, "bad" if problem else "")
 
@@ -186,7 +187,7 @@ class SettingsForm:
         self.fields: dict[str, SettingRow] = {}
 
     def add(self, key: str, title: str, editor: Editor, help: str | None = None) -> SettingRow:
-        help = self._declared[key].help if help is None else help
+        help = _(self._declared[key].help) if help is None else help
         self.fields[key] = SettingRow(title, help, editor, compact=self._compact)
         return self.fields[key]
 
@@ -215,7 +216,11 @@ class SettingsForm:
             named = error.key.rpartition(".")[2].partition("[")[0]
             if key and named != key and named in self.fields:
                 title = self.fields[named].editor.accessibleName()
-                self.fields[key].complain(f"For “{title}”, {error.problem}")
+                self.fields[key].complain(
+                    _("For “{title}”, {problem}").format(
+                        title=title, problem=translated(error.problem)
+                    )
+                )
             else:
                 first = next(iter(self.fields.values()))
                 self.fields.get(key or named, first).complain(error.problem)

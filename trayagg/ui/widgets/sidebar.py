@@ -13,7 +13,8 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
-from trayagg.ui.style import theme
+from trayagg.core.language import ngettext
+from trayagg.ui.style import theme, words
 from trayagg.ui.style.painting import Index, paint_glyph, paint_ground, paint_line, width_of
 from trayagg.ui.style.pictures import Face, paint_face, picture_cache
 
@@ -57,7 +58,7 @@ class Sidebar(PaintedList):
     def __init__(self, name: str) -> None:
         super().__init__(name, self._paint_place, lines=1, padding=18)
         self.places: list[Place] = []
-        self.currentRowChanged.connect(lambda _: self.chosen.emit(self.key))
+        self.currentRowChanged.connect(lambda row: self.chosen.emit(self.key))
         picture_cache().loaded.connect(self.viewport().update)
 
     @property
@@ -102,7 +103,7 @@ class Sidebar(PaintedList):
             paint_face(painter, icon, place.icon)
         else:
             paint_glyph(painter, place.icon, icon, colors.link if chosen else colors.muted)
-        count = f"{place.number:,}" if place.number else ""
+        count = words.number(place.number) if place.number else ""
         digits = theme.font(0.9, bold=place.strong)
         ink = colors.link if place.strong else colors.muted
         paint_line(painter, inner, count, digits, ink, right=True)
@@ -111,7 +112,11 @@ class Sidebar(PaintedList):
 
 
 def _describe(item: QListWidgetItem, place: Place) -> None:
-    number = f"{place.number} unread" if place.strong else place.number
+    number = (
+        ngettext("{count} unread", "{count} unread", place.number).format(count=place.number)
+        if place.strong
+        else place.number
+    )
     # For screen readers, and to find it by typing.
     item.setText(f"{place.name}, {number}" if place.number else place.name)
     usable = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable

@@ -6,6 +6,7 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleEvent, QHideEvent, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QDialog, QFrame, QLayout, QPushButton, QWidget
 
+from trayagg.core.language import _
 from trayagg.core.model.text import cut
 from trayagg.ui.client.link import Link
 from trayagg.ui.client.preferences import Preferences
@@ -44,7 +45,7 @@ class Window(Themed):
 
     def copy(self, text: str) -> None:
         clipboard.copy(text)
-        self.message_bar.say("Copied")
+        self.message_bar.say(_("Copied"))
 
     def complain(self, text: str) -> None:
         if self.isVisible():
@@ -65,8 +66,8 @@ class MessageBar(QFrame):
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self.text = label()
-        self.undo_button = button("Undo", self.undo, "primary")
-        close = tool("close", "Dismiss", self.hide)
+        self.undo_button = button(_("Undo"), self.undo, "primary")
+        close = tool("close", _("Dismiss"), self.hide)
         self.setLayout(row(self.text, self.undo_button, close, margins=(14, 8, 8, 8)))
         self._undo: Callable[[], object] | None = None
         self._timer = QTimer(self, singleShot=True, interval=UNDO_MS)
@@ -110,7 +111,7 @@ class Dialog(QDialog):
         self.resize(width, min(height, self.screen().availableSize().height() - 80))
 
     def lay_out(self, content: QLayout, main: QPushButton, *others: QWidget) -> None:
-        self.main, self.cancel = main, button("Cancel", self.reject)
+        self.main, self.cancel = main, button(_("Cancel"), self.reject)
         main.setDefault(True)
         buttons = row(*others, STRETCH, self.cancel, main, margins=(20, 12, 20, 12))
         whole = column(content, divider(), buttons, gap=0)

@@ -7,6 +7,7 @@ from typing import Self
 from dbus_fast import Message
 from msgspec import Struct
 
+from trayagg.core.language import E_
 from trayagg.desktops.base import Mode
 from trayagg.desktops.linux.backends.daemon.launch import Process
 from trayagg.desktops.linux.daemon_rules.rule import Configuration
@@ -18,12 +19,14 @@ from trayagg.desktops.linux.display.toast_queue import ToastQueue
 from trayagg.desktops.linux.holds.holders import DoNotDisturb
 from trayagg.desktops.linux.receiving.server import Server
 
-ALONE = "No notification server is running, so trayagg draws the toasts itself."
-NO_MONITOR = "The bus does not let trayagg see the notifications, so none are stored."
+ALONE = E_("No notification server is running, so trayagg draws the toasts itself.")
+NO_MONITOR = E_("The bus does not let trayagg see the notifications, so none are stored.")
 
 
 def in_front_of(server: str) -> str:
-    return f"trayagg receives the notifications, and {server} draws its toasts."
+    return E_("trayagg receives the notifications, and {server} draws its toasts.").format(
+        server=server
+    )
 
 
 class Vacancy(Enum):

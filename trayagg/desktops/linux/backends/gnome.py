@@ -11,6 +11,7 @@ from typing import Any, Self
 from dbus_fast import Message, Variant
 from msgspec.structs import replace
 
+from trayagg.core.language import E_
 from trayagg.core.model.notification import CRITICAL, ENTRY_HINT, LOW, Notification
 from trayagg.core.model.toast import Toast
 from trayagg.desktops.base import Host
@@ -191,7 +192,7 @@ class GnomeBackend(FrontBackend):
     async def _draw_through_proxy(self) -> None:
         if await self.daemon() == (await self.bus.owner(PROXY) or None):
             return
-        self.toasts.unsettle(self.toasts.mode, "GNOME Shell is restarting.")
+        self.toasts.unsettle(self.toasts.mode, E_("GNOME Shell is restarting."))
         # A shell that is starting takes its name some time before it answers, and gives no sign.
         for pause in STARTING_PAUSES:
             if not await self.bus.owner(SHELL):
@@ -238,6 +239,9 @@ class GnomeBackend(FrontBackend):
         if self._left_on_screen:
             self.toasts.announce(
                 self.toasts.mode,
-                f"{in_front_of(QUIRKS.name)} Only the shell can deliver clicks to these apps, so "
-                f"their own popups stay: {', '.join(sorted(self._left_on_screen))}.",
+                f"{in_front_of(QUIRKS.name)} "
+                + E_(
+                    "Only the shell can deliver clicks to these apps, so their own popups stay:"
+                    " {names}."
+                ).format(names=", ".join(sorted(self._left_on_screen))),
             )

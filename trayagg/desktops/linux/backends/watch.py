@@ -1,5 +1,6 @@
 """Keeps the history beside a server that trayagg does not know, and never touches it."""
 
+from trayagg.core.language import E_
 from trayagg.desktops.base import Mode
 from trayagg.desktops.linux.backends.base import NO_MONITOR, Backend, Fit
 from trayagg.desktops.linux.backends.daemon.backend import SHELL_SESSIONS
@@ -12,10 +13,12 @@ from trayagg.desktops.linux.receiving.observer import Observer
 from trayagg.system import display
 
 # No advice may end in a desktop without popups: a shell that is switched off keeps the name.
-KEEP_IT_ON = "Keep its notifications switched on, because trayagg draws none in their place."
-START_FIRST = "To have them combined, start trayagg before Quickshell."
+KEEP_IT_ON = E_("Keep its notifications switched on, because trayagg draws none in their place.")
+START_FIRST = E_("To have them combined, start trayagg before Quickshell.")
 STANDALONE = ", ".join(daemon.name for daemon in DAEMONS if not daemon.only_in_session)
-OTHER_DAEMON = f"In a session that starts one of these instead, they are combined: {STANDALONE}."
+OTHER_DAEMON = E_(
+    "In a session that starts one of these instead, they are combined: {names}."
+).format(names=STANDALONE)
 
 
 def _remedy(program: str) -> str:
@@ -31,10 +34,10 @@ class WatchBackend(Backend):
     async def fits(cls, bus: Bus, owner: Process | None) -> Fit | None:
         if not owner:
             return None
-        description = (
-            f"Notifications go to {owner.program or UNKNOWN.name}, which trayagg cannot stand in "
-            "front of. They pop up as before, and trayagg only keeps the history."
-        )
+        description = E_(
+            "Notifications go to {program}, which trayagg cannot stand in front of. They "
+            "pop up as before, and trayagg only keeps the history."
+        ).format(program=owner.program or UNKNOWN.name)
         return Fit(cls, owner, Mode.WATCH, description, remedy=_remedy(owner.program))
 
     async def run(self) -> None:

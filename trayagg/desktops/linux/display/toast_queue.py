@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from trayagg.core.language import E_
 from trayagg.core.model.toast import Hold, Toast, Traits
 from trayagg.desktops.base import Host, Mode, Undrawn
 from trayagg.desktops.linux.dbus.bus import TIMEOUT, BusError
@@ -21,9 +22,9 @@ SERVER_WAIT = 15  # seconds that a toast waits for a server to come back
 URGENT_WAIT = 1  # and an urgent one, for that or for its answer
 STOP_WAIT = 3
 FIRST_REST, LONGEST_REST = 1.0, 300.0  # between tries, while nothing can draw
-HUNG = (
-    "The desktop's notification server stopped answering. Until it is back, trayagg draws the"
-    " toasts itself."
+HUNG = E_(
+    "The desktop's notification server stopped answering. Until it is back, "
+    "trayagg draws the toasts itself."
 )
 
 
@@ -31,7 +32,7 @@ class ToastQueue:
     def __init__(self, host: Host) -> None:
         self.host = host
         self.mode: Mode | None = None
-        self.description = "Looking for the desktop's notification server."
+        self.description = E_("Looking for the desktop's notification server.")
         self.receiving = asyncio.Event()
         self.on_demand: Callable[[], object] | None = None  # called when a server is missed
         self.lowest_urgency = 0

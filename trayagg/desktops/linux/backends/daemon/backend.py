@@ -10,6 +10,7 @@ from typing import Self
 
 from msgspec.structs import replace
 
+from trayagg.core.language import E_
 from trayagg.desktops.base import Mode
 from trayagg.desktops.linux.backends.base import ALONE, Fit, FrontBackend, Vacancy, in_front_of
 from trayagg.desktops.linux.backends.daemon import giving_back, launch
@@ -38,9 +39,10 @@ SHELL_SESSIONS = {
     *("budgie", "cosmic", "deepin", "dde", "enlightenment", "gnome", "kde", "pantheon"),
     *("phosh", "ukui", "unity", "x-cinnamon"),
 }
-TURNED_AWAY = (
-    "Another notification server ({}) tried to start while trayagg was running. "
-    "To use it, quit trayagg, start that server, and start trayagg again."
+TURNED_AWAY = E_(
+    "Another notification server ({program}) tried to start while trayagg was "
+    "running. To use it, quit trayagg, start that server, and start trayagg "
+    "again."
 )
 
 
@@ -183,9 +185,15 @@ class DaemonBackend(FrontBackend):
                     return
                 await launch.end(self.bus, process)
         self._switch.stop()
-        text = f"{quirks.name} keeps exiting, so trayagg draws the toasts itself."
+        text = E_("{name} keeps exiting, so trayagg draws the toasts itself.").format(
+            name=quirks.name
+        )
         self.draw_alone(text)
-        self.trouble(f"{text} Run {daemon.command[0]} in a terminal to see why.")
+        self.trouble(
+            text
+            + " "
+            + E_("Run {command} in a terminal to see why.").format(command=daemon.command[0])
+        )
 
     async def _follow_muted_apps(self, quirks: DaemonQuirks) -> None:
         self.server.may_toast = None
@@ -242,7 +250,7 @@ class DaemonBackend(FrontBackend):
         if self.launch or self._newcomer or self._stranger or self.toasts.leaving:
             return
         if verdict is Stranger.GAVE_UP:
-            self.trouble(TURNED_AWAY.format(name))
+            self.trouble(TURNED_AWAY.format(program=name))
         elif verdict is Stranger.NEEDS_NAME:
             await super().leave()
         else:

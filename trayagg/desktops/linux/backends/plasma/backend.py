@@ -8,7 +8,7 @@ from pathlib import Path
 from dbus_fast import Message
 from msgspec.structs import replace
 
-from trayagg.core.language import _
+from trayagg.core.language import E_, _
 from trayagg.core.model.notification import Notification
 from trayagg.core.model.toast import Closed
 from trayagg.desktops.base import Mode
@@ -30,16 +30,16 @@ FULL_SCREEN_SINCE = [6, 4]  # the version from which full screen means Do Not Di
 REMOVAL_WAIT = 0.2  # seconds; Plasma removes a notification a moment after it is told to
 HOVER_SECONDS = 5
 CLOCK_CHECK = 60  # seconds; timers stand still while the machine sleeps
-INHIBITING = (
-    "This Plasma is older than 6.2, or does not let a widget be added. So trayagg holds popups "
-    "back through Do Not Disturb, and the bell in the panel is crossed out while it runs. Its "
-    "toasts and urgent notifications still appear."
+INHIBITING = E_(
+    "This Plasma is older than 6.2, or does not let a widget be added. So trayagg"
+    " holds popups back through Do Not Disturb, and the bell in the panel is "
+    "crossed out while it runs. Its toasts and urgent notifications still appear."
 )
-UNTICKED = (
-    "Do Not Disturb was switched off in Plasma, so every notification pops up again and trayagg "
-    "only keeps the history."
+UNTICKED = E_(
+    "Do Not Disturb was switched off in Plasma, so every notification pops up "
+    "again and trayagg only keeps the history."
 )
-UNTICKED_REMEDY = "To hold them back again, choose Resume in the tray or run `trayagg resume`."
+UNTICKED_REMEDY = E_("To hold them back again, choose Resume in the tray or run `trayagg resume`.")
 
 
 class PlasmaBackend(Backend):

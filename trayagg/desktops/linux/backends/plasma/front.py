@@ -9,6 +9,7 @@ from typing import ClassVar
 from dbus_fast import Message
 from msgspec.structs import replace
 
+from trayagg.core.language import E_
 from trayagg.core.model.notification import CRITICAL, LOW, Notification
 from trayagg.core.model.toast import Toast
 from trayagg.core.toasts.compose import OWN_NAME
@@ -96,7 +97,7 @@ class PlasmaFrontBackend(FrontBackend):
                 await changed.wait()
                 changed.clear()
             # The name is kept through a restart, so apps are answered and their actions live on.
-            self.toasts.unsettle(self.toasts.mode, "Plasma is restarting.")
+            self.toasts.unsettle(self.toasts.mode, E_("Plasma is restarting."))
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(RESTART_WAIT):
                     while await bus.owner(NAME) == bus.name:

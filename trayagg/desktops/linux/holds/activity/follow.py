@@ -8,7 +8,7 @@ import os
 from collections.abc import Callable, Coroutine
 from typing import Any
 
-from trayagg.core.language import N_, _
+from trayagg.core.language import E_
 from trayagg.core.model.toast import Hold
 from trayagg.core.settings.tables import HoldSettings
 from trayagg.desktops.linux.dbus.bus import Bus
@@ -20,7 +20,7 @@ from trayagg.desktops.linux.holds.holders import Holders
 
 SOUND_SERVER = "org.pulseaudio.Server"  # PipeWire takes this name too
 DISPLAY = "display"
-NO_LIBPULSE = N_("To hold toasts while a microphone is in use, install the library libpulse.")
+NO_LIBPULSE = E_("To hold toasts while a microphone is in use, install the library libpulse.")
 
 
 class Activity:
@@ -82,7 +82,7 @@ class Activity:
             report = functools.partial(self._microphone.set, SOUND_SERVER)
             await follow_in_thread(_recording_changes, report)
         except OSError:  # from loading libpulse; a server that is missing raises another error
-            self._host.trouble("microphone", _(NO_LIBPULSE))
+            self._host.trouble("microphone", NO_LIBPULSE)
         finally:
             self._microphone.clear()
 

@@ -1,0 +1,1 @@
+"""Keeps the files in resources/locale in step with the source. See docs/translating.md."""
