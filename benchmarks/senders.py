@@ -67,7 +67,7 @@ def cases_of(path):
 def disagreements(label, meaning):
     """What was read, wherever the label says something else."""
     found = {"now": meaning.kind in URGENT, "actor": meaning.actor, "kind": meaning.kind}
-    found["guessed"] = meaning.guessed
+    found |= {"guessed": meaning.guessed, "slot": meaning.slot}
     wrong = {key: found[key] for key in found if key in label and label[key] != found[key]}
     if "code" in label and typed(label["code"] or "") != typed(meaning.code or ""):
         wrong["code"] = meaning.code

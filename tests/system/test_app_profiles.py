@@ -144,8 +144,8 @@ def test_a_misspelt_name_in_a_rule_is_refused(term):
 def test_each_outcome_of_a_rule_is_known(tmp_path):
     known = {"layouts": {*OUTCOMES}, "codes": {"yes", "no"}, "kinds": {*Kind, "named", "laid_out"}}
     for name, table in load_reader(tmp_path)[0].tables.items():
-        assert {rule.outcome for rule in table.rules} <= known[name]
-        assert not (table.rules[-1].needs or table.rules[-1].unless or table.rules[-1].shapes)
+        assert name == "slots" or {rule.outcome for rule in table.rules} <= known[name]
+        assert not (table.rules[-1].needs or table.rules[-1].unless or table.rules[-1].shape)
 
 
 @pytest.mark.parametrize("path", LANGUAGES, ids=lambda path: path.stem)

@@ -53,7 +53,7 @@ def test_the_cases_for_rules_and_languages_are_read_as_labelled(path):
     assert [line for line in snapshot(new_reader(), path) if "label says" in line] == []
 
 
-@pytest.mark.parametrize("name", ["layouts", "codes", "kinds"])
+@pytest.mark.parametrize("name", ["layouts", "codes", "kinds", "slots"])
 def test_some_case_is_misread_without_each_rule(name):
     reader, needless = new_reader(), []
     table = reader.tables[name]

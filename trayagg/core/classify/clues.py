@@ -20,14 +20,9 @@ FLEETING = 3000  # milliseconds
 
 _KINDS = frozenset(Kind)
 _CHOICES = Cue.YES | Cue.NO | Cue.ANSWER | Cue.SNOOZE | Cue.NEXT | Cue.PLAY
-_USUAL = {
-    None: Fact.UNKNOWN,
-    Kind.MESSAGE: Fact.CHAT,
-    Kind.MAIL: Fact.MAIL,
-    Kind.ALARM: Fact.REMINDERS,
-    Kind.FEEDBACK: Fact.PLAYER,
-    Kind.STATUS: Fact.STATES,
-}
+_USUAL = {None: Fact.UNKNOWN, Kind.MESSAGE: Fact.CHAT, Kind.MAIL: Fact.MAIL}
+_USUAL |= {Kind.ALARM: Fact.REMINDERS, Kind.FEEDBACK: Fact.PLAYER, Kind.STATUS: Fact.STATES}
+_Envelope = tuple[tuple[Action, ...], int, int, tuple[object, ...]]
 
 
 class Title(Struct, frozen=True, gc=False):
@@ -40,7 +35,7 @@ class Title(Struct, frozen=True, gc=False):
     blank: bool  # names nobody and nowhere: "New message", or the app's name
     symbol: str  # the name of an emoji that it starts with, which scripts use as an icon
     sentence: Sentence | None
-    layouts: list[tuple[Layout, dict[str, str], str]]  # those it fits, with their holes and why
+    layouts: list[tuple[Layout, dict[str, str]]]  # those it fits, with what their holes took
     facts: int
 
 
@@ -95,7 +90,7 @@ class Gatherer:
         if "/" in icon:  # a photo may be called anything, but an icon is named for what it shows
             icon = icon[-MAX_ICON:].rpartition("/")[2] if "icons/" in icon else ""
         signs = hint("category"), hint("sound-name"), hint(EVENT_HINT), icon, title.symbol
-        facts = self._envelope(source, usual, sent.actions, sent.urgency, sent.timeout, signs)
+        facts = self._envelope(source, usual, (sent.actions, sent.urgency, sent.timeout, signs))
         words = words_of(sent.body)
         said = self._vocabulary.cues(words)
         facts |= title.facts | said
@@ -115,28 +110,17 @@ class Gatherer:
             chat = names.after_from(vocabulary, text, Cue.MESSAGE | Cue.NEW) or text
         layouts = []
         for layout in source.profile.layouts:
-            fields: dict[str, str] | None = {}
-            if pattern := layout.summary:
-                fields = pattern.match(summary if "\u2068" in pattern.source else text)
-            if fields is not None:
-                patterns = [each.source for each in (layout.summary, layout.body) if each]
-                why = f'layout "{names.visible(" / ".join(patterns) or layout.event)}"'
-                layouts.append((layout, {key: names.visible(fields[key]) for key in fields}, why))
+            given = summary if layout.summary and "\u2068" in layout.summary.source else text
+            if (fields := layout.summary.match(given) if layout.summary else {}) is not None:
+                layouts.append((layout, {key: names.visible(fields[key]) for key in fields}))
         drawn = text and unicodedata.category(text[0]) == "So" and not source.kind
         symbol = unicodedata.name(text[0], "") if drawn and source.facts & Fact.SCRIPT else ""
         facts = cues | titled(cues) | (Fact.BLANK if blank else 0)
         facts |= (Fact.SENTENCE if sentence else 0) | (Fact.FITS if layouts else 0)
         return Title(text, chat, words, cues, blank, symbol, sentence, layouts, facts)
 
-    def _study_envelope(
-        self,
-        source: Source,
-        usual: Kind | None,
-        actions: tuple[Action, ...],
-        urgency: int,
-        timeout: int,
-        hints: tuple[object, ...],
-    ) -> int:
+    def _study_envelope(self, source: Source, usual: Kind | None, envelope: _Envelope) -> int:
+        actions, urgency, timeout, hints = envelope
         signs, buttons = 0, 0
         for value in filter(None, hints):
             signs |= self._signs.heard(str(value))

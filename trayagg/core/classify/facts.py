@@ -28,13 +28,14 @@ class Fact:
     BLANK, SENTENCE, FITS = _bits(3)
     # A person has WRITTEN it, only its shape says so (CHATTY), or the app's layout gave its kind.
     # A PAGER's actor is an app that sends alarms. The last three are the user's corrections.
-    WRITTEN, CHATTY, LAID_OUT, HAS_CODE, PAGER, URGENT, NO_CODE, NO_CHAT = _bits(8)
+    WRITTEN, CHATTY, LAID_OUT, HAS_CODE, FEEDBACK, PAGER, URGENT, NO_CODE, NO_CHAT = _bits(9)
     # Of what may be a code: how the words tie it to a noun, who sent it, and what it looks like.
     IN_SENTENCE, INTRODUCED, SERVICE, SIX, ODD, YEAR, WORDLIKE = _bits(7)
 
 
 class Cue(IntEnum):
-    CHAT_APP, MAIL_APP, ALARM_APP, PLAYER_APP, MONITOR_APP, SCREENSHOT_APP, COMMON_APP = _bits(7)
+    CHAT_APP, MAIL_APP, ALARM_APP, PLAYER_APP, MONITOR_APP, SCREENSHOT_APP = _bits(6)
+    COMMON_APP, PACKAGING = _bits(2)
     # Grammar and names
     FILLER, IS, IN, FROM, NOW, YOU, YOUR, NONE, NAME, PARTICLE, LABEL, NOTICE = _bits(12)
     # Chat, mail and social sites
@@ -73,10 +74,6 @@ def near(cues: int) -> int:
     return cues << 3 * _WIDTH
 
 
-def anywhere(cues: int) -> int:
-    return cues | signed(cues)
-
-
 def holding(facts: Mapping[int, object]) -> int:
     return sum(itertools.compress(facts, facts.values()))
 
@@ -91,6 +88,8 @@ TOPICS = (
 )
 
 _CUES = {cue.name.lower(): cue.value for cue in Cue} | {"levels": LEVELS, "topics": TOPICS}
-_WHERE = {"title.": titled, "sign.": signed, "near.": near, "any.": anywhere}
+_CUES["hints"] = sum(Cue) & ~(Cue.PLAYER_APP | Cue.MONITOR_APP | Cue.SCREENSHOT_APP)
 BY_NAME = {name: fact for name, fact in vars(Fact).items() if name.isupper()} | _CUES
-BY_NAME |= {at + name: where(cues) for name, cues in _CUES.items() for at, where in _WHERE.items()}
+for _name, _cues in _CUES.items():
+    BY_NAME |= {f"title.{_name}": titled(_cues), f"near.{_name}": near(_cues)}
+    BY_NAME |= {f"sign.{_name}": signed(_cues), f"any.{_name}": _cues | signed(_cues)}

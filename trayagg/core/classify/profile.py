@@ -1,5 +1,6 @@
 """What a profile may say about an app. docs/senders.md describes each key."""
 
+import functools
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from trayagg.core.classify.language.templates import Template
 from trayagg.core.classify.language.vocabulary import words_of
 from trayagg.core.model.notification import Kind
+from trayagg.core.model.text import strip_isolates
 from trayagg.core.settings.schema import SWITCH, TEXT, Form, choice, load, setting, several, table
 
 _KIND = choice(Kind)
@@ -26,6 +28,11 @@ class Layout:
     body: Template | None = setting(_PATTERN, "What the whole body looks like.", None)
     event: str = setting(TEXT, "KDE's event id, or the category.", "")
     kind: Kind | None = setting(_KIND, "The kind, if it is not the app's usual one.", None)
+
+    @functools.cached_property
+    def why(self) -> str:
+        patterns = " / ".join(each.source for each in (self.summary, self.body) if each)
+        return f'layout "{strip_isolates(patterns) or self.event}"'
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +58,7 @@ def _host(address: str) -> str:
     return address.lower().rpartition("://")[2].partition("/")[0].lstrip("*.").removeprefix("www.")
 
 
+@functools.lru_cache(256)
 def squash(name: str) -> str:
     """Equal for `Rocket.Chat`, `rocket-chat` and `RocketChat`."""
     return "".join(words_of(name))

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 from msgspec import Struct
 
@@ -15,17 +15,14 @@ Shape = Callable[[Clues], object]
 
 
 class ReadingRule(Struct, eq=False):
-    """Fits if some fact of each of `needs` holds, none of `unless`, and the text has `shapes`."""
+    """Fits if some fact of each of `needs` holds, none of `unless`, and the text has `shape`."""
 
     outcome: str
     name: str
     needs: list[int] = []
     unless: int = 0
-    shapes: list[Shape] = []
+    shape: Shape | None = None
     asks: int = 0  # all facts of `needs`
-
-    def suits(self, clues: Clues) -> bool:
-        return all(shape(clues) for shape in self.shapes)
 
 
 class Table:
@@ -36,35 +33,28 @@ class Table:
 
     def first(self, clues: Clues, facts: int) -> ReadingRule:
         for rule in self.candidates(facts & self.asked):
-            if not rule.shapes or rule.suits(clues):
+            if not rule.shape or rule.shape(clues):
                 break
         return rule  # the last one fits everything
 
     def _select(self, facts: int) -> list[ReadingRule]:
-        found: list[ReadingRule] = []  # plain loops: this runs for every new mix of words
-        for rule in self.rules:
-            if facts & rule.asks or not rule.asks:
-                for need in rule.needs:
-                    if not facts & need:
-                        break
-                else:
-                    found += () if facts & rule.unless else (rule,)
-        return found
+        near = (each for each in self.rules if not each.needs or facts & each.needs[0])
+        return [r for r in near if not facts & r.unless and all(map(facts.__and__, r.needs))]
 
 
-def read_tables(text: str, given: Mapping[str, Shape]) -> dict[str, Table]:
-    """Raises KeyError with a name that is no cue, fact or shape."""
+def read_tables(text: str, given: dict[str, Shape]) -> tuple[dict[str, Table], dict[str, int]]:
+    """The tables, and the facts by name. Raises KeyError with a name that is unknown."""
     names, shapes, tables = dict(BY_NAME), dict(given), dict[str, Table]()
 
     def any_of(term: str) -> int:
-        return functools.reduce(int.__or__, (names[each] for each in term.split("|")))
+        return functools.reduce(int.__or__, map(names.__getitem__, term.split("|")))
 
     for line in re.findall(r"^[^#\n].*(?:\n .*)?", text, re.MULTILINE):
         name, defines, value = line.partition(" = ")
         if line[0] == "[":
             table = tables[line.strip("[]")] = Table()
         elif defines and name.endswith("()"):
-            shapes[name[:-2]] = functools.partial(_has, value)
+            shapes[name[:-2]] = _pattern(value)
         elif defines:
             names[name] = any_of(value)
         else:
@@ -73,20 +63,20 @@ def read_tables(text: str, given: Mapping[str, Shape]) -> dict[str, Table]:
             table.rules.append(rule := ReadingRule(outcome, name))
             for term in terms.split():
                 if term.endswith("()"):
-                    rule.shapes.append(shapes[term[:-2]])
+                    rule.shape = _both(rule.shape, shapes[term[:-2]])
                 elif term[0] == "-":
                     rule.unless |= names[term[1:]]
                 else:
                     rule.needs.append(any_of(term))
                     rule.asks |= rule.needs[-1]
             table.asked |= rule.asks | rule.unless
-    return tables
+    return tables, names
 
 
-def _has(pattern: str, clues: Clues) -> bool:
-    return _search(pattern, clues.title.text, clues.body)
+def _pattern(source: str) -> Shape:
+    compiled = functools.cache(lambda: re.compile(source))  # most are seldom needed
+    return lambda clues: compiled().search(f"{clues.title.text}\n{clues.body}")
 
 
-@functools.lru_cache(8)  # each number in a text asks again
-def _search(pattern: str, title: str, body: str) -> bool:
-    return re.search(pattern, f"{title}\n{body}") is not None
+def _both(one: Shape | None, other: Shape) -> Shape:
+    return (lambda clues: one(clues) and other(clues)) if one else other

@@ -3,7 +3,7 @@
 import functools
 import re
 from collections.abc import Callable
-from typing import Protocol
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,7 +14,7 @@ from trayagg.core.classify.language.vocabulary import Vocabulary
 from trayagg.core.classify.profile import AppProfile, AppProfiles, squash
 from trayagg.core.model import notification as model
 from trayagg.core.model.markup import decode, escape, unescape
-from trayagg.core.model.notification import ORIGIN_HINT, Kind, Notification
+from trayagg.core.model.notification import ORIGIN_HINT, Kind, Meaning, Notification
 from trayagg.core.model.polling import ACCOUNT_HINT
 from trayagg.core.model.text import cut, fold, safe_link
 
@@ -29,53 +29,27 @@ _SITE = re.compile(rf"(https?://)?{_HOST}/?(?:\n\n|\Z)", re.IGNORECASE)
 _SITE_LINK = re.compile(rf'<a href="(https?://){_HOST}/?">[^<\n]*+</a>(?:\n\n|\Z)', re.IGNORECASE)
 _LOCAL = re.compile(r"localhost|[\d.]+|\[.*")
 _SNAP = re.compile(r"(?:snap\.)?([a-z0-9-]+)[_.]\1")
-_PACKAGING = frozenset(("desktop", "client", "app", "application", "devel", "nightly", "daemon"))
-_KIND_OF_CUE = {Cue.CHAT_APP: Kind.MESSAGE, Cue.MAIL_APP: Kind.MAIL, Cue.ALARM_APP: Kind.ALARM}
+_KIND_OF_CUE = {Cue.MAIL_APP: Kind.MAIL, Cue.CHAT_APP: Kind.MESSAGE, Cue.ALARM_APP: Kind.ALARM}
 _TRADES = Cue.PLAYER_APP | Cue.MONITOR_APP | Cue.SCREENSHOT_APP
-_KIND_OF_CATEGORY = (
-    {"WebBrowser": None, "Email": Kind.MAIL}
-    | dict.fromkeys(("InstantMessaging", "Chat", "IRCClient"), Kind.MESSAGE)
-    | dict.fromkeys(("Calendar", "Clock"), Kind.ALARM)
-)
-_ONLINE = frozenset(("Network", "Office"))
 
-
-class DesktopEntry(Protocol):
-    @property
-    def name(self) -> str: ...
-    @property
-    def icon(self) -> str: ...
-    @property
-    def categories(self) -> tuple[str, ...]: ...
-
-
-FindEntry = Callable[[str], DesktopEntry | None]
+FindEntry = Callable[[str], Any]  # a desktop entry with `name`, `icon` and `categories`, or None
 
 
 class Source(Struct, frozen=True, eq=False):
     app: str
-    name: str
+    meaning: Meaning  # what all its notifications have in common
     profile: AppProfile
     kind: Kind | None  # what it usually sends, if that is known
-    why: str
     own_names: frozenset[str]  # squashed; a title that is one of these names nobody
     facts: int
-    icon: str = ""
-    entry: str = ""
-    link: str | None = None
 
 
 class Sources:
-    def __init__(
-        self, profiles: AppProfiles, vocabulary: Vocabulary, find_entry: FindEntry
-    ) -> None:
-        self.profiles, self._vocabulary, self._find_entry = profiles, vocabulary, find_entry
-        self._heard = vocabulary.heard
+    def __init__(self, profiles: AppProfiles, words: Vocabulary, find_entry: FindEntry) -> None:
+        self.profiles, self._words, self._find_entry = profiles, words, find_entry
         cached = functools.lru_cache(MAX_APPS)
-        self._program = cached(self._find_program)
-        self._site = cached(self._find_site)
-        self._phone_app = cached(self._find_phone_app)
-        self._account = cached(_describe_account)
+        self._program, self._site = cached(self._find_program), cached(self._find_site)
+        self._phone_app, self._account = cached(self._find_phone_app), cached(self._find_account)
 
     def unwrap(self, sent: Notification) -> tuple[Source, Notification]:
         """The app, and the notification as that app would have sent it."""
@@ -86,12 +60,14 @@ class Sources:
         relays = source.profile.relays
         if relays == "phone":
             return self._unwrap_phone(source, sent)
-        if relays or source.profile is _NO_PROFILE:
-            if ORIGIN_HINT in hints and (relays or _is_chromium(sent)):
-                if found := _SITE.fullmatch(str(hints[ORIGIN_HINT])):
-                    return self._site(source, *found.groups("")), sent
-            elif relays == "sites" or (not relays and _is_chromium(sent)):
-                return self._unwrap_site(source, sent)
+        # Every browser built on Chromium ends its buttons with this one.
+        unknown = source.profile is _NO_PROFILE and sent.actions
+        chromium = unknown and sent.actions[-1][0] == "settings"
+        if ORIGIN_HINT in hints and (relays or chromium):
+            found = _SITE.fullmatch(str(hints[ORIGIN_HINT]))
+            return self._site(source, *found.groups("")) if found else source, sent
+        if relays == "sites" or chromium:
+            return self._unwrap_site(source, sent)
         return source, sent
 
     def sends_alarms(self, name: str) -> bool:
@@ -119,7 +95,7 @@ class Sources:
         if not (event or self.profiles.named([sent.summary])):
             if self._is_sms(sent):
                 return self._phone_app(mirror, "SMS"), sent
-            pairs = sent.urgency == model.CRITICAL or self._heard(sent.summary) & Cue.PAIRING
+            pairs = sent.urgency == model.CRITICAL or self._words.heard(sent.summary) & Cue.PAIRING
             if pairs or not colon:
                 return mirror, sent
         source = self._phone_app(mirror, sent.summary)
@@ -134,103 +110,89 @@ class Sources:
 
     def _is_sms(self, sent: Notification) -> bool:
         """GSConnect names no app for these: the title is the sender, and a click answers."""
-        if "sms" in sent.image:
-            return True
-        named = likeness(self._vocabulary, sent.summary) is Likeness.KNOWN or sent.summary.isdigit()
-        coded = ": " not in sent.body or self._heard(sent.body.partition(": ")[0]) & Cue.CODE
-        return model.DEFAULT_ACTION in dict(sent.actions) and bool(named or coded)
+        label, colon, _ = sent.body.partition(": ")
+        named = likeness(self._words, sent.summary) is Likeness.KNOWN or sent.summary.isdigit()
+        likely = named or not colon or self._words.heard(label) & Cue.CODE
+        return "sms" in sent.image or bool(likely and model.DEFAULT_ACTION in dict(sent.actions))
 
     def _find_program(self, name: str, hint: object) -> Source:
-        name = visible(name)
         entry = visible(cut(hint, 256)).removesuffix(".desktop") if isinstance(hint, str) else ""
-        if "/" in entry:
-            entry = entry.rpartition("/")[2]
-        elif not entry and "/" in name and name.startswith("/"):
-            name = name.rpartition("/")[2]
+        entry, name = entry.rpartition("/")[2], visible(name)
+        name = name.rpartition("/")[2] if name.startswith("/") and not entry else name
         short = self._shorten(entry)
-        app = short if short and squash(short) != squash(name) else name
         # A wrapper's or a toolkit's name must not speak for an app that has an entry of its own.
         known = self.profiles.named((entry, short, name if squash(name) in squash(entry) else ""))
         if not known and not (entry and name.lower() in _BARE):
             known = self.profiles.named([name])
-        app = known or _make_id(app) or "unknown"
+        app = known or _make_id(short if short and squash(short) != squash(name) else name)
+        app = app or "unknown"
         found = self._find_entry(entry or app) if entry or app not in _BARE else None
-        shown = (found.name if found and entry else "") or name or short or "Unknown app"
-        source = self._describe(app, shown, known, (name, short), f"{app} {shown}")
-        categories = found.categories if found and entry and not known else ()
-        kinds = (kind for each, kind in _KIND_OF_CATEGORY.items() if each in categories)
-        facts = {
-            Fact.SCRIPT: not entry,
-            Fact.BARE: app in _BARE,
-            Fact.TOOL: categories and _ONLINE.isdisjoint(categories),
-            Fact.WEB: source.profile.relays in ("sites", "pages") or "WebBrowser" in categories,
-            Fact.RELAY: source.profile.relays,
-            signed(Cue.PLAYER_APP): "Player" in categories,
-        }
-        return replace(
-            source,
-            kind=next(kinds, source.kind),
-            facts=source.facts | holding(facts),
-            icon=found.icon if found else "",
-            entry=entry or (app if found else ""),
-        )
+        shown = (found and entry and found.name) or name or short or "Unknown app"
+        sorts = found.categories if found and entry and not known else ()
+        relays = self.profiles[known].relays if known else ""
+        facts = holding({Fact.SCRIPT: not entry, Fact.BARE: app in _BARE, Fact.RELAY: relays})
+        if relays in ("sites", "pages") or "WebBrowser" in sorts:
+            facts, telling = facts | Fact.WEB, ""
+        else:
+            facts |= Fact.TOOL if sorts and not {"Network", "Office"} & {*sorts} else 0
+            telling = " ".join((*sorts, app, shown))
+        icon, entry = (found.icon, entry or app) if found else ("", entry)
+        sender = Meaning(app, shown, icon=icon, entry=entry)
+        return self._describe(sender, known, facts, telling, name, short)
 
     def _find_site(self, browser: Source, scheme: str, host: str, port: str) -> Source:
         site = f"{host}{port}".lower().removeprefix("www.")
-        known = self.profiles.at_site(site)
+        known, first = self.profiles.at_site(site), site.partition(".")[0]
         # One's own server is often named for what it runs: mattermost.example.org.
-        first = site.partition(".")[0]
         like = self.profiles.named([first]) if site.count(".") > 1 else None
         like = known or (like if like and not self.profiles[like].relays else None)
-        source = self._describe(known or first, site, like, (site.rpartition(".")[0],), first)
-        if not known:
-            source = replace(source, app=site, name=site, facts=source.facts & ~Fact.PROFILED)
         scheme = scheme or ("http://" if _LOCAL.fullmatch(host) else "https://")
-        link, facts = safe_link(f"{scheme}{host}{port}/"), source.facts | Fact.WEB
-        return replace(source, icon=browser.icon, entry=browser.entry, link=link, facts=facts)
+        link = safe_link(f"{scheme}{host}{port}/")
+        page = replace(browser.meaning, app=known or site, app_name=site, link=link)
+        return self._describe(page, like, Fact.WEB, first, site.rpartition(".")[0])
 
     def _find_phone_app(self, mirror: Source, name: str) -> Source:
-        name = cut(visible(name), MAX_ID) or mirror.name
+        name = cut(visible(name), MAX_ID) or mirror.meaning.app_name
         known = self.profiles.named([name])
-        source = self._describe(known or _make_id(name) or mirror.app, name, known, (), name)
-        facts = source.facts | Fact.MIRRORED
-        return replace(source, icon=mirror.icon, entry=mirror.entry, facts=facts)
+        app = replace(mirror.meaning, app=known or _make_id(name) or mirror.app, app_name=name)
+        return self._describe(app, known, Fact.MIRRORED, name)
+
+    def _find_account(self, name: str) -> Source:
+        account = Meaning(_make_id(name) or "account", name)
+        return self._describe(account, None, Fact.SCRIPT | Fact.POLLED, "")
 
     def _describe(
-        self, app: str, name: str, known: str | None, aliases: tuple[str, ...], telling: str
+        self, sender: Meaning, like: str | None, facts: int, telling: str, *aliases: str
     ) -> Source:
-        """Without a profile, the words of `telling` may say what it sends."""
-        profile = self.profiles[known] if known else _NO_PROFILE
-        trade = 0 if known else self._heard(telling)
+        """`like` is the profile that it follows. Without one, `telling` may say what it sends."""
+        profile, own = self.profiles[like] if like else _NO_PROFILE, like == sender.app
+        trade = 0 if like else self._words.heard(telling)
         kind = profile.kind or next((k for cue, k in _KIND_OF_CUE.items() if cue & trade), None)
-        names = frozenset(filter(None, map(squash, (name, profile.name, *aliases))))
-        facts = holding({Fact.PROFILED: known, Fact.ANNOUNCES_CALLS: profile.announces_calls})
-        why = f"profile {known}" if known else "no profile"
-        if whole := self.profiles.named([profile.part_of]):
-            app, name = whole, self.profiles[whole].name or name
-        facts |= signed(trade & _TRADES)
-        return Source(app, profile.name or name, profile, kind, why, names, facts)
+        names = frozenset(filter(None, map(squash, (sender.app_name, profile.name, *aliases))))
+        facts |= holding({Fact.PROFILED: own, Fact.ANNOUNCES_CALLS: profile.announces_calls})
+        app = self.profiles.named([profile.part_of]) or sender.app
+        direct = not facts & (Fact.WEB | Fact.MIRRORED)  # those close for reasons of their own
+        meaning = replace(
+            sender,
+            app=app,
+            app_name=(own and (profile.name or self.profiles[app].name)) or sender.app_name,
+            mirrored=bool(facts & Fact.MIRRORED),
+            web=bool(facts & Fact.WEB),
+            private=profile.private,
+            close_means_read=direct and profile.close_means_read,
+            close_means_focus=direct and profile.close_means_focus,
+            replace_means_edit=direct and profile.replace_means_edit,
+            why=f"profile {like}" if like else "no profile",
+        )
+        return Source(app, meaning, profile, kind, names, facts | signed(trade & _TRADES))
 
     def _shorten(self, entry: str) -> str:
         """`org.gnome.Fractal` is Fractal, but `org.gnome.Calendar` is not every Calendar."""
-        if snap := _SNAP.fullmatch(entry):
-            return snap[1]
-        parts = entry.split(".")
-        if len(parts) < 3:
-            return entry.removesuffix("-desktop")
-        parts = [part for part in parts[1:] if part.lower() not in _PACKAGING] or parts
-        common = self._vocabulary.means(parts[-1]) & Cue.COMMON_APP
-        return " ".join(parts[-2:]) if common else parts[-1]
-
-
-def _describe_account(name: str) -> Source:
-    app, names = _make_id(name) or "account", frozenset((squash(name),))
-    return Source(app, name, _NO_PROFILE, None, "an account", names, Fact.SCRIPT | Fact.POLLED)
-
-
-def _is_chromium(sent: Notification) -> bool:
-    """Every browser built on Chromium ends its buttons with this one."""
-    return bool(sent.actions) and sent.actions[-1][0] == "settings"
+        parts, means = entry.split("."), self._words.means
+        if (snap := _SNAP.fullmatch(entry)) or len(parts) < 3:
+            return snap[1] if snap else entry.removesuffix("-desktop")
+        parts = [part for part in parts[1:] if not means(part) & Cue.PACKAGING] or parts
+        return " ".join(parts[-2:]) if means(parts[-1]) & Cue.COMMON_APP else parts[-1]
 
 
 def _make_id(name: str) -> str:

@@ -46,7 +46,8 @@ class Corrector:
         """What a later notification must share with this one."""
         if correction == "no-chat":
             # A browser, or an app that is known for chat, also sends real messages.
-            return ("title",) if self._reader.has_profile(item.meaning.app) else ("app",)
+            known = self._reader.sources.profiles.named([item.meaning.app])
+            return ("title",) if known else ("app",)
         if item.notification.body == NOT_KEPT:
             return ()
         if correction == "no-code":

@@ -4,6 +4,7 @@ All languages are heard at once: a notification does not say which one it is in.
 """
 
 import functools
+import itertools
 import operator
 import re
 from collections.abc import Container, Iterable
@@ -33,6 +34,7 @@ _OTHER_SCRIPT = re.compile(r"\*?[^\0-\u036f\u1e00-\u1eff]")
 
 Entry = tuple[int, int, list[tuple[str, int]]]  # a word's cues, with its phrases' too; the phrases
 _Index = dict[str, list[tuple[str, int]]]
+_ORDER = itertools.count()
 _UNKNOWN: Entry = 0, 0, []
 _SAYS_SOMETHING = operator.itemgetter(1)
 
@@ -58,7 +60,6 @@ class Vocabulary(dict[str, Entry]):
         self._phrases: _Index = {}  # by their longest word
         self._sentences: dict[str, list[tuple[int, str, Template]]] = {}  # by a word they need
         self._other_scripts: list[tuple[int, str]] = []  # learnt when first needed
-        self._count = 0
         self._heard = functools.lru_cache(MAX_LINES)(lambda text: self.cues(words_of(text)))
         self._means = functools.lru_cache(MAX_LINES)(self._find_meaning)
 
@@ -96,13 +97,12 @@ class Vocabulary(dict[str, Entry]):
             exact[phrase] = exact.get(phrase, 0) | cue
 
     def _learn_sentence(self, about: str, source: str) -> None:
-        self._count += 1
-        entry = self._count, about, Template(source, sentence=True)
+        entry = next(_ORDER), about, Template(source, sentence=True)
         for key in _keys(source):
             self._sentences.setdefault(key, []).append(entry)
 
     def __missing__(self, word: str) -> Entry:
-        if len(word) > MAX_WORD or (len(word) > 1 and word.isdigit()):
+        if (word.isdigit() and len(word) > 1) or len(word) > MAX_WORD:
             return _UNKNOWN
         while self._other_scripts and not word.isascii():
             self._learn_cue(*self._other_scripts.pop())

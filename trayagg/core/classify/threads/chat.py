@@ -3,25 +3,20 @@
 import functools
 import re
 
+from msgspec.structs import replace
+
 from trayagg.core.classify.clues import Clues, Party
 from trayagg.core.classify.facts import TOPICS, Cue, Fact
 from trayagg.core.classify.language.counts import number_in
-from trayagg.core.classify.language.names import (
-    MAX_NAME,
-    MAX_NAMES,
-    Likeness,
-    leading_name,
-    likeness,
-    tidy,
-)
+from trayagg.core.classify.language.names import MAX_NAME, Likeness, leading_name, likeness, tidy
 from trayagg.core.classify.language.templates import Template
 from trayagg.core.classify.language.vocabulary import SENT, Vocabulary, words_of
 from trayagg.core.model.markup import unescape
 from trayagg.core.model.notification import WRITTEN, Kind
 
 CURT = 4  # words
+MAX_CHATS = 1024
 
-_DIGIT = re.compile(r"\d")
 _BOLD_NAME = re.compile(r"^<b>([^<\n]{1,80}?)(?::</b> ?|</b>(?:: |\n))", re.MULTILINE)
 _IRC_NAME = re.compile(r"(?:\(#\S{1,64}\) )?<[@+%~&]?([^\s<>@#/]{1,32})> ")
 _CHANNEL = re.compile(r"(?<![^\s(])(?:#[^\W\d]|##)[^\s(),]*")
@@ -29,22 +24,21 @@ _FIELD = re.compile(r"^[^\n:]{1,30}: ", re.MULTILINE)
 _PRONOUNS_OR_ADDRESS = re.compile(r"[^\W\d]{1,6}(?:/[^\W\d]{1,6}){1,2}|@\S+:\S+")
 # A time, or nothing but a number, a sum or a reference.
 _VALUE = re.compile(r"\d{1,2}[:.h]\d\d\b|[^\d\s]{0,3}\d[^\sa-z]{0,20}(?: [^\sa-z]{1,8}){0,3}$")
-_AROUND_CHANNEL = [
-    Template(source)
-    for source in ("{actor} (#{place}, {space})", "{actor} (#{place})", "#{place}: {actor}")
-]
-_IN_GROUP = [Template("{actor} ({place})"), Template("{actor} <in|@|→> {place}")]
+# "zed in #gnome", "#gnome - zed", "#gnome içinde zed"
+_BESIDE = re.compile(r"(.+) (\S+) (#\S+?)[.:]?|(#\S+) (\S+) (.+)")
+_CHANNELS = ("{actor} (#{place}, {space})", "{actor} (#{place})", "#{place}: {actor}")
+_TITLES = [*map(Template, (*_CHANNELS, "{actor} ({place})", "{actor} <in|@|→> {place}"))]
 _MESSAGE, _INVITATION = Cue.MESSAGE.value, Cue.INVITATION.value  # asked of every message
-_RELAYED = Fact.WEB | Fact.MIRRORED
-_BORROWED = Fact.MIRRORED | Fact.SCRIPT
 
 
 def read(clues: Clues) -> Party:
     """A notification that is known to be chat."""
-    title = clues.title.chat
-    if clues.title.blank and not _is_service_account(clues):
+    title, source = clues.title.chat, clues.source
+    # Telegram Desktop shows what the account "Telegram" writes.
+    account = source.meaning.app_name == title != clues.notification.app_name
+    if clues.title.blank and (not account or clues.facts & (Fact.WEB | Fact.MIRRORED | _MESSAGE)):
         return finish(clues, {}, "a title that names nobody")
-    if clues.source.profile.title == "account" and (said := _speaker(clues, "#"))[0]:
+    if source.profile.title == "account" and (said := _speaker(clues, "#"))[0]:
         return finish(clues, {"actor": said[0], "text": said[1]}, "the title names the account")
     if clues.body[:1] in "<(" and (found := _read_irc(clues)):
         return found
@@ -63,8 +57,6 @@ def read(clues: Clues) -> Party:
 def guess(clues: Clues) -> Party | None:
     """Chat from an app that does not say so, if the text has that shape."""
     title, facts = clues.title.text, clues.facts
-    if not clues.body:
-        return None
     fields, why = split_title(clues, title)
     if "#" in title and (_CHANNEL.fullmatch(title) or fields.get("place", "").startswith("#")):
         found = read(clues)
@@ -87,9 +79,7 @@ def guess(clues: Clues) -> Party | None:
         doubtful = wary or headline or not (clickable and " " in speaker and _is_talk(clues))
     if clues.likeness(speaker) < (Likeness.KNOWN if doubtful else least):
         return None
-    found = finish(clues, fields, f"looks like chat; {why}")
-    found.facts = Fact.CHATTY
-    return found
+    return replace(finish(clues, fields, f"looks like chat; {why}"), facts=Fact.CHATTY)
 
 
 def finish(clues: Clues, fields: dict[str, str], why: str, kind: Kind = Kind.MESSAGE) -> Party:
@@ -101,7 +91,6 @@ def finish(clues: Clues, fields: dict[str, str], why: str, kind: Kind = Kind.MES
         text = text.removeprefix(f"{actor}: ").removeprefix(f"<{actor}> ")
     elif not fields.get("text"):
         actor, text = _speaker(clues, "#" if place else chat or "")
-        why = f"{why}; the body names the actor" if actor else why
     if chat and (actor or chat[0] == "#") and actor != chat:
         place = chat
     elif chat:
@@ -110,9 +99,8 @@ def finish(clues: Clues, fields: dict[str, str], why: str, kind: Kind = Kind.MES
         place = f"#{place}"
     # A person and a group of one name are one thread, so "Note: ..." cannot split a chat.
     thread = place or chat or (actor if kind is Kind.MESSAGE else None)
-    if thread:
-        app, space = clues.source.app, fields.get("space")
-        thread = f"{app}/{space}/{thread}" if space else f"{app}/{thread}"
+    app, space = clues.source.app, fields.get("space")
+    thread = thread and (f"{app}/{space}/{thread}" if space else f"{app}/{thread}")
     found = Party(kind, why, text, actor or None, place or None, thread or None)
     if clues.facts & _MESSAGE:
         bare = clues.title.words if clues.title.blank else []
@@ -125,17 +113,11 @@ def split_title(clues: Clues, title: str) -> tuple[dict[str, str], str]:
     return _title_layout(clues.vocabulary, title) if _title_names(clues) == "any" else ({}, "")
 
 
-def is_aside(clues: Clues, fields: dict[str, str]) -> bool:
+@functools.lru_cache(MAX_CHATS)
+def is_aside(vocabulary: Vocabulary, text: str) -> bool:
     """In "Ana (she/her)" and "Ben (work)", what is in brackets is no group."""
-    place = fields.get("place")
-    return bool(place and clues.title.text[-1:] == ")" and _is_aside(clues.vocabulary, place))
-
-
-@functools.lru_cache(MAX_NAMES)
-def _is_aside(vocabulary: Vocabulary, text: str) -> bool:
-    words = words_of(text)
-    pronouns = _PRONOUNS_OR_ADDRESS.fullmatch(text)
-    return text[0] != "#" and bool(pronouns or vocabulary.covers(words, Cue.ASIDE))
+    aside = _PRONOUNS_OR_ADDRESS.fullmatch(text) or vocabulary.covers(words_of(text), Cue.ASIDE)
+    return bool(aside and text[0] != "#")
 
 
 def _read_irc(clues: Clues) -> Party | None:
@@ -176,7 +158,7 @@ def _is_talk(clues: Clues) -> bool:
         return True
     if body[0] == "[" or ": " in body or clues.facts & TOPICS:
         return False
-    return body[0].islower() or (len(clues.words) <= CURT and not _DIGIT.search(body))
+    return body[0].islower() or (len(clues.words) <= CURT and not re.search(r"\d", body))
 
 
 def _is_report(clues: Clues, label: str, text: str) -> bool:
@@ -193,17 +175,16 @@ def _is_report(clues: Clues, label: str, text: str) -> bool:
 def _speaker(clues: Clues, chat: str) -> tuple[str | None, str]:
     """Who the body says wrote it, and what they wrote."""
     body, markup, vocabulary = clues.body, clues.notification.markup, clues.vocabulary
-    if markup.startswith("<b>") and (bold := _BOLD_NAME.findall(markup)):
+    if markup[:3] == "<b>" and (bold := _BOLD_NAME.findall(markup)):
         # A phone sends the last few messages, each under its writer's name.
-        several = clues.facts & Fact.MIRRORED and len(bold) > 1
-        name = unescape(bold[-1] if several else bold[0])
-        if several:
+        name = unescape(bold[-1] if clues.facts & Fact.MIRRORED else bold[0])
+        if f"{name}\n" in body and clues.facts & Fact.MIRRORED:
             return tidy(name), body.rpartition(f"{name}\n")[2]
         if clues.likeness(name) or f"{name}\n" in body:
             return tidy(name), body.partition(name)[2].lstrip(": \n")
-    if body.startswith("<") and (found := _IRC_NAME.match(body)):
+    if body[:1] == "<" and (found := _IRC_NAME.match(body)):
         return found[1], body[found.end() :]
-    if body.startswith("* "):
+    if body[:2] == "* ":
         name = leading_name(body[2 : MAX_NAME + 2])
         if chat.startswith("#") or " " in name or clues.likeness(name) is Likeness.KNOWN:
             return name, body
@@ -220,7 +201,7 @@ def _speaker(clues: Clues, chat: str) -> tuple[str | None, str]:
     return None, body
 
 
-@functools.lru_cache(MAX_NAMES)
+@functools.lru_cache(MAX_CHATS)
 def _before_colon(vocabulary: Vocabulary, name: str, chat: str, is_value: bool) -> str | None:
     """The actor, if `name: ` at the start of a message in `chat` is not part of the text."""
     if name == chat:
@@ -240,51 +221,31 @@ def _before_colon(vocabulary: Vocabulary, name: str, chat: str, is_value: bool) 
     return tidy(name).removeprefix("@") if fits else None
 
 
-@functools.lru_cache(MAX_NAMES)
+@functools.lru_cache(MAX_CHATS)
 def _title_layout(vocabulary: Vocabulary, title: str) -> tuple[dict[str, str], str]:
-    if "#" in title and (fields := _around_channel(vocabulary, title)):
-        # What is left may be a sentence: "wibble mentioned you (#rust)".
-        rest = fields["actor"]
-        if sentence := vocabulary.sentence(rest, words_of(rest), WRITTEN):
-            rest = sentence.fields.get("actor", "")
-        is_name = likeness(vocabulary, rest) and rest.count(" ") < 3
-        return {**fields, "actor": rest if is_name else ""}, "a name and a #channel"
-    for template in _IN_GROUP if " " in title else ():
-        if (fields := template.match(title)) and not _is_aside(vocabulary, fields["place"]):
-            least = Likeness.CAPITALS if " " in fields["actor"] else Likeness.KNOWN
-            if likeness(vocabulary, fields["actor"]) >= (Likeness.NICK if ")" in title else least):
-                return fields, f'layout "{template.source}"'
+    fits = [(fields, each) for each in _TITLES if " " in title and (fields := each.match(title))]
+    if "#" in title and (found := _BESIDE.fullmatch(title)):
+        actor, link, place = found.group(1, 2, 3) if found[1] else found.group(6, 5, 4)
+        if vocabulary.covers(words_of(link), Cue.IN):
+            fits.append(({"actor": actor, "place": place}, _TITLES[0]))
+    for fields, template in fits:
+        actor = fields["actor"]
+        if _CHANNEL.match(fields["place"]):
+            # What is left may be a sentence: "wibble mentioned you (#rust)".
+            if sentence := vocabulary.sentence(actor, words_of(actor), WRITTEN):
+                actor = sentence.fields.get("actor", "")
+            is_name = likeness(vocabulary, actor) and actor.count(" ") < 3
+            return fields | {"actor": actor if is_name else ""}, "a name and a #channel"
+        least = Likeness.CAPITALS if " " in actor else Likeness.KNOWN
+        named = likeness(vocabulary, actor) >= (Likeness.NICK if ")" in title else least)
+        if named and not is_aside(vocabulary, fields["place"]):
+            return fields, f'layout "{template.source}"'
     return {}, ""
-
-
-def _around_channel(vocabulary: Vocabulary, title: str) -> dict[str, str] | None:
-    for template in _AROUND_CHANNEL:
-        if (fields := template.match(title)) and _CHANNEL.match(fields["place"]):
-            return fields
-    if found := _CHANNEL.search(title):
-        # "zed in #gnome", "#gnome - zed", "#gnome içinde zed"
-        before, after = title[: found.start()].split(), title[found.end() :].split()
-        rest = before[::-1] or after
-        links = 0
-        while links < len(rest) and vocabulary.covers(words_of(rest[links]), Cue.IN):
-            links += 1
-        if links and not (before and after):
-            actor = " ".join(before[:-links] or after[links:])
-            return {"actor": actor, "place": found[0].rstrip(".:")}
-    return None
 
 
 def _title_names(clues: Clues) -> str:
     """Neither a phone's app nor a script that borrows a name lays things out as the app does."""
     names = clues.source.profile.title
-    if not clues.facts & _BORROWED:
-        return names
     if clues.facts & Fact.MIRRORED:
         return "any" if "#" in clues.title.text else "chat"
-    return "any" if names == "actor" else names
-
-
-def _is_service_account(clues: Clues) -> bool:
-    """Telegram Desktop shows what the account "Telegram" writes."""
-    named = clues.source.name == clues.title.text != clues.notification.app_name
-    return named and not clues.facts & (_RELAYED | Cue.MESSAGE)
+    return "any" if names == "actor" and clues.facts & Fact.SCRIPT else names

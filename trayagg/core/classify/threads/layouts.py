@@ -19,17 +19,18 @@ _BETWEEN_NAMES = re.compile(r",? and |, ")
 
 def _own_layout(clues: Clues) -> Party | None:
     hint = clues.notification.hints.get
-    for layout, fields, why in clues.title.layouts:
+    for layout, fields in clues.title.layouts:
         if layout.event and layout.event not in (hint(EVENT_HINT), hint("category")):
             continue
         more = layout.body.match(clues.body) if layout.body else {}
-        if more is not None and not chat.is_aside(clues, fields):
-            return _fill(clues, layout, fields | more, why)
+        bracketed = clues.title.text[-1:] == ")" and fields.get("place")
+        if more is not None and not (bracketed and chat.is_aside(clues.vocabulary, bracketed)):
+            return _fill(clues, layout, fields | more)
     return None
 
 
-def _fill(clues: Clues, layout: Layout, fields: dict[str, str], why: str) -> Party:
-    kind = layout.kind or clues.source.kind or Kind.MESSAGE
+def _fill(clues: Clues, layout: Layout, fields: dict[str, str]) -> Party:
+    why, kind = layout.why, layout.kind or clues.source.kind or Kind.MESSAGE
     actor, text = fields.get("actor", ""), fields.get("text", "")
     if actor and clues.title.chat != clues.title.text:
         preamble = clues.title.text.removesuffix(clues.title.chat)
@@ -55,7 +56,8 @@ def _fill(clues: Clues, layout: Layout, fields: dict[str, str], why: str) -> Par
 def _notice(clues: Clues) -> Party:
     title = clues.title.text
     subject = mail.strip_prefixes(clues, title) if "[" in title else title
-    thread = forge_thread(subject) or issue_thread(clues.body)
+    linked = "[" in title or "://" in clues.body
+    thread = (forge_thread(subject) or issue_thread(clues.body)) if linked else None
     place = (subject or None) if thread else None
     return Party(Kind.OTHER, "", clues.body, social.doer(clues), place, thread, 0)
 

@@ -10,17 +10,18 @@ from trayagg.core.classify.language.vocabulary import words_of
 from trayagg.core.classify.threads.naming import forge_thread, quote
 from trayagg.core.model.notification import Kind
 
-MAX_HEADER_LINES = 6
+OPENING = 600  # characters
 
+_HEADERS = Cue.FROM | Cue.SUBJECT
 _PREFIX = re.compile(r"(\w{1,10}+)(?:\[\d++\]|\(\d++\))?+ ?: ?|\[(\w{1,10}+)\] ?")
 _LIST_TAG = re.compile(r"\[[^\[\]]{1,80}+\] ")
 _QUOTED = re.compile("([^„“«]{1,40})[„“«](.*)[”“»]")
-_COLON = re.compile("[:：]")
+_HEADER = re.compile("^([^:：\n]{1,20}+)[:：](.*)", re.MULTILINE)
 
 
 def read(clues: Clues) -> Party:
     """A notification that is known to be mail."""
-    if found := read_headers(clues):
+    if clues.facts & _HEADERS and (found := read_headers(clues)):
         return found
     title, likeness = clues.title, clues.likeness
     first, _, rest = clues.body.partition("\n")
@@ -46,13 +47,10 @@ def read(clues: Clues) -> Party:
 def read_headers(clues: Clues) -> Party | None:
     """Lines of `From:` and `Subject:`, which are mail whoever sends them."""
     title, actor, subject = clues.title, "", ""
-    if ":" not in f"{title.text}{clues.body}".replace("：", ":"):
-        return None
-    for line in (title.text, *clues.body.split("\n")[:MAX_HEADER_LINES]):
-        label, *value = _COLON.split(line, 1)
-        cues = clues.vocabulary.means(label[:20]) if value else 0
-        actor = actor or (value[0] if cues & Cue.FROM else "")
-        subject = subject or (value[0] if cues & Cue.SUBJECT else "")
+    for label, value in _HEADER.findall(f"{title.text}\n{clues.body[:OPENING]}"):
+        cues = clues.vocabulary.means(label)
+        actor = actor or (value if cues & Cue.FROM else "")
+        subject = subject or (value if cues & Cue.SUBJECT else "")
     if not (actor and subject) and not (clues.facts & Fact.MAIL and (actor or subject)):
         return None
     if title.blank and not subject:
@@ -67,10 +65,8 @@ def finish(clues: Clues, actor: str, subject: str, text: str, why: str) -> Party
     app, actor, subject = clues.source.app, tidy(actor), strip_prefixes(clues, visible(subject))
     if clues.vocabulary.means(subject) & Cue.NO_SUBJECT:
         subject = ""
-    if subject:
-        thread = forge_thread(subject) or f"{app}/{quote(subject.casefold())}"
-    else:
-        thread = f"{app}/@{actor}" if actor else ""
+    name = quote(subject.casefold()) or (actor and f"@{actor}")
+    thread = forge_thread(subject) or (name and f"{app}/{name}")
     text = text.strip() or subject or clues.body
     count = number_in(clues.title.words) if _names_nobody(clues) else 1
     if count == 1 and clues.is_count(opening := _opening(clues)):
@@ -100,9 +96,8 @@ def _names_nobody(clues: Clues) -> bool:
     """As in "Work received 1 new message", where the account may be called anything."""
     title = clues.title
     numbered = any(map(str.isdigit, title.words))
-    if numbered and clues.source.profile.title == "account":
-        return True
-    return title.blank or bool(title.cues & Cue.MESSAGE and (numbered or title.cues & Cue.NEW))
+    worded = title.cues & Cue.MESSAGE and (numbered or title.cues & Cue.NEW)
+    return bool(title.blank or worded or (numbered and clues.source.profile.title == "account"))
 
 
 def _split_line(clues: Clues, line: str) -> tuple[str, str]:
@@ -117,9 +112,8 @@ def _split_line(clues: Clues, line: str) -> tuple[str, str]:
             at -= 2 if words[at - 1][:1].isupper() and not is_given else 0
         subject = " ".join(words[:at]).removesuffix(",")
         quoted = _QUOTED.fullmatch(subject)
-        return " ".join(words[at + 1 :]), quoted[2] if quoted and clues.is_count(
-            quoted[1]
-        ) else subject
+        subject = quoted[2] if quoted and clues.is_count(quoted[1]) else subject
+        return " ".join(words[at + 1 :]), subject
     for mark in (": ", " - ", " – "):
         name, found, subject = line.partition(mark)
         if found and clues.likeness(tidy(name)) >= Likeness.NICK:

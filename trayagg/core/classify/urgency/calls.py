@@ -1,7 +1,7 @@
 """Lines that announce a call, as against talk about calls, and who is calling."""
 
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from msgspec import Struct
 
@@ -47,15 +47,12 @@ def caller(clues: Clues) -> str | None:
 
 @functools.lru_cache(1)  # each rule asks again
 def _lines(clues: Clues) -> list[Line]:
-    return list(_find_lines(clues))
-
-
-def _find_lines(clues: Clues) -> Iterator[Line]:
     """The first line of the body and the title, if the app may speak of a call in them."""
     title, party, vocabulary, first = clues.title, clues.party, clues.vocabulary, clues.first_line
     if party.kind in _BY_PEOPLE or (party.place and party.text != clues.body and ": " in first):
-        return
+        return []
     chat = party.actor if party.actor and party.actor in first else party.place or title.text
+    lines = []
     for text in (first, title.text):
         if len(text) > MAX_LINE or not (cues := vocabulary.heard(text)) & _CALLS:
             continue
@@ -69,7 +66,8 @@ def _find_lines(clues: Clues) -> Iterator[Line]:
         unexplained = " ".join((text.partition(" ")[0], *strays))
         talk = cues & Cue.TALK and vocabulary.heard(unexplained) & Cue.TALK
         if not (clues.facts & _CHAT and (talk or "?" in text or "," in text)):
-            yield Line(text, cues, name, own, strays)
+            lines.append(Line(text, cues, name, own, strays))
+    return lines
 
 
 def _is_plain(clues: Clues, line: Line) -> bool:

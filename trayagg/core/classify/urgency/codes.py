@@ -21,7 +21,8 @@ _TIES = (0, Fact.IN_SENTENCE, *[Fact.IN_SENTENCE | Fact.INTRODUCED] * 2)
 
 # Not part of a longer word, number, sum, date or address, nor what is left of a masked number.
 _CANDIDATE = r"""(?x)
-    (?<![\w#$€£₹+/@%\\])(?<!••)(?<!\d[-.,: ])(?<![xX][-.])(?:[A-Z]{1,3}-(?=\d{5}))?
+    (?<![\w#$€£₹+/@%\\])(?![^\W\dA-Z]{2,}+(?!\w)|\W(?<![▚•]))
+    (?<!••)(?<!\d[-.,: ])(?<![xX][-.])(?:[A-Z]{1,3}-(?=\d{5}))?
     (?P<code>\d{3}[ .-]\d{3}|\d{4}[ -]\d{4}|\d\d(?:[ -]\d\d){2,3}|\d{4,10}+
       |\d(?:-\d){3,7}|\w(?:\ \w){3,7}
       |[A-Z0-9]{3,5}+(?:-[A-Z0-9]{3,5}+){1,2}|[A-Z]{4,8}+(?!\w)
@@ -51,7 +52,9 @@ def find(clues: Clues, rules: Table) -> str | None:
     if marked := _MARKED.search(text):
         return marked[1]
     plain = text.replace("*", "•") if text.isascii() else text.translate(_ALIKE)
-    every = re.finditer(_CANDIDATE, re.sub(_UNSEEN, lambda found: "|" * len(found[0]), plain))
+    simple = plain.isascii() and "/" not in plain
+    seen = plain if simple else re.sub(_UNSEEN, lambda found: "|" * len(found[0]), plain)
+    every = re.finditer(_CANDIDATE, seen)
     candidates = islice((each for each in every if not _is_word(clues, each)), MAX_CANDIDATES)
     ranked = {found: _rank(clues, rules, plain, found) for found in candidates}
     if not any(ranked.values()):
@@ -109,5 +112,6 @@ def _tie(clues: Clues, lead: str, before: list[str], after: list[str]) -> int | 
 
 def _ending(clues: Clues, words: list[str]) -> int:
     """The cues of the word or the phrase that these end in."""
+    own, some, _ = clues.vocabulary[words[-1] if words else ""]
     cues = clues.vocabulary.cues
-    return cues(words[-1:]) | (cues(words[-6:]) & ~cues(words[-6:-1]))
+    return own if own == some else own | (cues(words[-6:]) & ~cues(words[-6:-1]))

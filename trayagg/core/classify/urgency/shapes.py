@@ -56,6 +56,7 @@ def _only_a_level(clues: Clues) -> object:
 SHAPES: dict[str, Shape] = {
     "about_mail": lambda c: c.title.sentence and c.title.sentence.about == Kind.MAIL,
     "only_connection": lambda c: c.vocabulary.covers(c.title.words, _NETWORK),
+    "has_body": lambda c: c.body,
     "in_no_group": lambda c: not chat.read(c).place,
     "in_named_group": lambda c: c.party.place not in (None, c.title.text),
     "names_its_sender": lambda c: c.party.text.startswith(f"{c.party.actor} "),
