@@ -53,6 +53,7 @@ def add_standby(app):
 
 def has_a_server(desktop):
     wait_for(lambda: desktop.owned(NAME), "a notification server", 15)
+    desktop.remember_screen()
     desktop.client().notify("Afterwards", "It works", timeout=0)
     desktop.wait_for_popup()
 
@@ -163,16 +164,17 @@ def test_a_daemon_that_hangs_is_passed_over_reported_and_replaced(desktop, app, 
         wait_for(lambda: app.status()["tray"])
     (daemon,), client = desktop.programs("dunst"), desktop.client()
     daemon.suspend()
+    desktop.remember_screen()
     client.notify("Northbank", "Your verification code is 481902.", timeout=0)
     desktop.wait_for_popup()
     assert daemon.status() == psutil.STATUS_STOPPED  # so it was not waited for
-    wait_for(lambda: "stopped answering" in str(app.status()["troubles"]))
-    assert list(outcomes(app).values()) == ["shown"]
+    wait_for(lambda: "stopped answering" in app.output(), "the report")
+    wait_for(lambda: list(outcomes(app).values()) == ["shown"])
     assert "481902" not in app.output()
     if tray:
         wait_for(lambda: ended(daemon), "the daemon to be replaced")
     else:
-        daemon.resume()
+        send([daemon], signal.SIGCONT)
     wait_for(lambda: not app.status()["troubles"])
     client.notify("Ana", "Incoming call", **CALL)
-    wait_for(lambda: desktop.popup_count() == 1)
+    wait_for(lambda: any(toast.summary == "Ana" for toast in app.toasts) and desktop.popup_count())

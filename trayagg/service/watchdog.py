@@ -8,7 +8,8 @@ from contextlib import contextmanager
 
 from trayagg.ipc.protocol import HEARTBEAT
 
-_LATE, _STUCK = HEARTBEAT + 3, 2  # seconds
+# In seconds. As long as can be, for a machine that swaps, but before a replica would kill us.
+_LATE, _STUCK = HEARTBEAT + 1, 6
 
 
 class Stuck(Exception):

@@ -15,6 +15,7 @@ from trayagg.core.model.notification import Notification
 from trayagg.core.model.toast import Closed, Toast
 from trayagg.desktops.base import Mode
 from trayagg.desktops.linux import desktop as linux
+from trayagg.desktops.linux.backends.daemon import backend, launch
 from trayagg.desktops.linux.dbus.bus import Bus
 from trayagg.desktops.linux.dbus.names import INTROSPECTABLE
 
@@ -78,6 +79,18 @@ def test_the_fallback_draws_when_the_daemon_cannot_be_brought_back():
 
             desktop.spawn("dunst")
             wait_for(lambda: host.desktop.mode is Mode.FRONT and not host.troubles)
+
+
+def test_a_daemon_whose_display_turns_it_away_gives_way_to_the_same_one_started_later(monkeypatch):
+    with Desktop("dunst") as desktop, hosting(desktop) as host:
+        daemon = daemon_of(desktop)
+        with monkeypatch.context() as patch:
+            patch.setattr(launch, "reusable", lambda given: {**given, "DISPLAY": ":none"})
+            daemon.kill()
+            wait_for(lambda: host.desktop.mode is Mode.OWN)
+        monkeypatch.setattr(backend, "STARTS_WITHIN", 0)  # those starts are long ago
+        desktop.spawn("dunst")
+        wait_for(lambda: host.desktop.mode is Mode.FRONT)
 
 
 @on("dunst")

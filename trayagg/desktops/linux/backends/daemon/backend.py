@@ -266,7 +266,9 @@ class DaemonBackend(FrontBackend):
     def _gives_way_to(self, daemon: Launch) -> bool:
         """Yes when the user restarts or swaps their daemon, but not for a supervisor's retry."""
         if not (self.launch and self._process):
-            return not self.launch or daemon.command != self.launch.command or not self._may_start()
+            # Ours may keep exiting only because its session is over.
+            failing = self.toasts.mode is Mode.OWN or not self._may_start()
+            return not self.launch or daemon.command != self.launch.command or failing
         theirs, ours = display.display_names(daemon.environment), display.live_displays()
         if theirs and ours and set(theirs).isdisjoint(ours):
             return False  # that of a second session on this bus, which any daemon would turn away
