@@ -10,6 +10,7 @@ import statistics
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 from benchmarks.filled import conversations
@@ -132,6 +133,15 @@ def measure():
         times[-1],
     )
     watched.painted(groups, search.clear)
+    side = program.windows.history.side
+    changes = [
+        *(partial(side.places.choose, key) for key in ("unread", "for_me", "pinned")),
+        partial(side.places.choose, "app:thunderbird"),
+        *[program.windows.history.only_unread.click, side.compact.toggle] * 2,
+        partial(side.places.choose, "all"),
+    ]
+    times = [watched.painted(groups, change) for change in changes]
+    report("Another view, filter or density: median, slowest", statistics.median(times), max(times))
     groups().select(0)
     watched.rest(1)
     while len(groups().rows.groups) < 5000:

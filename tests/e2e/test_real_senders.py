@@ -10,7 +10,10 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.app import App
+from tests.support.desktop import Desktop
 from tests.support.waiting import wait_for
+from tests.ui.made_up import Writer
 from trayagg.ipc.protocol import Flush
 
 NAMES = ["Ana", "Ben", "Cy"]
@@ -28,6 +31,15 @@ const kept = [];
   }}
 }})();
 </script>""".encode()
+# Only a service worker's notification can take a reply.
+CHAT = b"""<!doctype html><script>
+navigator.serviceWorker.register("/worker.js");
+navigator.serviceWorker.ready.then(async worker => {
+  const actions = [{action: "reply", type: "text", title: "Reply", placeholder: "Type here"}];
+  await worker.showNotification("Ana", {body: "Lunch?", actions, requireInteraction: true});
+});
+</script>"""
+WORKER = b'onnotificationclick = event => event.waitUntil(fetch("/clicked/" + event.reply));'
 
 
 class Page(BaseHTTPRequestHandler):
@@ -35,9 +47,9 @@ class Page(BaseHTTPRequestHandler):
         if self.path.startswith("/clicked/"):
             self.server.clicks.put(self.path.removeprefix("/clicked/"))
         self.send_response(200 if self.path.startswith("/") else 403)
-        self.send_header("Content-Type", "text/html")
+        self.send_header("Content-Type", "text/javascript" if ".js" in self.path else "text/html")
         self.end_headers()
-        self.wfile.write(PAGE if self.path == "/" else b"")
+        self.wfile.write({"/": PAGE, "/chat": CHAT, "/worker.js": WORKER}.get(self.path, b""))
 
     def log_message(self, *_):
         pass
@@ -78,7 +90,7 @@ def bodies(app):
     return sorted(item["body"] for item in app.json("history", "--items"))
 
 
-def test_chromium(site, desktop, app):
+def start_chromium(site, desktop, path=""):
     program = installed("chromium", "chromium-browser")
     allowed = {"profile": {"default_content_setting_values": {"notifications": 1}}}
     desktop.write("chromium/Default/Preferences", json.dumps(allowed))
@@ -90,8 +102,39 @@ def test_chromium(site, desktop, app):
             f"--proxy-server={site.host}",
             "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
         ),
-        f"http://{site.host}/",
+        f"http://{site.host}/{path}",
     )
+
+
+@pytest.mark.parametrize("where", ["toast", "history"])
+def test_chromium_takes_a_reply_on_a_desktop_without_a_reply_box(site, where):
+    with Desktop("xfce") as desktop, App(desktop.env) as app:
+        Writer(app.paths).close()
+        app.start(tray=True)
+        start_chromium(site, desktop, "chat")
+        wait_for(lambda: app.status()["waiting"], "the notification", BROWSER_START)
+
+        def focus(title):
+            search = "xdotool", "search", "--onlyvisible", "--name", f"^{title}$"
+            window = wait_for(lambda: desktop.run(*search).stdout, title).split()[0]
+            desktop.run("xdotool", "windowactivate", "--sync", window, check=True)
+
+        if where == "toast":
+            desktop.remember_screen()
+            app.ask(Flush())
+            desktop.click_popup()  # Reply is its first button
+            focus("Reply")
+        else:
+            app.run("show")
+            focus("trayagg")
+            wait_for(lambda: desktop.run("xdotool", "key", "j") and not app.status()["unread"])
+            desktop.run("xdotool", "key", "r", check=True)
+        desktop.run("xdotool", "key", "y", "e", "s", "Return", check=True)
+        assert site.clicks.get(timeout=60) == "yes"
+
+
+def test_chromium(site, desktop, app):
+    start_chromium(site, desktop)
     assert held_then_clicked(desktop, app)["app"] == site.host
     assert site.clicks.get(timeout=60) == "Cy"
     assert bodies(app) == [f"1 < 2 & <b>{name}</b>" for name in NAMES]

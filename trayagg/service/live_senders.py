@@ -23,6 +23,7 @@ class _Live(Struct, gc=False):
     thread: str | None
     covered: list[int]  # where a close means something: itself, its twin and those it replaced
     close_means_read: bool
+    answering: int = 0  # it, or one that it replaced, has a reply box open
 
 
 class LiveSenders:
@@ -43,8 +44,14 @@ class LiveSenders:
             del covered[:-MOST_WAITING]
         # What the desktop shows itself is not ours to close.
         lingers = usable or verdict.state is State.LEFT
+        answering = before.answering if before and before.thread == meaning.thread else 0
         self._live[item.id] = _Live(
-            sender, lingers, meaning.thread, covered, meaning.close_means_read
+            sender,
+            lingers or bool(answering),
+            meaning.thread,
+            covered,
+            meaning.close_means_read,
+            answering,
         )
         self._ids[sender] = item.id
 
@@ -71,10 +78,15 @@ class LiveSenders:
             else:
                 self._close(item_id, reason)
 
-    def keep(self, item_id: int) -> None:
+    def await_reply(self, item_id: int) -> None:
         """The user is writing a reply to it, which outlasts its toast."""
         if live := self._live.get(item_id):
-            live.lingers = True
+            live.lingers, live.answering = True, item_id
+
+    def for_reply(self, item_id: int) -> Sender | None:
+        """Some apps replace a notification when its conversation goes on."""
+        heirs = (live.sender for live in self._live.values() if live.answering == item_id)
+        return self.get(item_id) or next(heirs, None)
 
     def hold(self, ids: Iterable[int]) -> None:
         """These have a toast to come again."""

@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 from tests.ui import made_up
 from tests.ui.rig import choose, dialog, keys, press, texts, until
 from trayagg.core.model.notification import Kind
+from trayagg.core.model.toast import Closed
 from trayagg.core.settings.times import HOUR, MINUTE
-from trayagg.ipc.protocol import Pause, ToastActed
+from trayagg.ipc.protocol import Pause, ToastActed, ToastClosed
 from trayagg.ui.history.captions import line_of, title_of, who_of
 from trayagg.ui.widgets.until import UntilDialog, end_of
 
@@ -125,6 +126,16 @@ def test_keys_move_and_read(rig, window):
     assert "Mark read and go to the next unread group" in texts(dialog(window))
 
 
+def test_e_empties_the_unread_view(window):
+    keys("Ctrl+2")
+    until(lambda: len(titles(window)) == 3)
+    window.groups.select(2)
+    keys("Ctrl+Shift+A")
+    until(lambda: titles(window) == ["Jenkins"])
+    keys("E")
+    until(lambda: "All caught up" in texts(window))
+
+
 def test_unread_narrows_an_app_and_mark_all_read_keeps_to_it(rig, window):
     until(lambda: "app:chat" in [place.key for place in window.side.places.places])
     window.side.places.choose("app:chat")
@@ -236,7 +247,10 @@ def test_a_plain_reply_button_opens_a_box_that_outlasts_the_toast(bus_rig):
         return number, box
 
     number, box = box_for("Ana")
-    assert texts(box) == "Ana\nAna: Hello"
+    assert texts(box) == "Ana\nHello"
+    rig.client.notify("Ana", "Are you there?", app="Signal", actions=REPLIES, replaces=number)
+    rig.app.ask(ToastClosed(*until(lambda: rig.program.toasts.popups), Closed.EXPIRED))
+    rig.program.toasts.hide_toast(*rig.program.toasts.popups)
     QTest.keyClicks(box.reply, "Yes\r")
     assert until(lambda: rig.client.heard("NotificationReplied", number)) == ["Yes"]
     until(lambda: not rig.windows.reply_boxes)

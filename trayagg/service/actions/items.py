@@ -54,10 +54,10 @@ class ItemActions:
         self._senders.gone([item_id], Closed.DISMISSED)
 
     def await_reply(self, item_id: int) -> None:
-        self._senders.keep(item_id)
+        self._senders.await_reply(item_id)
 
     def reply(self, item_id: int, text: str) -> bool:
-        sender = self._senders.get(item_id)
+        sender = self._senders.for_reply(item_id)
         self.visited(item_id)
         return bool(sender and sender.reply(text))
 

@@ -85,7 +85,8 @@ class ToastActions:
         if meaning.hidden or Hold.SHARING in self._engine.summary().holds:
             hint = ""
         else:
-            title, said = meaning.place or meaning.actor or title, summaries.line(lead)
+            title = meaning.place or meaning.actor or title
+            said = summaries.line(lead, named=bool(meaning.place))
         self._items.await_reply(lead.id)
         self._learner.observe(toast, opened=True)
         self._engine.take_down(toast, ())  # before the desktop calls it dismissed

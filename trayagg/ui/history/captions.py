@@ -14,8 +14,8 @@ from trayagg.ui.style import words
 def title_of(group: Group) -> str:
     """The place or the subject. Where there is none, the person or the sender's own title."""
     meaning = group.newest.meaning
-    if group.folded:
-        return meaning.actor or meaning.app_name
+    if meaning.actor and (group.folded or meaning.kind is Kind.CODE):
+        return meaning.actor
     if meaning.kind in REACTIONS:
         return group.summary
     if meaning.thread and (name := meaning.place or _names(group)):

@@ -101,6 +101,7 @@ class GroupList(QTableView):
             self.select(next((row for row in below if not groups[row].read_at), below[0]))
         else:
             self.clearSelection()
+            self.refresh()  # a row that was listed only while it was selected goes
 
     def hide_groups(self, ids: Collection[int]) -> None:
         """The selection moves on to the next one. The user did not pick it, so it is not read."""

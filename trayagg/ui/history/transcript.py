@@ -48,7 +48,7 @@ def why(record: Record) -> str:
 def parts_of(item: Item) -> tuple[str, str]:
     """A notification's heading and its text, without saying the sender's name twice."""
     meaning, notification = item.meaning, item.notification
-    if meaning.kind is Kind.MAIL and meaning.place:
+    if meaning.place and (meaning.kind is Kind.MAIL or meaning.guessed):  # or an alarming mail
         lines = [meaning.text] if meaning.place in meaning.text else [meaning.place, meaning.text]
         return meaning.actor or notification.summary, "\n".join(filter(None, lines))
     if meaning.actor and meaning.text and meaning.kind in WRITTEN:

@@ -242,6 +242,7 @@ class HistoryWindow(Window):
         self._pages.setCurrentIndex(0)
         view, app = (View.ALL, key.removeprefix(APP)) if key.startswith(APP) else (View(key), None)
         self.only_unread.setVisible(view is not View.UNREAD)
+        self.only_unread.setEnabled(view is not View.UNREAD)  # for its key
         unread, fold = self.only_unread.isChecked(), self._fold.id if self._fold else None
         query = Query(view, app, self.search.text(), items=self._items, unread=unread, fold=fold)
         self.groups.set_query(query)
