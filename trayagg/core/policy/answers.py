@@ -7,13 +7,13 @@ _NOTICES = frozenset({Kind.OTHER, Kind.STATUS})
 
 
 def is_answer(item: Item, longest: int = _FEW_SECONDS) -> bool:
-    waiting, notification = item.sent.waiting if item.sent else Waiting.NO, item.notification
-    if waiting is Waiting.SURELY:
+    sent, notification = item.sent, item.notification
+    if sent and sent.waiting is Waiting.SURELY:
         return True
     return _is_notice(item) and (
         0 < notification.timeout <= longest
         or notification.transient
-        or (waiting is Waiting.PERHAPS and ENTRY_HINT not in notification.hints)
+        or bool(sent and sent.waiting and ENTRY_HINT not in notification.hints)
     )
 
 

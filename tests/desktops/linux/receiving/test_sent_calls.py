@@ -4,7 +4,12 @@ import msgspec
 import pytest
 from dbus_fast import Variant
 
-from trayagg.desktops.linux.receiving.sent_calls import MOST_BYTES, MOST_CALLS, SentCalls
+from trayagg.desktops.linux.receiving.sent_calls import (
+    MOST_BYTES,
+    MOST_CALLS,
+    MOST_PER_SECOND,
+    SentCalls,
+)
 
 
 def call(body="hi", **hints):
@@ -15,6 +20,15 @@ def test_only_the_newest_are_kept():
     calls = SentCalls()
     kept = [calls.keep(call(), 1, ":1") for _ in range(MOST_CALLS + 5)]
     assert [bool(each.arguments) for each in kept] == [False] * 5 + [True] * MOST_CALLS
+
+
+def test_one_apps_flood_is_not_held_against_another(monkeypatch):
+    calls = SentCalls()
+    monkeypatch.setattr("time.monotonic", lambda: 5)
+    assert [calls.floods(":1") for _ in range(MOST_PER_SECOND + 1)][-2:] == [False, True]
+    assert not calls.floods(":2")
+    monkeypatch.setattr("time.monotonic", lambda: 6)
+    assert not calls.floods(":1")
 
 
 def test_large_values_count_wherever_they_are():

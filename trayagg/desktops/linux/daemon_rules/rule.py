@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from trayagg.core.model.notification import ENTRY_HINT, NORMAL
 
 MAX_FILE_BYTES = 1 << 20
 _TAGS = "synchronous", "private-synchronous", "x-canonical-private-synchronous", "x-dunst-stack-tag"
+_TEXTS, _MOST_VALUES = ("summary", "body"), 64
 _BROAD = frozenset({"urgency", "transient", "timeout", "actionable", "expiring"})
 
 Facts = dict[str, Any]  # None for a hint that was not sent
@@ -37,7 +39,7 @@ def facts(
         "sound-name": texts.get("sound-name"),
         "sound-file": texts.get("sound-file"),
         "tag": next(filter(None, map(texts.get, _TAGS)), None) if texts else None,
-        "urgency": hints.get("urgency", NORMAL),
+        "urgency": urgency if isinstance(urgency := hints.get("urgency"), int) else NORMAL,
         "transient": bool(hints.get("transient")),
         "timeout": timeout,
         "expiring": timeout != 0,
@@ -67,13 +69,20 @@ class DaemonRule:
             fact not in _BROAD and not (test("x") and test("0 1")) for fact, test in self.conditions
         )
 
-    def matches(self, known: Facts) -> bool:
-        return all(test(known[fact]) for fact, test in self.conditions)
+    def speed_up(self) -> None:
+        """Ask first what has few values, and remember the answers."""
+        self.conditions = [
+            (fact, test if fact in _TEXTS else lru_cache(_MOST_VALUES)(test))
+            for fact, test in sorted(self.conditions, key=lambda each: each[0] in _TEXTS)
+        ]
 
 
 def matching(rules: Iterable[DaemonRule], known: Facts) -> Iterator[DaemonRule]:
     for rule in rules:
-        if rule.matches(known):
+        for fact, test in rule.conditions:
+            if not test(known[fact]):
+                break
+        else:
             yield rule
             if rule.sets and rule.sure:
                 known = known | rule.sets

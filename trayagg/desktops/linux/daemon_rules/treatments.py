@@ -28,6 +28,8 @@ def read(
     found = Configuration(daemon, arguments, environment, folder)
     if reader := READERS.get(daemon):
         reader(found)
+    for rule in found.rules:
+        rule.speed_up()
     return found
 
 

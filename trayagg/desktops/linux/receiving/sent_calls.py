@@ -13,6 +13,7 @@ from trayagg.core.model.notification import Sent, Waiting
 from trayagg.core.model.parse import MAX_ACTIONS, MAX_BODY, MAX_SUMMARY
 
 MOST_CALLS, MOST_BYTES = 2000, 32 << 20
+MOST_PER_SECOND = 300  # from one connection
 _SENDING_TOOL = re.compile(rb"\.?(notify-send|dunstify)(-wrapped)?")
 _WAIT_OPTION = re.compile(rb"--wait|--block|-[a-z]*[wb][a-z]*")
 _INTERPRETER = re.compile(rb"(python|perl|ruby|lua|gjs)[\d.]*")
@@ -23,8 +24,16 @@ class SentCalls:
     def __init__(self) -> None:
         # Weak, so that a call's text is forgotten with its notification.
         self._kept: deque[tuple[weakref.ref[Sent], int]] = deque()
-        self._bytes = 0
+        self._bytes = self._second = 0
+        self._counts: dict[str, int] = {}
         self._program: tuple[str, list[bytes]] = "", []  # the latest connection's command line
+
+    def floods(self, connection: str) -> bool:
+        """Count a call. A flood is combined anyway, and is not worth the time to keep it."""
+        if (second := int(time.monotonic())) != self._second:
+            self._second, self._counts = second, {}
+        count = self._counts[connection] = self._counts.get(connection, 0) + 1
+        return count > MOST_PER_SECOND
 
     def keep(self, arguments: list[Any], number: int, connection: str) -> Sent:
         """`number` is the id that its app is given."""

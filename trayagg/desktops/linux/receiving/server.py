@@ -162,7 +162,7 @@ class Server:
         replaces = call.body[1]
         caller = self._replaced(replaces, app, connection) or self._new(app, replaces)
         caller.connection = connection
-        sent, client = self._sent.keep(call.body, caller.id, connection), self._client
+        client, sent = self._client, None
         toast = self.may_toast is None or self.may_toast(notification)
         left = (
             toast
@@ -172,14 +172,16 @@ class Server:
                 or bool(self.shown_by_daemon and self.shown_by_daemon(notification))
             )
         )
+        if left or not self._sent.floods(connection):
+            sent = self._sent.keep(call.body, caller.id, connection)
         self._unanswered = call, caller.id
         self._host.receive(
             notification, caller, toast=toast and not left, answer=self._answer, sent=sent
         )
         self._answer()
-        if client and left:
+        if client and left and sent:
             client.passed_on.add(sent, caller)
-        elif sent.waiting and not toast:
+        elif sent and sent.waiting and not toast:
             caller.close(Closed.EXPIRED)
         self.listening.follow(connection)
 
