@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from trayagg.core.language import _
+from trayagg.core.model.grouping import one_topic
 from trayagg.core.model.markup import anchor, escape, unescape
 from trayagg.core.model.notification import Item, Notification
 from trayagg.core.model.text import safe_link
@@ -23,8 +24,10 @@ def with_links(content: Notification, items: Sequence[Item], *, numbered: bool) 
         missing |= dict.fromkeys(link for link in _links(item.notification) if link not in shown)
         if len(missing) >= most:
             break
-    if not (links := list(missing)[:most][::-1]):
+    if not (links := list(missing)[:most]):
         return content
+    if one_topic(items):  # whose lines are in the order of their coming
+        links.reverse()
     body = "\n".join(filter(None, (content.body, *links)))
     if not numbered:
         return replace(content, body=body)

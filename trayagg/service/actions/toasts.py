@@ -73,8 +73,10 @@ class ToastActions:
         else:
             self._items.fire(lead, key, token)
         self._learner.observe(toast, opened=True)
-        # A call that is only muted goes on ringing.
-        stays = lead.notification.hints.get("resident") and lead.meaning.kind in URGENT
+        # A call that is only muted goes on ringing, and a player keeps its buttons.
+        stays = lead.notification.hints.get("resident") and (
+            lead.meaning.kind in URGENT or len(toast.ids) == 1
+        )
         if key == DEFAULT_ACTION or not stays:
             self._finish(toast, () if toast.opens_history else toast.lead_ids)
 
