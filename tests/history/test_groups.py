@@ -42,6 +42,12 @@ def test_a_duplicate_is_kept_but_not_counted(store):
     assert (groups(store)[0].count, store.count_records(Query())) == (1, 2)
 
 
+def test_a_notice_of_three_messages_counts_as_three(store):
+    store.put(count=3)
+    store.put()
+    assert (groups(store)[0].count, store.count_records(Query())) == (4, 2)
+
+
 def test_views_and_apps(store):
     waiting = store.put(app="Straße", state=State.WAITING)
     snoozed = store.put(thread="#later")

@@ -7,8 +7,10 @@ from tests.support.timeline import settings
 from trayagg.accounts.mail_reader import mail_notification
 from trayagg.core.engine.engine import Engine
 from trayagg.core.model.effects import State
+from trayagg.core.model.grouping import total_of
 from trayagg.core.model.notification import Item, Notification
 from trayagg.core.replay import replay
+from trayagg.core.toasts.summaries import headline
 
 READER = new_reader()
 
@@ -91,3 +93,11 @@ def test_a_running_count_that_replaces_itself_is_not_added_up():
     engine = Engine(settings(), 0)
     stored = [engine.receive(it, replaces=it.id - 1).stored for it in items(*enumerate(counts))]
     assert [each.meaning.count for each in stored] == [1, 2, 1]
+
+
+@pytest.mark.parametrize(
+    ("count", "summary"), [(1, "Ana Ruiz: Rent"), (3, "Ana Ruiz: Rent, and 2 more")]
+)
+def test_a_mails_group_has_its_subject_and_its_count(count, summary):
+    [mail] = items((0, thunderbird("Rent", "One", count)))
+    assert headline(mail, total_of([mail]), ["Ana Ruiz"], 1) == summary

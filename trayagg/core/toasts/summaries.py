@@ -39,8 +39,8 @@ def headline(newest: Item, count: int, names: Sequence[str], people: int) -> str
     """Sums up one topic. `names` are those of the first of its `people`."""
     meaning = newest.meaning
     title = newest.notification.summary or meaning.app_name
-    if count == 1:
-        return title
+    if count == meaning.count:  # a single notification
+        return title if meaning.kind is not Kind.MAIL else _mail_title(meaning, title)
     if meaning.kind in REACTIONS and people:
         if did := deed(newest):
             return _in_senders_words(_one_line(did, _LINE_LENGTH), names, people)
@@ -115,6 +115,15 @@ def explain_wait(window: float) -> str:
         "Notifications now wait about {time}, so that a burst becomes one"
         " toast. Calls, codes and alarms show at once. Click to see what is waiting."
     ).format(time=span(window))
+
+
+def _mail_title(meaning: Meaning, title: str) -> str:
+    """In place of "Work received 3 new messages", which describes only the first of them."""
+    if not (meaning.actor and meaning.place) or meaning.actor in title or meaning.place in title:
+        return title
+    first, more = _labelled(_name(meaning.actor), _name(meaning.place)), meaning.count - 1
+    sentence = ngettext("{first}, and {count} more", "{first}, and {count} more", more)
+    return sentence.format(first=first, count=more) if more else first
 
 
 def _headline(items: Sequence[Item]) -> str:

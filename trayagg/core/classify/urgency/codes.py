@@ -32,7 +32,7 @@ _CANDIDATE = r"""(?x)
 # These keep a text's length, so that a code stands at the same place before and after.
 _ALIKE = str.maketrans("*\xa0\u202f\u2009\u2010\u2011\u2013：。！", "•   ---:\n\n")
 _UNSEEN = rf"(?:https?://|www\.)\S++|[{UNSPACED}]++"
-_STOP = re.compile(r"[.!?\n](?:(?<=\n)|(?<=\w{3}.|[^\w.]\d\d.)\s|(?<=\w\w.) ?(?=[A-Z][a-z]))")
+_STOP = re.compile(r"[.!?\n](?:(?<=\n)|(?<=\w{3}.|[^\w.]\d\d.)\s(?![a-z])|(?<=\w\w.) ?(?=[A-Z][a-z]))")
 _MEASURE = re.compile(r"(?i)x{2,}\d+|\d+(?:st|nd|rd|th|[ap]m|[kmg]b|mins?|hrs|sec)|[a-z]+\d{7,}")
 _WORDLIKE = re.compile(r"[A-Za-z]{4,}\d{0,4}|\d{1,4}[A-Za-z]{3,}")  # as vouchers are: WINTER27
 _ODD = re.compile(r"(?P<year>(?:19|20)\d\d)|.*[^\W\d].*")
@@ -98,7 +98,7 @@ def _tie(clues: Clues, lead: str, before: list[str], after: list[str]) -> int | 
     """An index into `_TIES`, or None if the number is something else's."""
     cues = clues.vocabulary.cues
     last, opening = _ending(clues, before), cues(after[:2])
-    introduced = lead.endswith((":", "=", "-", "—")) or last & Cue.IS
+    introduced = lead.endswith((":", "=", "-", "—")) or last & (Cue.IS | Cue.YOUR)
     if (_ending(clues, before[:-1]) if last & Cue.IS else last) & _NOUN:
         return 3  # "Code: 482913"
     if last & Cue.NUMBERED and lead[-1] != "," and not (introduced and cues(before[-6:]) & _NOUN):
