@@ -32,7 +32,9 @@ _CANDIDATE = r"""(?x)
 # These keep a text's length, so that a code stands at the same place before and after.
 _ALIKE = str.maketrans("*\xa0\u202f\u2009\u2010\u2011\u2013：。！", "•   ---:\n\n")
 _UNSEEN = rf"(?:https?://|www\.)\S++|[{UNSPACED}]++"
-_STOP = re.compile(r"[.!?\n](?:(?<=\n)|(?<=\w{3}.|[^\w.]\d\d.)\s(?![a-z])|(?<=\w\w.) ?(?=[A-Z][a-z]))")
+_STOP = re.compile(
+    r"[.!?\n](?:(?<=\n)|(?<=\w{3}.|[^\w.]\d\d.)\s(?![a-z])|(?<=\w\w.) ?(?=[A-Z][a-z]))"
+)
 _MEASURE = re.compile(r"(?i)x{2,}\d+|\d+(?:st|nd|rd|th|[ap]m|[kmg]b|mins?|hrs|sec)|[a-z]+\d{7,}")
 _WORDLIKE = re.compile(r"[A-Za-z]{4,}\d{0,4}|\d{1,4}[A-Za-z]{3,}")  # as vouchers are: WINTER27
 _ODD = re.compile(r"(?P<year>(?:19|20)\d\d)|.*[^\W\d].*")
