@@ -32,7 +32,7 @@ _CANDIDATE = r"""(?x)
 # These keep a text's length, so that a code stands at the same place before and after.
 _ALIKE = str.maketrans("*\xa0\u202f\u2009\u2010\u2011\u2013：。！", "•   ---:\n\n")
 _UNSEEN = rf"(?:https?://|www\.)\S++|[{UNSPACED}]++"
-_STOP = re.compile(
+_STOP = re.compile(  # the end of a sentence, but not of "Rs." or "No."
     r"[.!?\n](?:(?<=\n)|(?<=\w{3}.|[^\w.]\d\d.)\s(?![a-z])|(?<=\w\w.) ?(?=[A-Z][a-z]))"
 )
 _MEASURE = re.compile(r"(?i)x{2,}\d+|\d+(?:st|nd|rd|th|[ap]m|[kmg]b|mins?|hrs|sec)|[a-z]+\d{7,}")
