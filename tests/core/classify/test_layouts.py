@@ -54,6 +54,7 @@ def test_direct_messages_under_one_title_stay_apart(read):
     [
         ("Alex liked your post", "First snow", "like"),
         ('Alex and 3 others liked your post: "First snow"', "", "like"),
+        ("Alex just liked your post", "First snow", "like"),
         ("New like", "Alex liked your post\nFirst snow", "like"),
         ("Alex", "liked your post: First snow", "like"),
         ("Alex hat deinen Beitrag geteilt", "First snow", "repost"),

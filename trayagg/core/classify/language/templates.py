@@ -13,16 +13,10 @@ MAX_CHOICES = 8
 
 PIECES = re.compile(r"(#?\{[a-z*]*\}|<[^<>|]*(?:\|[^<>|]*)+>)")
 _ON_A_LINE = r"[^\n]{1,100}?"
-_HOLES = {
-    "actor": _ON_A_LINE,
-    "place": _ON_A_LINE,
-    "title": _ON_A_LINE,  # a person or a place; the body tells which
-    "space": _ON_A_LINE,  # a workspace, server or account
-    "others": _ON_A_LINE,  # whom else the actor writes to
-    "what": r"[^\n:]{1,100}?",
-    "subject": r"[^\n]{1,400}",  # takes all it can: "Photos from Lisbon from Elsa"
-    "text": r"(?s:.*+)",
-}
+# docs/senders.md says what each hole is for.
+_HOLES = dict.fromkeys(("actor", "place", "title", "space", "others"), _ON_A_LINE)
+# A subject takes all it can: "Photos from Lisbon from Elsa".
+_HOLES |= {"what": r"[^\n:]{1,100}?", "subject": r"[^\n]{1,400}", "text": r"(?s:.*+)"}
 # Between brackets, a hole holds whole pairs of them: "Ana (she/her) (Team (EU))".
 _BALANCED = r"(?:[^()\n]|\([^()\n]{0,60}+\)){1,100}?"
 _SKIPS = {"*": r"[^\n:]{0,60}?", "count": r"\d{1,6}"}
@@ -34,8 +28,7 @@ _SENTENCE = r"""(?:[^\w\s@#+\[(]{1,3}\ )?%s[ .!…]{0,4}
 
 class Template:
     def __init__(self, source: str, *, sentence: bool = False) -> None:
-        self.source = source
-        self._sentence = sentence
+        self.source, self._sentence = source, sentence
 
     def check(self) -> "Template":
         """Raises ValueError with what was expected."""

@@ -73,7 +73,10 @@ class Vocabulary(dict[str, Entry]):
             if not line or line[0] == "#":
                 continue
             if "{" in value:
-                self._learn_sentence(name if name == SENT else Kind(name), value)
+                about = name if name == SENT else Kind(name)
+                entry = next(_ORDER), about, Template(value, sentence=True)
+                for key in _keys(value):
+                    self._sentences.setdefault(key, []).append(entry)
             elif name not in _CUES:
                 raise ValueError(f"{name!r} is no cue")
             elif _OTHER_SCRIPT.match(value):
@@ -95,11 +98,6 @@ class Vocabulary(dict[str, Entry]):
                 for word in words:
                     parts[word] = parts.get(word, 0) | cue
             exact[phrase] = exact.get(phrase, 0) | cue
-
-    def _learn_sentence(self, about: str, source: str) -> None:
-        entry = next(_ORDER), about, Template(source, sentence=True)
-        for key in _keys(source):
-            self._sentences.setdefault(key, []).append(entry)
 
     def __missing__(self, word: str) -> Entry:
         if (word.isdigit() and len(word) > 1) or len(word) > MAX_WORD:

@@ -70,7 +70,7 @@ def _finish(clues: Clues, sentence: Sentence, body: str, topic: str = "") -> Par
     fields["text"] = fields["text"].strip(_QUOTES)
     name, _, last = fields.get("actor", "").rpartition(" ")
     if name and last.islower() and clues.vocabulary.means(last) & Cue.NOW:
-        fields["actor"] = name
+        fields["actor"] = name  # "Ana just liked your post"
     if kind in REACTIONS:
         fields["text"] = fields["text"] or body
         return react(clues, kind, fields, sentence.why, topic)
