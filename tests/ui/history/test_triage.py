@@ -71,7 +71,7 @@ def test_rows_say_where_who_and_what_matters(rig):
         rig.send("New message in #dev", line, app="Slack")
     until(lambda: sum(group.count for group in window.groups.rows.groups) == 44)
     assert [(title_of(g), who_of(g), line_of(g), g.for_me) for g in window.groups.rows.groups] == [
-        ("#dev", "Ana, Ben and 2 others", "Ana: Sam, prod is down", True),
+        ("#dev", "Ana, Ben +2", "Ana: Sam, prod is down", True),
         ("Budget", "Maria Keller", "", False),
     ]
     keys("F")

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from trayagg.core.language import _, listed, ngettext
+from trayagg.core.language import _, ngettext
 from trayagg.core.model.notification import REACTIONS, Kind
 from trayagg.core.model.text import isolate
 from trayagg.core.toasts import summaries
@@ -52,10 +52,9 @@ def state_of(group: Group, now: float) -> str:
 
 
 def _names(group: Group) -> str:
-    names = list(group.names if group.people <= len(group.names) else group.names[:-1])
-    if len(names) == 1 == group.people:
-        return names[0]
-    names = [isolate(name) for name in names]
-    if others := group.people - len(names):
-        names.append(ngettext("{count} other", "{count} others", others).format(count=others))
-    return listed(names)
+    """Such as "Ana, Ben +3": a row has little room."""
+    if group.people == 1:
+        return "".join(group.names)
+    names = group.names if group.people <= len(group.names) else group.names[:-1]
+    others = group.people - len(names)
+    return ", ".join(map(isolate, names)) + (f" +{others}" if others else "")
