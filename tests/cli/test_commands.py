@@ -121,6 +121,13 @@ def test_stats_and_preview(running):
     assert [row["preset"] for row in running.json("preview")] == ["classic", "quick", "calm"]
 
 
+def test_a_mail_is_listed_by_its_subject(app):
+    app.start()
+    title = "sam@example.org received 1 new message"
+    app.run("send", "-a", "Thunderbird", title, "Q1 budget from Maria Keller\n\nBy noon.")
+    assert "Q1 budget — Maria Keller: By noon." in app.run("history").stdout
+
+
 def test_a_search_takes_operators_and_prints_the_matching_line(app):
     app.start()
     for text in ("Ana: the café is shut", "Ben: ok"):
