@@ -29,7 +29,7 @@ def path_of(language):
 
 
 def extract():
-    template = Catalog(project="trayagg", version="", header_comment=_HEADER, fuzzy=False)
+    template = Catalog(project="trayagg", header_comment=_HEADER, fuzzy=False)
     for path in sorted((ROOT / "trayagg").rglob("*.py")):
         place = [(path.relative_to(ROOT).as_posix(), None)]
         for keywords, usual in ((_WORDS, None), ({"E_": None}, PROBLEM)):
@@ -56,4 +56,5 @@ def updated(language, template):
 def write(catalog, path):
     with path.open("wb") as file:
         write_po(file, catalog, width=10_000, ignore_obsolete=True, include_lineno=False)
-    path.write_text(_NOISE.sub("", path.read_text("utf-8")).rstrip() + "\n", "utf-8", newline="\n")
+    text = _NOISE.sub("", path.read_text("utf-8")).replace("trayagg VERSION", "trayagg")
+    path.write_text(text.rstrip() + "\n", "utf-8", newline="\n")

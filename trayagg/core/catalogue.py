@@ -17,14 +17,18 @@ from trayagg.core.problems import Problems
 Key = tuple[str, str]  # a context, which is mostly empty, and the English
 _FIELD = re.compile(r'^(msg[\w\[\]]+)[ \t]+"(.*"(?:[ \t]*\n".*")*)[ \t]*$|^#,.*\bfuzzy\b', re.M)
 _BREAK = re.compile(r'"[ \t]*\n"')
+_GROUPED = "{count:,}"
 _PLURAL_RULE = re.compile(r"\bplural=([^;\n]+)")
 
 
 class Catalogue(gettext.NullTranslations):
     def __init__(self, language: str, text: str) -> None:
         super().__init__()
-        self._info = {"language": language}
+        self._language = language
         self.entries = dict(_entries(text))
+
+    def info(self) -> dict[str, str]:
+        return {"language": self._language}
 
     def gettext(self, message: str) -> str:
         return self._find(("", message)) or super().gettext(message)
@@ -39,7 +43,19 @@ class Catalogue(gettext.NullTranslations):
             found = self._find(("", msgid1), self._plural_form(n), msgid2)
         except (ValueError, ArithmeticError, SyntaxError):  # in the header's rule
             found = None
+        if found and n >= 1000 and _GROUPED in found:
+            found = found.replace(_GROUPED, self._grouped(n))
         return found or super().ngettext(msgid1, msgid2, n)
+
+    def _grouped(self, count: int) -> str:
+        """Python would write 1,234, which is a fraction in most languages."""
+        from babel import UnknownLocaleError  # slow to load
+        from babel.numbers import format_decimal
+
+        try:
+            return format_decimal(count, locale=self._language)
+        except (UnknownLocaleError, ValueError):
+            return str(count)
 
     def _find(self, key: Key, form: int = 0, plural: str = "") -> str | None:
         forms = self.entries.get(key, ())
@@ -64,7 +80,8 @@ class Catalogue(gettext.NullTranslations):
 
 def placeholders(text: str) -> set[tuple[str, str | None, str | None]]:
     """Each one's name, format and conversion. Raises ValueError for a stray brace."""
-    return {(name, spec, how) for _, name, spec, how in Formatter().parse(text) if name is not None}
+    fields = (field[1:] for field in Formatter().parse(text) if field[1] is not None)
+    return {(name or f"#{at}", spec, how) for at, (name, spec, how) in enumerate(fields, 1)}
 
 
 def is_usable(translation: str, english: str) -> bool:

@@ -42,7 +42,7 @@ class LiveSettings:
                 ).format(path=self._path)
         except ConfigError as error:
             problem = str(error)
-        text = problem and f"{problem}. {E_('The last good settings stay in force.')}"
+        text = problem and f"{problem}. " + E_("The last good settings stay in force.")
         self._troubles.report("settings", text, tell_changes=True)
         self._changed()
 

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
+from trayagg.core.language import N_, _
 from trayagg.core.model.notification import REACTIONS, URGENT, Item, Kind
 
 Conversation = tuple[str] | tuple[str, str]  # a thread; without one, an app and a title
 
 WHO = "\0"  # no notification has one
-_USUAL_DEEDS = {WHO, f"{WHO} liked your post", f"{WHO} reposted your post", f"{WHO} followed you"}
+_USUAL_DEEDS = N_("{} liked your post"), N_("{} reposted your post"), N_("{} followed you")
 _COMPANY = re.compile(
     r"^(, [^,]{1,60}?){0,3},? and [\d,.]++[KM]? others?"
 )  # the sender's own count
@@ -39,7 +40,12 @@ def deed(item: Item) -> str:
         sentence = head + tail if found and actor in head else sentence
     before, found, after = sentence.partition("\n")[0].partition(actor)
     words = before + WHO + _COMPANY.sub("", after).rstrip(_AROUND_A_QUOTE)
-    return words if found and words not in _USUAL_DEEDS else ""
+    return words if found and not _is_usual(words.replace(WHO, "{}")) else ""
+
+
+def _is_usual(sentence: str) -> bool:
+    """Our own accounts word these in the user's language."""
+    return sentence in ("{}", *_USUAL_DEEDS, *map(_, _USUAL_DEEDS))
 
 
 def topic(item: Item) -> Hashable:

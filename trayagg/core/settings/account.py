@@ -183,7 +183,7 @@ class Account:
         # No message repeats the address, which may hold a password.
         secure, plain = self.about.schemes
         if not self.url and self.about.fields[0].required:
-            raise SettingError("url", f"{E_('is missing.')} {self.about.fields[0].help}")
+            raise SettingError("url", E_("is missing.") + f" {self.about.fields[0].help}")
         try:
             address = self.address
             valid = address.scheme in self.about.schemes and address.port != 0

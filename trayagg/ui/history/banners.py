@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
-from trayagg.core.language import _
+from trayagg.core.language import _, translated
 from trayagg.core.model.text import cut
 from trayagg.core.policy.codes import Code
 from trayagg.ipc.protocol import GetStatus, PageName, Pause, ResumeDesktop, Status
@@ -50,7 +50,9 @@ class Banners(QWidget):
     def _banners(self, codes: list[Code]) -> list[Banner]:
         link, status = self._link, self._link.status
         if not status:
-            down = Banner("warning", link.down, _("Start again"), link.start_wanted.emit)
+            down = Banner(
+                "warning", translated(link.down), _("Start again"), link.start_wanted.emit
+            )
             return [down] if link.down else []
         troubles = list(status.troubles.values())[:_MOST_TROUBLES]
         banners = [Banner("warning", words.sentence(text)) for text in troubles]

@@ -42,7 +42,7 @@ ACTION_NAMES = {
     RuleAction.SILENT: N_("History only"),
     RuleAction.DROP: N_("Discard"),
 }
-KIND_NAMES = {
+KIND_NAMES: dict[str, str] = {
     Kind.MESSAGE: N_("Message"),
     Kind.MAIL: N_("Mail"),
     Kind.MENTION: N_("Mention"),
@@ -87,7 +87,8 @@ def _asked(asked: Conditions) -> Iterator[str]:
 
 def _wanted(key: str, wanted: Wanted) -> str:
     if key in ("kind", "urgency") and not in_english():
-        return _(KIND_NAMES[Kind(str(wanted))] if key == "kind" else URGENCY_NAMES[str(wanted)])
+        names = KIND_NAMES | URGENCY_NAMES
+        return _(names[str(wanted)])
     if isinstance(wanted, str):
         return _("“{text}”").format(text=isolate(wanted)) if key in PARTS else isolate(wanted)
     form = {Way.WORDS: _("the words “{text}”"), Way.PATTERN: "/{text}/", Way.ID: "{text}"}

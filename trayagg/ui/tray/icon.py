@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QIcon
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
-from trayagg.core.language import _, ngettext
+from trayagg.core.language import _, ngettext, translated
 from trayagg.core.model.notification import DEFAULT_ACTION
 from trayagg.core.model.text import cut
 from trayagg.core.model.toast import Closed, Toast
@@ -195,7 +195,7 @@ class Tray(QObject):
         if link.down:
             add_entry(menu, _("Start again"), link.start_wanted.emit)
         for trouble in status.troubles.values() if status else ():
-            add_entry(menu, self._label(f"⚠ {trouble}"), history)
+            add_entry(menu, self._label(f"⚠ {translated(trouble)}"), history)
         menu.addSeparator()
         for code in self._codes:
             text = self._label(_("Copy {code} from {app}").format(code=code.code, app=code.source))

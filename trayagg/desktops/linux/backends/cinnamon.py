@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from typing import ClassVar
 
+from trayagg.core.language import E_
 from trayagg.core.model.notification import CRITICAL, LOW
 from trayagg.desktops.linux.backends.base import ALONE, Fit, FrontBackend
 from trayagg.desktops.linux.backends.daemon.launch import Process
@@ -78,7 +79,7 @@ class CinnamonBackend(FrontBackend):
             shell = await self.bus.owner(SHELL.name)
             if shell and shell == await self.daemon():
                 return True
-            self.toasts.unsettle(self.toasts.mode, "Waiting for Cinnamon to start.")
+            self.toasts.unsettle(self.toasts.mode, E_("Waiting for Cinnamon to start."))
             if not shell:
                 break
             with contextlib.suppress(BusError):
