@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from trayagg.core.language import _, ngettext
 from trayagg.core.model.notification import URGENT
 from trayagg.core.model.toast import VisibleToast
 from trayagg.core.policy.matching import just_thread
@@ -24,7 +25,11 @@ class Habit(Struct, frozen=True):
 
     @property
     def evidence(self) -> str:
-        return f"You dismissed the last {self.dismissed} toasts from {self.name} and opened none."
+        return ngettext(
+            "You dismissed the last {count} toast from {name} and opened none.",
+            "You dismissed the last {count} toasts from {name} and opened none.",
+            self.dismissed,
+        ).format(count=self.dismissed, name=self.name)
 
     @property
     def rule(self) -> Rule:
@@ -48,5 +53,12 @@ def subjects(shown: VisibleToast) -> list[Habit]:
         return []
     app = Habit(meaning.app, "", meaning.app_name)
     if shown.one_topic and meaning.thread and (name := meaning.place or meaning.actor):
-        return [Habit(meaning.app, meaning.thread, f"{name} in {meaning.app_name}"), app]
+        return [
+            Habit(
+                meaning.app,
+                meaning.thread,
+                _("{name} in {app}").format(name=name, app=meaning.app_name),
+            ),
+            app,
+        ]
     return [app]

@@ -151,7 +151,7 @@ def muting_rule(item: Item, *, whole_app: bool = False, until: float | None = No
     if not whole_app:
         rule = rule_for_thread(item)
         part = rule.text or rule.kind or meaning.place or meaning.actor
-        name = f"{part} in {name}" if part else name
+        name = _("{name} in {app}").format(name=part, app=name) if part else name
     note = _("Muted {name}").format(name=name)
     end = until and float(math.ceil(until))  # config.toml has whole seconds
     return dataclasses.replace(rule, action=RuleAction.MUTE, until=end, note=note)

@@ -57,8 +57,9 @@ class Banners(QWidget):
         troubles = list(status.troubles.values())[:_MOST_TROUBLES]
         banners = [Banner("warning", words.sentence(text)) for text in troubles]
         if status.mode == "watch":
-            banners = [each for each in banners if not each.text.startswith(status.desktop)]
-            banners.append(Banner("warning", status.desktop, _("Resume"), self._resume_desktop))
+            desktop = translated(status.desktop)
+            banners = [each for each in banners if not each.text.startswith(desktop)]
+            banners.append(Banner("warning", desktop, _("Resume"), self._resume_desktop))
         if status.mode == "poll" and not self._preferences.settings.general.banners_silenced:
             text = _("trayagg only keeps the history until the system's own banners are off.")
             banners.append(

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Sequence
 
-from PySide6.QtCore import QDate, QLocale, QRect, QRectF, Qt
+from PySide6.QtCore import QDate, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from trayagg.core.language import _
 from trayagg.core.toasts.summaries import counted
-from trayagg.ui.style import theme
+from trayagg.ui.style import theme, words
 from trayagg.ui.style.painting import paint_box, paint_line, width_of
 
 Total = tuple[str, int, int]  # a day or an app, its notifications and its toasts
@@ -33,7 +33,7 @@ def amounts(total: Total) -> str:
 
 
 def _told(total: Total) -> str:
-    day = QLocale().toString(QDate.fromString(total[0], Qt.DateFormat.ISODate))
+    day = words.locale().toString(QDate.fromString(total[0], Qt.DateFormat.ISODate))
     return _("{name}: {text}").format(name=day, text=amounts(total))
 
 
@@ -64,13 +64,13 @@ class DayChart(QWidget):
         most = max(max(total[1:]) for total in self.days)
         step = round_step(most)
         top = max(math.ceil(most / step), 1) * step
-        plot = self._plot = self.rect().adjusted(width_of(f"{top:,}", small) + 10, 8, 0, -24)
+        plot = self._plot = self.rect().adjusted(width_of(words.number(top), small) + 10, 8, 0, -24)
         with QPainter(self) as painter:
             for value in range(0, top + 1, step):
                 y = plot.bottom() - round(plot.height() * value / top)
                 painter.fillRect(plot.x(), y, plot.width(), 1, colors.line)
                 box = QRect(0, y - 9, plot.x() - 8, 18)
-                paint_line(painter, box, f"{value:,}", small, colors.muted, right=True)
+                paint_line(painter, box, words.number(value), small, colors.muted, right=True)
             self._paint_days(painter, top)
 
     def _paint_days(self, painter: QPainter, top: int) -> None:
@@ -88,7 +88,9 @@ class DayChart(QWidget):
                 paint_box(painter, box, color, min(bar / 4, 3))
             if (len(self.days) - 1 - number) % every == 0:
                 # Translators: the order of the day (d) and the month's short name (MMM).
-                text = QLocale().toString(QDate.fromString(day, Qt.DateFormat.ISODate), _("d MMM"))
+                text = words.locale().toString(
+                    QDate.fromString(day, Qt.DateFormat.ISODate), _("d MMM")
+                )
                 width = width_of(text, painter.font())
                 box = QRectF(
                     min(middle - width / 2, plot.right() - width), plot.bottom() + 4, width, 18

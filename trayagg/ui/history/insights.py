@@ -17,6 +17,7 @@ from trayagg.ipc.protocol import AnswerOffer
 from trayagg.ui.history.chart import DayChart, Meter, Total, amounts
 from trayagg.ui.style import words
 from trayagg.ui.style.pictures import listed_face
+from trayagg.ui.style.words import number
 from trayagg.ui.widgets.controls import Glyph, OneLine, Portrait, button, caption, label
 from trayagg.ui.widgets.layout import STRETCH, card, column, frame, refill, row, scrolled
 from trayagg.ui.widgets.while_shown import WhileShown
@@ -88,7 +89,7 @@ class Insights(QWidget):
         toasts = sum(each.toasts for each in counts)
         ratio = f"{notifications / toasts:,.1f}" if toasts else "–"
         for figure, text in zip(
-            self.figures, (f"{notifications:,}", f"{toasts:,}", ratio), strict=True
+            self.figures, (number(notifications), number(toasts), ratio), strict=True
         ):
             figure.setText(text)
         known = {app.id: app for app in apps}

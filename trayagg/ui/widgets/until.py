@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDateTimeEdit, QLineEdit, QMenu, QWidget
 from trayagg.core.language import _
 from trayagg.core.settings.schedule import next_time
 from trayagg.core.settings.times import DAY, HOUR, parse_duration, parse_time
+from trayagg.ui.style import words
 from trayagg.ui.widgets.controls import button, label, tell
 from trayagg.ui.widgets.layout import column
 from trayagg.ui.widgets.window import Dialog
@@ -42,6 +43,7 @@ class UntilDialog(Dialog):
         self.picked.setDisplayFormat(
             f"{day}  {QLocale().timeFormat(QLocale.FormatType.ShortFormat)}"
         )
+        self.picked.setLocale(words.locale())
         self._pick(time.time() + HOUR)
         how = label(_("Type a length of time or a time of day, such as 45m, 2h, 3d or 17:30."))
         when, self._problem = label(_("Or choose a date and a time.")), label("", "bad")
