@@ -175,6 +175,12 @@ def test_a_bad_line_of_a_recording_is_named(app, line, said):
     assert said in done.stderr
 
 
+def test_explain_gives_the_code_as_it_is_typed(app):
+    sms = {"app_name": "Messages", "summary": "Bank", "body": "Your code is 482 914"}
+    told = app.json("explain", recording(app, sms, CHAT))
+    assert [each["code"] for each in told] == ["482914", None]
+
+
 def test_explain_reads_standard_input(app):
     (told,) = app.json("explain", "-", input=json.dumps(CHAT))
     assert (told["app"], told["actor"], told["kind"], told["now"]) == (

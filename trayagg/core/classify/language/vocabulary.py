@@ -26,7 +26,7 @@ SENT = "sent"  # what a sentence is about that names a message's writer
 UNSPACED = "\u0e01-\u0e4e\u3041-\ud7a3"
 
 # The vowel signs of India's scripts are no letters to Python.
-_WORD = re.compile(rf"[\u0900-\u0963\u0981-\u0df3]++|[^\W_{UNSPACED}]++|[^\W_]")
+_WORD = re.compile(rf"[^\W_\u0900-\u0df3{UNSPACED}]++|[\u0900-\u0963\u0966-\u0df3]++|[^\W_]")
 _ASCII_WORDS = "".join(each.lower() if each.isalnum() else " " for each in map(chr, range(128)))
 _HOLE = re.compile(r"\{\w*\}")
 _CUES = {cue.name.lower(): cue.value for cue in Cue}
