@@ -1,5 +1,6 @@
 """Reads the English out of the source, and reads and writes gettext's files."""
 
+import copy
 import re
 from pathlib import Path
 
@@ -49,7 +50,7 @@ def updated(language, template):
         catalog = read(language)
     else:
         catalog = Catalog(language, project="trayagg", header_comment=_HEADER, fuzzy=False)
-    catalog.update(template, no_fuzzy_matching=True)
+    catalog.update(copy.deepcopy(template), no_fuzzy_matching=True)  # it keeps the messages
     return catalog
 
 
