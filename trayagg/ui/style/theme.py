@@ -103,6 +103,12 @@ class Colors(NamedTuple):
 
 
 def colors() -> Colors:
+    return _colors_of_palette(QGuiApplication.palette().cacheKey())
+
+
+@lru_cache(maxsize=1)
+def _colors_of_palette(_key: int) -> Colors:
+    """Each painted row asks several times, and reading a palette is slow."""
     palette = QGuiApplication.palette()
     roles = QPalette.ColorRole.Base, QPalette.ColorRole.Text, QPalette.ColorRole.Highlight
     return _colors(*(palette.color(QPalette.ColorGroup.Active, role).rgb() for role in roles))
@@ -133,7 +139,6 @@ def mix(ground: QColor, over: QColor, share: float) -> QColor:
     )
 
 
-@lru_cache(maxsize=1)
 def _colors(*roles: int) -> Colors:
     paper, ink, accent = map(QColor, roles)
     dark = paper.lightness() < ink.lightness()
