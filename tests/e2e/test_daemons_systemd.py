@@ -145,3 +145,11 @@ def test_a_unit_that_no_longer_starts_does_not_cost_the_daemon(desktop, app, uni
     app.run("quit")
     wait_for(lambda: desktop.owned(NAME))
     assert draws(desktop)
+
+
+def test_uninstalling_after_a_crash_gives_the_unit_back(desktop, app):
+    app.start()
+    wait_until_in_front(desktop, app)
+    app.kill()
+    app.run("uninstall", "--json")
+    assert runs_as_unit(desktop)

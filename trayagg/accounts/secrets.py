@@ -11,7 +11,7 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from trayagg.accounts.failures import CommandFailed, NoSecret
@@ -60,6 +60,25 @@ def delete_secret(account: Account) -> None:
     with _keyring() as ring:
         if ring.get_password(SERVICE, entry_name(account)) is not None:
             ring.delete_password(SERVICE, entry_name(account))
+
+
+def has_secrets() -> bool:
+    """As far as that can be told without a dialog."""
+    with contextlib.suppress(NoSecret), _explained():
+        ring = _backend()
+        return _is_locked(ring) is False and ring.get_credential(SERVICE, None) is not None
+    return False
+
+
+def delete_all_secrets(accounts: Iterable[Account]) -> None:
+    """Also those of accounts that were edited away, where the keyring can list them."""
+    for account in accounts:
+        delete_secret(account)
+    with _keyring() as ring:
+        deleted = set()
+        while (found := ring.get_credential(SERVICE, None)) and found.username not in deleted:
+            ring.delete_password(SERVICE, found.username)
+            deleted.add(found.username)
 
 
 def check_keyring() -> Check:

@@ -21,7 +21,9 @@ _MODULES = {
     "demo": "demo",
     "doctor": "doctor",
     "login": "autostart launcher",
+    "portal": "portal",
     "account": "account",
+    "uninstall": "uninstall",
 }
 # The other commands speak English, as does their help.
 _WITH_TOASTS = None, "run", "popups", "demo", "replay"

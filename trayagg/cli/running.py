@@ -115,13 +115,14 @@ def _stand_by(paths: Paths) -> None:
 
 def _run_tray(paths: Paths, page: PageName | None, *, standby: bool) -> None:
     from trayagg.ipc.supervisor import Supervisor
-    from trayagg.system import launcher
+    from trayagg.system import launcher, portal
     from trayagg.ui.app import run_tray
 
     if not standby:
         with _announcing(TrayaggError):
             _check_start(paths)
         launcher.ensure()
+        portal.refresh()
     events = Supervisor(paths, Role.TRAY).events
     sys.exit(run_tray(paths, events, page=page, standby=standby))
 

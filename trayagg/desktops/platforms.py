@@ -55,6 +55,15 @@ async def diagnose() -> list[Check]:
     return await diagnosis.diagnose()
 
 
+async def undo_leftovers() -> list[str]:
+    """A sentence for each change. Only on Linux does a service leave anything."""
+    if SYSTEM in _POLLED:
+        return []
+    from trayagg.desktops.linux import leftovers
+
+    return [text async for text in leftovers.undo()]
+
+
 def _database() -> SystemDatabase:
     from trayagg.desktops.polled import macos, windows
 

@@ -23,7 +23,7 @@ from trayagg.system.paths import Paths
 class LiveSettings:
     def __init__(self, paths: Paths, troubles: Troubles, changed: Callable[[], None]) -> None:
         self._path, self._troubles, self._changed = paths.config, troubles, changed
-        self._copy = paths.runtime_folder / paths.config.name  # for the service after a crash
+        self._copy = paths.last_good_config
         self._seen: tuple[object, ...] = ()
         self.absent = False  # whether the file is missing or empty
         if not self._load():

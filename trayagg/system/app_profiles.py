@@ -18,6 +18,8 @@ MAX_FILE_BYTES = 2**20
 BUILT_IN = RESOURCES / "senders"
 _CORRECTIONS = Path("senders", "corrections.txt")
 
+FOLDER = "senders"
+
 
 def load_reader(config_folder: Path) -> tuple[Reader, list[str]]:
     """A reader, and what is wrong with each of the user's files that was skipped."""
@@ -25,7 +27,7 @@ def load_reader(config_folder: Path) -> tuple[Reader, list[str]]:
     for path in sorted(BUILT_IN.glob("*.toml")):
         for app, values in tomllib.loads(path.read_text("utf-8")).items():
             profiles.add(app, values)
-    for path in sorted((config_folder / "senders").glob("[!.]*.[tT][oO][mM][lL]")):
+    for path in sorted((config_folder / FOLDER).glob("[!.]*.[tT][oO][mM][lL]")):
         try:
             for app, values in _read_users(path).items():
                 profiles.add(profiles.named([app]) or app, values)

@@ -50,7 +50,7 @@ def _candidates(name: str, folders: _Folders) -> Iterator[Path]:
     # The suffix may be part of the id, as in org.telegram.desktop. Electron apps often name
     # themselves in another case than their file, and a Snap's file is called snap_app.
     bare = name.removesuffix(".desktop")
-    lower = bare.lower()
+    lower = bare.lower().removeprefix("snap.")  # as the portal names a Snap
     stems = name, bare, f"{bare}.desktop", lower, f"{lower}_{lower}", bare.replace("-", "/", 1)
     for stem in dict.fromkeys(stems):
         yield from (folder / f"{stem}.desktop" for folder, _ in folders)

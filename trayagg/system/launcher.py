@@ -43,6 +43,14 @@ def switch(on: bool) -> None:
         raise TrayaggError(f"{packaged} belongs to a system package, and goes when that is removed")
 
 
+def remove() -> bool:
+    """Unlike `switch`, it lets a later start put the entry back. False if there was none."""
+    there = _has_menu() and os.path.lexists(platformdirs.user_data_path() / ENTRY)
+    with own_entry.changing("the launcher entry"):
+        _uninstall()
+    return there
+
+
 def ensure() -> None:
     """At each start of the tray. An entry that still works is left as the user has it."""
     if not _has_menu():

@@ -28,6 +28,7 @@ class Paths:
 
         self.runtime_folder = runtime_folder
         self.passing_images = runtime_folder / "images"  # of notifications that are not stored
+        self.last_good_config = runtime_folder / "config.toml"  # for the service after a crash
         self.lock = runtime_folder / "service.lock"
         self.pid = runtime_folder / "service.pid"
         self.socket = runtime_folder / "control"

@@ -1,7 +1,9 @@
 from PySide6.QtTest import QTest
 
+from tests.support.portals import install_portals
 from tests.ui.rig import enter, press, pretend, texts, until
 from trayagg.ipc.protocol import StartAtLogin
+from trayagg.system import portal
 
 
 def popup(rig, summary):
@@ -49,3 +51,15 @@ def test_the_first_start_asks_for_my_names_and_my_people(rig, monkeypatch):
     QTest.keyClicks(welcome.me.names, ", samw")
     press(welcome, "Done")
     until(lambda: rig.saved("me").get("names") == ["Sam Ward", "Sam", "samw"])
+
+
+def test_the_portals_line_is_offered_here_and_in_the_settings(rig, monkeypatch, tmp_path):
+    variables = install_portals(tmp_path) | {"XDG_CONFIG_HOME": str(tmp_path / "config")}
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    welcome = rig.start(first=True).windows.welcome
+    press(welcome, "Combine Flatpak and Snap apps too")
+    assert portal.is_on()
+    welcome.close()
+    press(rig.page("general"), "Combine Flatpak and Snap apps too")
+    assert not portal.is_on()

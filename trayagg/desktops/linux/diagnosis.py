@@ -12,15 +12,15 @@ from trayagg.desktops.linux.daemon_rules.treatments import READERS
 from trayagg.desktops.linux.dbus.bus import Bus, BusError, Remote, session_address
 from trayagg.desktops.linux.dbus.names import NAME, PATH
 from trayagg.desktops.linux.desktop import NO_BUS
-from trayagg.system import display
+from trayagg.system import display, portal
 
-SERVER, TRAY = "notification server", "tray"
+SERVER, PORTAL, TRAY = "notification server", "portal", "tray"
 
 
 async def diagnose() -> list[Check]:
     try:
         with contextlib.closing(await Bus.open(session_address())) as bus:
-            return [await _server(bus), *await _rules(bus), await _tray(bus)]
+            return [await _server(bus), *await _rules(bus), *_portal(), await _tray(bus)]
     except BusError:
         remedy = "Run trayagg in your desktop session, or set DBUS_SESSION_BUS_ADDRESS."
         return [Check("session bus", False, NO_BUS, remedy)]
@@ -57,6 +57,14 @@ async def _rules(bus: Bus) -> list[Check]:
     return [Check(name, False, f"Could not read {each}", remedy) for each in found.problems] or [
         Check(name, True, f"All were read. With conditions: {count}.")
     ]
+
+
+def _portal() -> list[Check]:
+    if portal.is_on():
+        return [Check(PORTAL, True, "It is set to send Flatpak and Snap apps through trayagg.")]
+    text = "It sends Flatpak and Snap apps past trayagg, so many of them are not combined."
+    remedy = "`trayagg portal on` changes that."
+    return [Check(PORTAL, True, text, remedy)] if portal.is_offered() else []
 
 
 async def _tray(bus: Bus) -> Check:

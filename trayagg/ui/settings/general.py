@@ -6,8 +6,10 @@ from functools import partial
 from PySide6.QtWidgets import QFrame
 
 from trayagg.core.language import N_, _, translated
+from trayagg.core.model.errors import TrayaggError
 from trayagg.core.settings.tables import General
 from trayagg.ipc.protocol import ResumeDesktop, StartAtLogin
+from trayagg.system import portal
 from trayagg.ui.client.background import ignore
 from trayagg.ui.client.link import Link
 from trayagg.ui.client.preferences import Preferences
@@ -44,7 +46,7 @@ class GeneralPage(SettingsPage):
         self.lay_out(
             _("General"),
             _("Changes apply at once."),
-            card(self.autostart, *self.form.fields.values()),
+            card(self.autostart, *portal_rows(), *self.form.fields.values()),
             caption(_("This desktop")),
             self.desktop,
             label(
@@ -84,6 +86,30 @@ class Autostart(SettingRow):
     def _failed(self, text: str) -> None:
         self.complain(text)
         self.editor.set_value(not self.editor.value())
+
+
+class PortalRow(SettingRow):
+    def __init__(self) -> None:
+        help = f"This adds a line to the desktop portal's configuration. {portal.WHEN}"
+        super().__init__("Combine Flatpak and Snap apps too", help, Switch())
+        self.editor.edited.connect(self._switch)
+        WhileShown(self, self._show)
+
+    def _show(self) -> None:
+        self.editor.set_value(portal.is_on())
+
+    def _switch(self) -> None:
+        self.complain("")
+        try:
+            portal.switch(self.editor.value())
+        except TrayaggError as error:
+            self.complain(str(error))
+        self._show()
+
+
+def portal_rows() -> list[PortalRow]:
+    """None on a desktop where those apps are combined anyway."""
+    return [PortalRow()] if portal.is_offered() else []
 
 
 class DesktopCard(QFrame):

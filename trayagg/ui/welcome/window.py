@@ -9,7 +9,7 @@ from trayagg.core.toasts.summaries import span
 from trayagg.ipc.protocol import ShowSample
 from trayagg.ui.client.link import Link
 from trayagg.ui.client.preferences import Preferences
-from trayagg.ui.settings.general import Autostart, DesktopCard
+from trayagg.ui.settings.general import Autostart, DesktopCard, portal_rows
 from trayagg.ui.settings.me import MeForm
 from trayagg.ui.settings.rule_words import whole_app, with_app_rule
 from trayagg.ui.style.pictures import OWN_FACE
@@ -54,7 +54,13 @@ class Welcome(Window):
                 self.explanation,
                 self.burst,
                 self.desktop,
-                card(*self.me.fields.values(), self.at_once, self.quick, self.autostart),
+                card(
+                    *self.me.fields.values(),
+                    self.at_once,
+                    self.quick,
+                    self.autostart,
+                    *portal_rows(),
+                ),
                 STRETCH,
                 gap=12,
                 margins=(24, 16, 24, 10),

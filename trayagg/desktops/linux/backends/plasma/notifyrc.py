@@ -2,6 +2,7 @@
 
 import configparser
 import contextlib
+import re
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
@@ -13,6 +14,7 @@ from dbus_fast import Message
 from trayagg.core.model.notification import CRITICAL, ENTRY_HINT, LOW, Notification
 from trayagg.desktops.linux.dbus.bus import Bus
 from trayagg.system.desktop_entries import find_entry
+from trayagg.system.files import replacing
 
 FILE = "plasmanotifyrc"
 SERVICE_HINT = "x-kde-appname"
@@ -51,6 +53,21 @@ def switch_off_held(bus: Bus) -> bool:
     return not PlasmaSettings().flag(group, "ShowPopups") or change(
         bus, group, {"ShowInHistory": False, "ShowPopups": False}
     )
+
+
+def remove_held() -> bool:
+    """False if the group was not there. Raises OSError."""
+    file = Path(platformdirs.user_config_dir(), FILE)
+    text = file.read_bytes() if file.is_file() else b""
+    group = rf"(?m)(^\n)?^\[Services\]\[{HELD}\].*\n?(^[^[\n].*\n?)*"
+    if (rest := re.sub(group.encode(), b"", text)) == text:
+        return False
+    if rest or file.is_symlink():
+        with replacing(file) as draft:
+            draft.write_bytes(rest)
+    else:
+        file.unlink()
+    return True
 
 
 def _groups(notification: Notification) -> list[str]:
