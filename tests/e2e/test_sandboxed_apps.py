@@ -27,12 +27,12 @@ def test_a_flatpaks_burst_is_one_toast_whose_click_reaches_the_sandbox(kind):
         assert [toast.summary for toast in toasts] == ["Ana, Ben and Cy in #general"]
         desktop.click_popup()
         assert newest.communicate(timeout=30)[0] == "default\n"
-        assert {group["app_name"] for group in app.json("history")} == {"Sandboxed"}
+        assert {item["app"] for item in app.json("history", "--items")} == {"sandboxed"}
 
 
-def press_reaches_the_app(desktop, chat, title):
-    desktop.press("read", of=["read"])
-    wait_for(lambda: chat.heard("ActionInvoked", title) == ["read"], "the button")
+def click_reaches_the_app(desktop, chat, title):
+    desktop.click_popup()
+    wait_for(lambda: chat.heard("ActionInvoked", title) == ["default"], "the click")
     wait_for(lambda: not desktop.popups(), "the popup to go")
 
 
@@ -42,7 +42,7 @@ def test_the_portals_line_has_them_combined_and_they_work_with_or_without_it():
         trayagg = Trayagg(desktop)
         trayagg.start()
         chat = WindowApp(desktop)
-        press_reaches_the_app(desktop, chat, chat.ask(portal=True, title="Ana", buttons=["read"]))
+        click_reaches_the_app(desktop, chat, chat.ask(portal=True, title="Ana", buttons=["Reply"]))
         assert trayagg.status()["waiting"] == 0
         chat.quit()
 
@@ -50,14 +50,14 @@ def test_the_portals_line_has_them_combined_and_they_work_with_or_without_it():
         desktop.run("systemctl", "--user", "restart", "xdg-desktop-portal")
         chat = WindowApp(desktop)
         for title in ("Ben", "Cy"):
-            chat.ask(portal=True, title=title, buttons=["read"])
+            chat.ask(portal=True, title=title, buttons=["Reply"])
         wait_for(lambda: trayagg.status()["waiting"] == 2)
         desktop.stays_empty()
         trayagg("flush")
         desktop.wait_for_popup()
         desktop.keep_picture("portal combined")
-        desktop.dismiss_popups()
+        click_reaches_the_app(desktop, chat, "Cy")
 
         assert "portal's configuration" in trayagg("uninstall")
         assert not desktop.path(".config/xdg-desktop-portal").exists()
-        press_reaches_the_app(desktop, chat, chat.ask(portal=True, title="Di", buttons=["read"]))
+        click_reaches_the_app(desktop, chat, chat.ask(portal=True, title="Di", buttons=["Reply"]))

@@ -1,4 +1,4 @@
-"""Builds and installs a real Flatpak in a desktop's home folder, from this system's `notify-send`."""
+"""Builds a real Flatpak in a desktop's home folder, from this system's `notify-send`."""
 
 import shutil
 from subprocess import PIPE
@@ -20,8 +20,8 @@ for library in $(ldd /usr/bin/notify-send | grep -o '/[^ ]*'); do
     install -D "$library" "runtime/usr${{library#/usr}}"
 done
 printf '[Runtime]\\nname={RUNTIME}\\n' >runtime/metadata
-printf '[Application]\\nname={APP}\\nruntime={RUNTIME}/%s/master\\ncommand=notify-send\\n' "$arch" \\
-    >app/metadata
+printf '[Application]\\nname={APP}\\ncommand=notify-send\\n' >app/metadata
+echo "runtime={RUNTIME}/$arch/master" >>app/metadata
 printf '[Desktop Entry]\\nType=Application\\nName=Sandboxed\\nExec=notify-send\\n' \\
     >app/export/share/applications/{APP}.desktop
 flatpak build-export --runtime repo runtime
@@ -46,8 +46,7 @@ def install(desktop):
         wait_for(lambda name=name: desktop.owned(name), program, 60)
 
 
-def notify(desktop, summary, body, direct=False):
+def notify(desktop, summary, body):
     """Return its process, which prints the action that it is sent, and then exits."""
-    options = ["--talk-name=org.freedesktop.Notifications", "--env=NOTIFY_IGNORE_PORTAL=1"]
-    words = "flatpak", "run", *options * direct, APP, "--action=default=Open", summary, body
+    words = "flatpak", "run", APP, "--action=default=Open", summary, body
     return desktop.spawn(*words, stdout=PIPE, text=True)

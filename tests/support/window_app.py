@@ -50,12 +50,13 @@ def through_portal(title, buttons, category=""):
         portal.append(bus := Gio.DBusConnection.new_for_address_sync(address, how))
         registry = "org.freedesktop.host.portal.Registry"
         call(bus, *PORTAL, registry, "Register", "(sa{sv})", sys.argv[1], {})
-        heard = "ActionInvoked", None, None, 0, lambda *signal: say(signal[4], *signal[5][:2])
+        heard = "ActionInvoked", None, None, 0, lambda *its: say(its[4], *its[5].unpack()[:2])
         bus.signal_subscribe(PORTAL[0], PORTAL_NOTIFICATION, *heard)
     listed = [
         {"label": GLib.Variant("s", key), "action": GLib.Variant("s", key)} for key in buttons
     ]
     fields = {"title": GLib.Variant("s", title), "buttons": GLib.Variant("aa{sv}", listed)}
+    fields |= {"default-action": GLib.Variant("s", "default")}
     fields |= {"category": GLib.Variant("s", category)} if category else {}
     call(portal[0], *PORTAL, PORTAL_NOTIFICATION, "AddNotification", "(sa{sv})", title, fields)
     return title

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import platformdirs
 
+from trayagg.core.language import E_
 from trayagg.core.model.errors import TrayaggError
 from trayagg.system import own_entry
 from trayagg.system.display import desktop_names
@@ -23,7 +24,7 @@ FOLDER = "xdg-desktop-portal"
 KEY = "org.freedesktop.impl.portal.Notification"
 TO_THE_NAME, TO_THE_SHELL = "gtk", ("gnome", "plasmanotify")  # backends
 WHEN = "It takes effect at your next login."
-_WHAT = "the portal's configuration"
+_WHAT = E_("the portal's configuration")
 _OURS = "# The next line is trayagg's. `trayagg portal off` takes it out.\n"
 _SET_ASIDE = "# Before trayagg: "
 # Portals before 1.22 read only the first file that they find, so a new one repeats the system's.
@@ -74,7 +75,7 @@ def _turn_on() -> None:
     if _backend() not in TO_THE_SHELL:
         return
     if not _serves(TO_THE_NAME):
-        raise TrayaggError("that needs xdg-desktop-portal-gtk, which is not installed")
+        raise TrayaggError(E_("that needs xdg-desktop-portal-gtk, which is not installed"))
     first = next(_configurations())
     if first.parent == _users_folder():
         _write(first, _with_our_line(_without_our_line(_read(first))))
@@ -82,7 +83,8 @@ def _turn_on() -> None:
     names = [f"{name}-portals.conf" for name in desktop_names()]
     file = _users_folder() / next(iter(names), "portals.conf")
     if os.path.lexists(file):
-        raise TrayaggError(f"{file} has no choices under [preferred]; correct it, or remove it")
+        problem = E_("{file} has no choices under [preferred]; correct it, or remove it")
+        raise TrayaggError(problem.format(file=file))
     file.parent.mkdir(parents=True, exist_ok=True)
     _write(file, _copy(first))
 

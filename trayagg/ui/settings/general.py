@@ -90,8 +90,8 @@ class Autostart(SettingRow):
 
 class PortalRow(SettingRow):
     def __init__(self) -> None:
-        help = f"This adds a line to the desktop portal's configuration. {portal.WHEN}"
-        super().__init__("Combine Flatpak and Snap apps too", help, Switch())
+        help = _("From your next login. It adds a line to the desktop portal's configuration.")
+        super().__init__(_("Combine Flatpak and Snap apps too"), help, Switch())
         self.editor.edited.connect(self._switch)
         WhileShown(self, self._show)
 
@@ -103,7 +103,7 @@ class PortalRow(SettingRow):
         try:
             portal.switch(self.editor.value())
         except TrayaggError as error:
-            self.complain(str(error))
+            self.complain(translated(str(error)))
         self._show()
 
 
