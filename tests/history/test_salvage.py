@@ -68,7 +68,14 @@ def test_a_sound_file_comes_back_as_it_was(store, path, tmp_path, in_its_log):
         assert [each.item.id for each in new.records(Query(search="<77>"))] == [78]
 
 
-def test_so_does_one_of_the_first_release(path, tmp_path):
+def test_a_notice_that_stands_for_several_is_not_taken_for_a_loss(store, path):
+    store.put("3 new messages", count=3)
+    store.close()
+    with closing(set_aside(path)) as new:
+        assert (finish(new, path).lost, new.group(1).count) == (0, 3)
+
+
+def test_a_file_of_the_first_release_comes_back_as_if_migrated(path, tmp_path):
     for copy in (path, other := tmp_path / "other.sqlite3"):
         shutil.copyfile(FORMAT_1, copy)
     assert damage.inspect(path) is None

@@ -120,7 +120,7 @@ def _ends_of_runs(db: sqlite3.Connection, steps: list[Item]) -> list[Item]:
         passed.add(filed[1])
         db.execute("DELETE FROM search WHERE rowid = ?", (search.rowid(*filed),))
         gone = db.execute("DELETE FROM actors WHERE grp = ? AND first_id = ?", filed).rowcount
-        sql = "UPDATE groups SET count = count - 1, people = people - ? WHERE id = ?"
+        sql = "UPDATE groups SET count = count - 1, people = people - ?, lead = 0 WHERE id = ?"
         db.execute(sql, (gone, filed[0]))
     db.executemany("DELETE FROM notifications WHERE id = ?", [(each,) for each in passed])
     return kept

@@ -152,7 +152,7 @@ class Salvage:
             return None
         record = Record(item, group, *unpack_outcome(_nearest_state(state), _known_cause(cause)))
         self.found += 1
-        self._counted[group] += record.state is not State.DUPLICATE
+        self._counted[group] += 0 if record.state is State.DUPLICATE else item.meaning.count
         return record, until if is_moment(until) else None
 
     def _copy(self, batch: list[Salvaged], pages_done: int) -> None:
