@@ -77,7 +77,7 @@ def filled(desktop, app, count=300):
     """Of its 30 groups the first is read and the second snoozed. The service has quit."""
     service, client = app.start(), desktop.client()
     for number in range(count):
-        client.notify(f"#room-{number % 30}", f"Ana: message {number:04}")
+        client.notify(f"#room-{number % 30}", f"Ana: parcel {number:04}")
     app.run("flush")
     app.run("read", 1)
     app.run("snooze", 2, "1h")
@@ -97,7 +97,7 @@ def spoil(app, text, how):
     else:
         del data[-PAGE:]
     app.paths.history.write_bytes(data)
-    return [n for n in range(300) if f'"body":"Ana: message {n:04}"'.encode() in data]
+    return [n for n in range(300) if f'"body":"Ana: parcel {n:04}"'.encode() in data]
 
 
 @pytest.mark.parametrize("mishap", ["emptied", "moved away"])
@@ -178,10 +178,10 @@ def test_a_snooze_and_a_pause_keep_their_length_when_the_clock_is_set_back(deskt
 @pytest.mark.parametrize("how", ["cut", "bit", "page", "header"])
 def test_damage_costs_only_the_damaged_rows(desktop, app, how):
     filled(desktop, app)
-    spared = spoil(app, "Ana: message 0031", how)
+    spared = spoil(app, "Ana: parcel 0031", how)
     if how == "bit":
         spared = [number for number in range(300) if number != 31]
-    expected, lost = [f"Ana: message {number:04}" for number in spared], 300 - len(spared)
+    expected, lost = [f"Ana: parcel {number:04}" for number in spared], 300 - len(spared)
     assert lost < 15
 
     exported = app.run("export")
@@ -198,12 +198,12 @@ def test_damage_costs_only_the_damaged_rows(desktop, app, how):
     assert [group["id"] for group in app.json("history") if group["read_at"]] == [1]
     assert app.status()["snoozed"] == sum(number % 30 == 1 for number in spared)
     app.ask(DeleteApp("chat"))
-    wait_for(lambda: b"message 0" not in on_disk(app), "the text to leave every file")
+    wait_for(lambda: b"parcel 0" not in on_disk(app), "the text to leave every file")
 
 
 def test_snoozing_a_damaged_group_keeps_the_history_and_snoozes_the_rest(desktop, app):
     filled(desktop, app)
-    spoil(app, "Ana: message 0032", "bit")
+    spoil(app, "Ana: parcel 0032", "bit")
     app.start()
     app.run("snooze", 3, "1h")
     assert (len(items(app)), app.status()["snoozed"]) == (299, 10 + 9)
@@ -217,11 +217,11 @@ def test_a_file_that_the_first_release_set_aside_is_taken_in_and_can_be_deleted(
     stop(app, service)
     (app.root / "older").rename(app.paths.data_folder / "history-corrupt-1790000000000000.sqlite3")
     app.start()
-    expected = [*(f"Ana: message {number:04}" for number in range(60)), "Ben: new"]
+    expected = [*(f"Ana: parcel {number:04}" for number in range(60)), "Ben: new"]
     wait_for(lambda: "salvaged, and 0 lost" in troubles(app), "the salvage", 10)
     assert bodies(app) == expected
     app.ask(DeleteApp("chat"))
-    wait_for(lambda: b"message 0" not in on_disk(app), "the text to leave every file")
+    wait_for(lambda: b"parcel 0" not in on_disk(app), "the text to leave every file")
     assert bodies(app) == ["Ben: new"]
 
 
@@ -262,7 +262,8 @@ def test_a_pause_holds_on_a_full_disk_also_through_a_crash(desktop, app, disk):
     assert "held" not in app.output()
     app.run("resume")
     wait_for(lambda: not any(item["outcome"].startswith("waiting") for item in items(app)))
-    assert (bodies(app), app.output().count(": 301 ")) == (sent, 1)
+    assert (bodies(app), app.output().count("held 299")) == (sent, 1)
+    assert "held 1" not in app.output()  # one toast, with the newest
 
 
 @pytest.mark.parametrize("end", ["terminate", "kill"])
