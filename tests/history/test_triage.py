@@ -1,14 +1,19 @@
 """Folds, pins, what is for the user, and whole conversations."""
 
 import random
+import sqlite3
+from contextlib import closing
 
 import pytest
 
+from tests.support.timeline import item
 from trayagg.core.model.notification import ForMe, Kind
 from trayagg.core.settings.times import DAY
-from trayagg.history import erasing
+from trayagg.history import database, erasing
+from trayagg.history.reader import History
 from trayagg.history.rows import Query, View
 from trayagg.history.steady_time import SteadyTime
+from trayagg.history.store import pack_content
 
 
 def mail(store, sender, subject, **more):
@@ -80,3 +85,22 @@ def test_what_is_pinned_outlasts_its_time_and_a_part_of_it_being_deleted(store):
     late = SteadyTime(100 * DAY, 100 * DAY)
     list(erasing.erase_old(store, late, DAY, DAY))
     assert [(group.id, group.pinned) for group in store.groups(Query())] == [(kept, True)]
+
+
+def test_format_1_is_read_without_marks_and_gets_them_when_migrated(path):
+    kinds = [Kind.MENTION, *[Kind.MAIL] * 5]
+    contents = [pack_content(item(0, 0, "Jenkins: hi", kind=kind)) for kind in kinds]
+    with closing(sqlite3.connect(path, isolation_level=None)) as db:
+        db.executescript(f"{database.MIGRATIONS[0]}; PRAGMA user_version = 1")
+        for row in enumerate([b'damaged "kind":"mail"', *contents], 1):
+            db.execute("INSERT INTO notifications VALUES (?1, 0, ?1, 'a', 'shown', '', 0, ?2)", row)
+            db.execute("INSERT INTO groups VALUES (?1, ?1, 'a', 1, 1, ?1, 0, NULL)", row[:1])
+
+    def seen():
+        with closing(History.open(path)) as history:
+            mine = [group.id for group in history.rows(Query(View.FOR_ME))]
+            return mine, len(history.rows(Query(limit=1))[0].ids), history.count(View.PINNED)
+
+    assert seen() == ([], 1, 0)
+    database.open_to_write(path, patience=1).close()
+    assert seen() == ([2], 5, 0)

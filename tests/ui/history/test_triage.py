@@ -7,12 +7,13 @@ from PySide6.QtCore import QDateTime, QPoint, Qt, QUrl
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
+from tests.support.waiting import wait_for
 from tests.ui import made_up
 from tests.ui.rig import choose, dialog, keys, press, texts, until
 from trayagg.core.model.notification import Kind
 from trayagg.core.model.toast import Closed
 from trayagg.core.settings.times import HOUR, MINUTE
-from trayagg.ipc.protocol import Pause, ToastActed, ToastClosed
+from trayagg.ipc.protocol import Pause, ReadWithUndo, ToastActed, ToastClosed, UndoRead
 from trayagg.ui.history.captions import line_of, title_of, who_of
 from trayagg.ui.widgets.until import UntilDialog, end_of
 
@@ -156,6 +157,16 @@ def test_undoing_mark_all_read_keeps_the_senders_buttons(bus_rig):
     rig.history(1).groups.select(0)
     keys("Return")
     assert until(lambda: client.heard("ActionInvoked", number)) == ["default"]
+
+
+def test_senders_are_told_once_mark_all_read_can_no_longer_be_undone(bus_rig):
+    rig, client = bus_rig.start(), bus_rig.client
+    undone = client.notify("Ana", "Hello", actions=REPLIES)
+    rig.app.ask(UndoRead(rig.app.ask(ReadWithUndo())))
+    read = client.notify("Ben", "Hi", actions=REPLIES)
+    rig.app.ask(ReadWithUndo([rig.app.json("history")[0]["id"]]))
+    assert wait_for(lambda: client.heard("NotificationClosed", read), "the close", 40) == [2]
+    assert not client.heard("NotificationClosed", undone)
 
 
 def test_buttons_on_hover_act_without_selecting(rig, window):

@@ -91,14 +91,14 @@ class GroupList(QTableView):
         """From the selected row. Without one, to the first in view."""
         if self.rows.groups and self.isVisible():
             row = self.currentIndex().row() + rows if self.selected else self.rowAt(0)
-            self.select(min(max(row, 0), len(self.rows.groups) - 1))
+            self._move_to(min(max(row, 0), len(self.rows.groups) - 1))
 
     def go_on(self) -> None:
         """To the next unread row below the selection, or else the next. After the last, to none."""
         groups = self.rows.groups
         below = range((self.rows.row_of(self.selected[-1].id) or 0) + 1, len(groups))
         if below:
-            self.select(next((row for row in below if not groups[row].read_at), below[0]))
+            self._move_to(next((row for row in below if not groups[row].read_at), below[0]))
         else:
             self.clearSelection()
             self.refresh()  # a row that was listed only while it was selected goes
@@ -145,6 +145,11 @@ class GroupList(QTableView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fetch_if_needed()
+
+    def _move_to(self, row: int) -> None:
+        """With the next row in view too, or a message at the window's foot would hide it."""
+        self.scrollTo(self.rows.index(min(row + 1, len(self.rows.groups) - 1)))
+        self.select(row)
 
     def _set_up(self) -> None:
         self.setAccessibleName(_("Groups of notifications"))

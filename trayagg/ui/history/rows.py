@@ -4,6 +4,7 @@ import datetime
 import math
 import time
 from collections.abc import Collection, Iterable
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, Qt
@@ -26,9 +27,6 @@ class GroupRange(NamedTuple):
     floor: float = 0
     ceiling: float = math.inf
 
-    def covers(self, group: Group) -> bool:
-        return self.floor <= group.newest.id < self.ceiling
-
 
 def merged(
     loaded: Iterable[Group],
@@ -37,10 +35,13 @@ def merged(
     hidden: Collection[int],
 ) -> list[Group]:
     """The `held` ones stay though the query no longer has them. None is one that is deleted."""
-    groups: dict[int, Group | None] = {each.id: each for each in loaded if not page.covers(each)}
+    floor, ceiling = page.floor, page.ceiling
+    groups: dict[int, Group | None] = {
+        each.id: each for each in loaded if not floor <= each.newest.id < ceiling
+    }
     groups |= {each.id: each for each in page.groups} | held
     kept = [each for each in groups.values() if each and each.id not in hidden]
-    return sorted(kept, key=lambda each: -each.newest.id)
+    return sorted(kept, key=attrgetter("newest.id"), reverse=True)
 
 
 def row_state(group: Group, now: float) -> str:
