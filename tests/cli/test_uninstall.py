@@ -101,6 +101,9 @@ def test_secrets_go_on_request_and_until_they_have_the_settings_stay(app):
         app.env["DBUS_SESSION_BUS_ADDRESS"] = keyring.env["DBUS_SESSION_BUS_ADDRESS"]
         entries = [("trayagg", "edited away"), ("trayagg", "another"), ("other program", "its")]
         python(f"[keyring.set_password(*each, 'secret') for each in {entries}]")
+        keyring.lock()
+        assert outcomes(app, "--delete", "secrets", check=False)["secrets"] == "failed"
+        keyring.unlock()
         assert outcomes(app) == {"secrets": "kept", "settings": "kept"}
         assert outcomes(app, "--delete", "all") == {"secrets": "done", "settings": "done"}
         left = python(f"print([keyring.get_password(*each) for each in {entries}])")

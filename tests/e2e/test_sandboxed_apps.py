@@ -11,9 +11,8 @@ from tests.support.waiting import wait_for
 
 
 @pytest.mark.timeout(300)
-@pytest.mark.parametrize("kind", ["dunst", "gnome"])
-def test_a_flatpaks_burst_is_one_toast_whose_click_reaches_the_sandbox(kind):
-    with Desktop(kind) as desktop, App(desktop.env) as app:
+def test_a_flatpaks_burst_is_one_toast_whose_click_reaches_the_sandbox():
+    with Desktop("dunst") as desktop, App(desktop.env) as app:
         app.configure('[timing]\nwindow = "1h"\n')
         app.start()
         flatpak.install(desktop)

@@ -65,13 +65,15 @@ def delete_secret(account: Account) -> None:
 def has_secrets() -> bool:
     """As far as that can be told without a dialog."""
     with contextlib.suppress(NoSecret), _explained():
-        ring = _backend()
-        return _is_locked(ring) is False and ring.get_credential(SERVICE, None) is not None
+        return bool(_holds_ours(_backend()))
     return False
 
 
 def delete_all_secrets(accounts: Iterable[Account]) -> None:
     """Also those of accounts that were edited away, where the keyring can list them."""
+    with _keyring() as ring:
+        if _holds_ours(ring) is False:  # or the user might be asked to make a keyring
+            return
     for account in accounts:
         delete_secret(account)
     with _keyring() as ring:
@@ -141,11 +143,25 @@ def _backend() -> "KeyringBackend":
     raise NoSecret(*_MISSING)
 
 
-def _is_locked(ring: "KeyringBackend") -> bool | None:
-    """None for a keyring that cannot be asked without a dialog."""
+def _is_secret_service(ring: "KeyringBackend") -> bool:
     from keyring.backends import SecretService
 
-    if not isinstance(getattr(ring, "backends", [ring])[0], SecretService.Keyring):
+    return isinstance(getattr(ring, "backends", [ring])[0], SecretService.Keyring)
+
+
+def _holds_ours(ring: "KeyringBackend") -> bool | None:
+    """None for a keyring that cannot be asked without a dialog."""
+    if not _is_secret_service(ring):
+        return None
+    import secretstorage
+
+    with contextlib.closing(secretstorage.dbus_init()) as bus:
+        return next(secretstorage.search_items(bus, {"service": SERVICE}), None) is not None
+
+
+def _is_locked(ring: "KeyringBackend") -> bool | None:
+    """None for a keyring that cannot be asked without a dialog."""
+    if not _is_secret_service(ring):
         return None
     import secretstorage
 
