@@ -69,7 +69,9 @@ def test_a_click_on_the_real_icon_opens_the_history_and_the_menu_quits():
         desktop.client().notify("R&D_1 & co", "Ana: hello")
         wait_for(lambda: icon_pixels(desktop)[1], "its count")
         # A panel reads _ as the mark of a shortcut.
-        wait_for(lambda: "Chat: R_&D__1 & co" in menu_entries(desktop), "the group in the menu")
+        wait_for(
+            lambda: "Chat: R_&D__1 & co · Ana" in menu_entries(desktop), "the group in the menu"
+        )
         desktop.click(*ICON)
         wait_for(lambda: has_window(desktop, "trayagg"), "the history")
         wait_for(lambda: icon_pixels(desktop) == (True, False), "the count to go")
