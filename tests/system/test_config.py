@@ -3,7 +3,7 @@ import dataclasses
 import pytest
 
 from trayagg.core.settings import schema
-from trayagg.core.settings.tables import PRESETS, Rule, Settings, TimingSettings
+from trayagg.core.settings.tables import PRESETS, General, Rule, Settings, TimingSettings
 from trayagg.system.config import ConfigError, load_settings, save_settings
 
 COMMENTED = """\
@@ -161,3 +161,18 @@ def test_a_linked_file_stays_a_link_and_is_private(file, tmp_path):
     save_settings(file, Settings(rules=(Rule(app="a"),)))
     assert file.is_symlink()
     assert file.stat().st_mode & 0o077 == 0
+
+
+def test_saving_again_and_again_adds_no_blank_lines(tmp_path):
+    path = tmp_path / "config.toml"
+    path.write_text('# mine\n[timing]\nwindow = 30\n\n[[rule]]\napp = "a"\naction = "now"\n')
+    first = load_settings(path)
+    more = dataclasses.replace(
+        first, rules=(Rule(app="b"), *first.rules), general=General(snooze=9)
+    )
+    texts = []
+    for settings in [more, first] * 4:
+        save_settings(path, settings)
+        texts.append(path.read_text())
+    assert texts[-2:] == texts[2:4]
+    assert not any("\n\n\n" in text for text in texts)

@@ -67,7 +67,7 @@ class Session:
                 E_("No certificate can be read from {ca_file}.").format(
                     ca_file=self.account.ca_file
                 ),
-                E_("Set ca_file to the full path of a PEM file."),
+                E_("Give the certificate authority as the full path of a PEM file."),
             ) from None
 
     def check_unencrypted(self) -> None:
@@ -93,7 +93,7 @@ def secret_remedy(account: Account) -> str:
     if account.secret_command:
         return E_("Check what secret_command prints.") + f" {account.about.secret.help}"
     command = f'trayagg account add {account.type} "{account.name}"'
-    remedy = E_("Enter it in Settings or with `{command}`.").format(command=command)
+    remedy = E_("Enter it in the account's dialog, or with `{command}`.").format(command=command)
     return f"{remedy} {account.about.secret.help}"
 
 

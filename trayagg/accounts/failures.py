@@ -73,7 +73,7 @@ def network_error(error: BaseException, host: str) -> AccountError:
                 E_("The certificate of {host} is not trusted: {reason}.").format(
                     host=host, reason=cause.verify_message.rstrip(".")
                 ),
-                E_("Check the url, or name your own authority's certificate in ca_file."),
+                E_("Check the address, or give the account your own certificate authority."),
             )
         if isinstance(cause, ssl.SSLError):
             return AccountError(

@@ -29,7 +29,7 @@ from trayagg.ui.history.groups import GroupList
 from trayagg.ui.history.key_list import with_key
 from trayagg.ui.history.muting import MuteMenu
 from trayagg.ui.style import words
-from trayagg.ui.style.painting import glyph
+from trayagg.ui.style.icons import glyph
 from trayagg.ui.widgets.activation import activation_token
 from trayagg.ui.widgets.controls import tip
 from trayagg.ui.widgets.menus import add_any_time, add_entry, literal

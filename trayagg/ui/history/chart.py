@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from trayagg.core.language import _
 from trayagg.core.toasts.summaries import counted
 from trayagg.ui.style import theme, words
+from trayagg.ui.style.contrast import mix
 from trayagg.ui.style.painting import paint_box, paint_line, width_of
 
 Total = tuple[str, int, int]  # a day or an app, its notifications and its toasts
@@ -18,7 +19,7 @@ _LINES = 4
 
 def pale() -> QColor:
     colors = theme.colors()
-    return theme.mix(colors.card, colors.accent, 0.35)
+    return mix(colors.card, colors.accent, 0.35)
 
 
 def round_step(most: int) -> int:

@@ -11,7 +11,7 @@ from trayagg.core.language import _
 from trayagg.history.rows import Group
 from trayagg.ui.history.actions import GroupActions
 from trayagg.ui.history.groups import GroupList
-from trayagg.ui.style.painting import glyph
+from trayagg.ui.style.icons import glyph
 from trayagg.ui.widgets.controls import tip, tool
 from trayagg.ui.widgets.layout import row, with_role
 

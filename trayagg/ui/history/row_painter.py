@@ -13,14 +13,8 @@ from trayagg.history.terms import matches
 from trayagg.ui.history.captions import line_of, title_of, who_of
 from trayagg.ui.history.rows import GroupModel, row_state
 from trayagg.ui.style import theme, words
-from trayagg.ui.style.painting import (
-    Index,
-    paint_box,
-    paint_glyph,
-    paint_ground,
-    paint_line,
-    width_of,
-)
+from trayagg.ui.style.icons import paint_glyph
+from trayagg.ui.style.painting import Index, paint_box, paint_ground, paint_line, width_of
 from trayagg.ui.style.pictures import app_face, face_of, paint_face
 
 _FACE, _BADGE, _MARK, _PAD = 36, 17, 16, 6

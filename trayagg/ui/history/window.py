@@ -26,7 +26,7 @@ from trayagg.ui.history.groups import GroupList
 from trayagg.ui.history.hover import HoverButtons
 from trayagg.ui.history.key_list import show_keys, with_key
 from trayagg.ui.history.side_panel import APP, INSIGHTS, SidePanel
-from trayagg.ui.style.painting import glyph
+from trayagg.ui.style.icons import glyph
 from trayagg.ui.widgets.controls import Empty, button, label, tip, tool
 from trayagg.ui.widgets.layout import STRETCH, column, frame, row
 from trayagg.ui.widgets.window import Window

@@ -65,7 +65,6 @@ class AccountEditor(Dialog):
             form.add("allow_unencrypted", _("Allow without encryption"), Switch()),
         )
         refill(self._fields, main, caption(_("Seldom needed")), rare)
-        self.setTabOrder(self.type, form.fields["name"].editor)
         self.trial.hide()
         if old:
             form.show(old)

@@ -13,6 +13,7 @@ from trayagg.ui.client.preferences import Preferences
 from trayagg.ui.settings.page import SettingsPage
 from trayagg.ui.settings.rule_words import ACTION_NAMES, rule_of_app, with_app_rule
 from trayagg.ui.style.pictures import listed_face
+from trayagg.ui.style.theme import scaled
 from trayagg.ui.style.words import number
 from trayagg.ui.widgets.controls import Empty, OneLine, Portrait, label, tell
 from trayagg.ui.widgets.fields import Choice, Switch, Text, explain, problem_label
@@ -84,7 +85,7 @@ class AppsPage(SettingsPage):
         self.rows: dict[str, AppRow] = {}
         self.search = QLineEdit(placeholderText=_("Find an app"), clearButtonEnabled=True)
         self.search.setAccessibleName(_("Find an app"))
-        self.search.setFixedWidth(200)
+        self.search.setFixedWidth(scaled(200))
         self.search.textChanged.connect(self._list_apps)
         self._list, self._rest = column(), label("", "muted")
         self._empty = Empty(

@@ -119,9 +119,6 @@ class ConditionRow(QWidget):
             )
         refill(self._rest, self.test, *self.editors.values())
         self.complete_with(self._known)
-        chain = [self.subject, self.test, *self.editors.values(), self.remove]
-        for number in range(1, len(chain)):
-            self.setTabOrder(chain[number - 1], chain[number])
 
 
 class ConditionList(QWidget):

@@ -13,12 +13,25 @@ from PySide6.QtCore import QProcess, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
+from trayagg.ui.style.contrast import readable
+
 _KNOWN_TO_QT = {"kde", "lxqt", "xfce", "mate", "x-cinnamon", "cinnamon", "lxde"}
 _BUNDLED_THEMES = ("gtk3", "xdgdesktopportal", "kde")
 _SETTING = re.compile(r"^\S+ (\S+) '(.*)'$", re.MULTILINE)
 _FONT = re.compile(r"(.+?),? ([0-9]{1,2}(?:\.[0-9]+)?)")
 _PATIENCE_MS = 500
-_ACCENT = "#2f74d8"
+# GNOME 47 and later let the user choose one of these by name.
+_ACCENTS = {
+    "blue": "#3584e4",
+    "teal": "#2190a4",
+    "green": "#3a944a",
+    "yellow": "#c88800",
+    "orange": "#ed5b00",
+    "red": "#e62d42",
+    "pink": "#d56199",
+    "purple": "#9141ac",
+    "slate": "#6f8396",
+}
 
 
 def qt_arguments() -> list[str]:
@@ -42,8 +55,9 @@ def adopt() -> None:
     dark_theme = "dark" in chosen.get("gtk-theme", "").lower()
     # The portal may be missing, or may not have answered yet.
     dark = dark_theme or chosen.get("color-scheme") == "prefer-dark"
-    _set_palette(dark or hints.colorScheme() is Qt.ColorScheme.Dark)
-    hints.colorSchemeChanged.connect(lambda scheme: _set_palette(scheme is Qt.ColorScheme.Dark))
+    accent = QColor(_ACCENTS.get(chosen.get("accent-color", ""), _ACCENTS["blue"]))
+    _set_palette(dark or hints.colorScheme() is Qt.ColorScheme.Dark, accent)
+    hints.colorSchemeChanged.connect(lambda new: _set_palette(new is Qt.ColorScheme.Dark, accent))
 
 
 def _is_ours_to_do() -> bool:
@@ -60,9 +74,11 @@ def _interface_settings() -> dict[str, str]:
     return dict(_SETTING.findall(printed))
 
 
-def _set_palette(dark: bool) -> None:
+def _set_palette(dark: bool, accent: QColor) -> None:
     palette = QPalette(QColor("#303034" if dark else "#f2f2f3"))
     palette.setColor(QPalette.ColorRole.Base, QColor("#1e1e21" if dark else "white"))
-    palette.setColor(QPalette.ColorRole.Highlight, QColor(_ACCENT))
+    palette.setColor(QPalette.ColorRole.PlaceholderText, QColor("#9a9aa0" if dark else "#6e6e73"))
+    for role in (QPalette.ColorRole.Highlight, QPalette.ColorRole.Accent):
+        palette.setColor(role, readable(accent, QColor("white")))
     palette.setColor(QPalette.ColorRole.HighlightedText, QColor("white"))
     QApplication.setPalette(palette)

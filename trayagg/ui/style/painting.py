@@ -1,44 +1,31 @@
-"""Strokes that the painted lists and charts share, and small icons in the theme's colours."""
+"""Strokes that the painted lists and charts share."""
 
-import tomllib
 from collections.abc import Callable, Iterable
-from functools import cache, lru_cache
 
 from PySide6.QtCore import (
     QModelIndex,
     QPersistentModelIndex,
-    QPoint,
     QPointF,
     QRect,
     QRectF,
-    QSize,
     Qt,
 )
 from PySide6.QtGui import (
     QColor,
     QFont,
     QFontMetrics,
-    QIcon,
-    QIconEngine,
     QPainter,
-    QPixmap,
     QTextCharFormat,
     QTextLayout,
 )
-from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QStyle
 
-from trayagg.system.paths import RESOURCES
 from trayagg.ui.style import theme
 
 Index = QModelIndex | QPersistentModelIndex
 _MIDDLE = Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter
 LEFT, RIGHT = Qt.AlignmentFlag.AlignLeft | _MIDDLE, Qt.AlignmentFlag.AlignRight | _MIDDLE
 _LONGEST_LINE = 300  # characters; more fit no window, and take long to measure
-_SVG = (
-    '<svg viewBox="0 0 24 24"><path d="{path}" fill="none" stroke="{color}" stroke-width="1.7"'
-    ' stroke-linecap="round" stroke-linejoin="round"/></svg>'
-)
 
 
 def paint_line(
@@ -109,44 +96,3 @@ def paint_ground(painter: QPainter, box: QRect, state: QStyle.StateFlag) -> None
     by_keyboard = QStyle.StateFlag.State_HasFocus | QStyle.StateFlag.State_KeyboardFocusChange
     if state & by_keyboard == by_keyboard:
         paint_ring(painter, box, colors.accent, 8)
-
-
-def paint_glyph(painter: QPainter, name: str, box: QRect, color: QColor) -> None:
-    _renderer(name, color.name()).render(painter, QRectF(box))
-
-
-@cache
-def glyph(name: str, color: str = "text") -> QIcon:
-    """`color` names one of the theme's."""
-    return QIcon(_GlyphEngine(name, color))
-
-
-class _GlyphEngine(QIconEngine):
-    def __init__(self, name: str, color: str) -> None:
-        super().__init__()
-        self._name, self._color = name, color
-
-    def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
-        color = getattr(theme.colors(), "edge" if mode is QIcon.Mode.Disabled else self._color)
-        square = QRect(rect.topLeft(), QSize(rect.height(), rect.height()))
-        paint_glyph(painter, self._name, square, color)
-
-    def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
-        pixmap = QPixmap(size)
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            self.paint(painter, QRect(QPoint(), size), mode, state)
-        return pixmap
-
-    def clone(self) -> QIconEngine:
-        return _GlyphEngine(self._name, self._color)
-
-
-@cache
-def _paths() -> dict[str, str]:
-    return tomllib.loads((RESOURCES / "icons" / "glyphs.toml").read_text("utf-8"))
-
-
-@lru_cache(maxsize=128)
-def _renderer(name: str, color: str) -> QSvgRenderer:
-    return QSvgRenderer(_SVG.format(path=_paths()[name], color=color).encode())

@@ -4,15 +4,16 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
+from PySide6.QtGui import QColor, QFont, QFontInfo, QGuiApplication, QPalette
 from PySide6.QtWidgets import QWidget
 
-from trayagg.system.paths import RESOURCES
 from trayagg.ui.style import appearance
+from trayagg.ui.style.contrast import FOR_SHAPES, mix, opposite, readable
 
+# Only our own surfaces, their scroll bars and emphasis. Controls are drawn by the desktop's style.
 _SHEET = """
-QWidget {{ color: {text}; }}
-QWidget:disabled {{ color: {faint}; }}
+QLabel, QTextBrowser {{ color: {text}; }}
+QLabel:disabled {{ color: {faint}; }}
 QDialog, QWidget[role=window], QWidget[role=page] {{ background: {page}; }}
 QWidget[role=paper] {{ background: {paper}; }}
 QWidget[role=side] {{ background: {side}; }}
@@ -29,45 +30,18 @@ QScrollArea, GroupList, QListWidget, QTextBrowser {{
     background: transparent; border: 0; outline: 0;
 }}
 GroupList {{ selection-background-color: transparent; }}
-QTextBrowser, QLineEdit {{ selection-background-color: {accent}; selection-color: {on_accent}; }}
-QPushButton, QLineEdit, QComboBox {{
-    background: {card}; border: 1px solid {edge}; border-radius: 6px; padding: 5px 8px; outline: 0;
+QTextBrowser {{ selection-background-color: {accent}; selection-color: {on_accent}; }}
+QLineEdit[role=bad] {{ border: 2px solid {bad}; border-radius: 3px; }}
+QPushButton[role=primary]:enabled, QPushButton:checked {{
+    background: {accent}; color: {on_accent}; border: 2px solid {accent}; border-radius: 3px;
 }}
-QLineEdit {{ background: {paper}; placeholder-text-color: {faint}; }}
-QPushButton {{ padding: 5px 13px; }}
-QPushButton:hover, QComboBox:hover {{ background: {raised}; }}
-QPushButton:pressed {{ background: {line}; }}
-QPushButton:focus, QLineEdit:focus, QComboBox:focus {{ border-color: {accent}; }}
-QLineEdit[role=bad] {{ border-color: {bad}; }}
-QPushButton:checked, QPushButton[role=primary]:enabled {{
-    background: {accent}; border-color: {accent}; color: {on_accent};
-}}
-QPushButton[role=primary]:hover {{ background: {deep}; }}
-QPushButton:checked:focus, QPushButton[role=primary]:enabled:focus {{ border-color: {text}; }}
+QPushButton[role=primary]:enabled {{ padding: 2px 12px; }}
+QPushButton:checked {{ padding: 2px; }}
+QPushButton[role=primary]:enabled:focus, QPushButton:checked:focus {{ border-color: {text}; }}
 QPushButton[role=danger] {{ color: {bad}; }}
 QPushButton[role=link] {{ color: {link}; background: transparent; border: 0; padding: 2px 0; }}
 QPushButton[role=link]:hover, QPushButton[role=link]:focus {{ text-decoration: underline; }}
-QPushButton[role=day] {{ padding: 5px 0; }}
-QToolButton {{ border: 1px solid transparent; border-radius: 6px; padding: 4px; }}
-QToolButton:hover {{ background: {hover}; }}
-QToolButton:pressed {{ background: {line}; }}
-QToolButton:focus {{ border-color: {accent}; }}
-QLineEdit QToolButton {{ padding: 0; }}
 QToolButton::menu-indicator {{ image: none; }}
-QComboBox {{ combobox-popup: 0; }}
-QComboBox::drop-down {{ border: 0; width: 24px; }}
-QComboBox::down-arrow {{ image: url("{chevron}"); width: 12px; height: 12px; }}
-QComboBox QAbstractItemView, QMenu {{ background: {card}; border: 1px solid {edge}; padding: 4px; }}
-QComboBox QAbstractItemView::item {{ padding: 5px; border-radius: 4px; }}
-QMenu::item {{ padding: 6px 14px; border-radius: 4px; }}
-QMenu::icon {{ left: 8px; }}
-QMenu::item:selected, QComboBox QAbstractItemView::item:selected {{
-    background: {selected}; color: {text};
-}}
-QMenu::separator {{ background: {line}; height: 1px; margin: 4px 6px; }}
-QToolTip {{ background: {card}; color: {text}; border: 1px solid {edge}; padding: 4px; }}
-QProgressBar {{ background: {line}; border: 0; border-radius: 3px; max-height: 6px; }}
-QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
 QScrollBar {{ background: transparent; width: 10px; height: 10px; }}
 QScrollBar::handle {{ background: {edge}; border-radius: 3px; margin: 2px; }}
 QScrollBar::handle:vertical {{ min-height: 32px; }}
@@ -77,10 +51,13 @@ QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 """
 
 
+_ORDINARY_FONT = 14  # pixels
+
+
 class Colors(NamedTuple):
     text: QColor
     muted: QColor
-    faint: QColor
+    faint: QColor  # for shapes and what is disabled, not for text
     paper: QColor  # under lists and messages
     page: QColor  # under cards
     card: QColor
@@ -90,7 +67,6 @@ class Colors(NamedTuple):
     edge: QColor
     hover: QColor
     accent: QColor
-    deep: QColor
     on_accent: QColor
     link: QColor  # the accent, where it has to be read
     selected: QColor
@@ -118,7 +94,7 @@ def style_sheet() -> str:
     named = {
         name: each.name(QColor.NameFormat.HexArgb) for name, each in colors()._asdict().items()
     }
-    return _SHEET.format(chevron=(RESOURCES / "icons" / "chevron.svg").as_posix(), **named)
+    return _SHEET.format(**named)
 
 
 def font(scale: float = 1, *, bold: bool = False) -> QFont:
@@ -128,47 +104,51 @@ def font(scale: float = 1, *, bold: bool = False) -> QFont:
     return chosen
 
 
-def mix(ground: QColor, over: QColor, share: float) -> QColor:
-    def blend(under: int, above: int) -> int:
-        return round(under + (above - under) * share)
-
-    return QColor(
-        blend(ground.red(), over.red()),
-        blend(ground.green(), over.green()),
-        blend(ground.blue(), over.blue()),
-    )
+def scaled(pixels: int) -> int:
+    """A width that suits a font of ordinary size, for the font that the user has."""
+    return round(pixels * max(QFontInfo(QGuiApplication.font()).pixelSize() / _ORDINARY_FONT, 1))
 
 
 def _colors(*roles: int) -> Colors:
     paper, ink, accent = map(QColor, roles)
     dark = paper.lightness() < ink.lightness()
-    text, hover = mix(paper, ink, 0.9), QColor(ink)
+    hover = QColor(ink)
     hover.setAlpha(16)
     card = mix(paper, ink, 0.05) if dark else paper
-    warning = QColor("#f5b83d" if dark else "#9a6200")
+    side = mix(paper, ink, 0.045)
+    line = mix(paper, ink, 0.12 if dark else 0.1)
+    selected = mix(paper, accent, 0.24 if dark else 0.17)
+    alert = mix(paper, QColor("#ffb81f"), 0.16)
+    mark = mix(paper, QColor("#ffd21f"), 0.3 if dark else 0.5)
+    grounds = paper, card, side, line, selected, alert
+    accent = readable(accent, paper, card, side, least=FOR_SHAPES)
+    on_accent = opposite(accent)
+    if not dark or accent.lightness() < 140:  # white is usual there, and takes a darker accent
+        darker = readable(accent, QColor("white"))
+        if readable(darker, paper, card, side, least=FOR_SHAPES) == darker:
+            accent, on_accent = darker, QColor("white")
     return Colors(
-        text=text,
-        muted=mix(paper, ink, 0.7),
-        faint=mix(paper, ink, 0.45),
+        text=readable(mix(paper, ink, 0.9), *grounds, mark),
+        muted=readable(mix(paper, ink, 0.7), *grounds),
+        faint=readable(mix(paper, ink, 0.45), *grounds, least=FOR_SHAPES),
         paper=paper,
         page=paper if dark else mix(paper, ink, 0.02),
         card=card,
         raised=mix(card, ink, 0.05),
-        side=mix(paper, ink, 0.045),
-        line=mix(paper, ink, 0.12 if dark else 0.1),
+        side=side,
+        line=line,
         edge=mix(paper, ink, 0.2),
         hover=hover,
         accent=accent,
-        deep=accent.darker(112),
-        on_accent=QColor("black" if accent.lightness() > 175 else "white"),
-        link=mix(accent, ink, 0.35 if dark else 0.15),
-        selected=mix(paper, accent, 0.3 if dark else 0.17),
+        on_accent=on_accent,
+        link=readable(mix(accent, ink, 0.35 if dark else 0.15), *grounds),
+        selected=selected,
         tint=mix(paper, accent, 0.16 if dark else 0.09),
-        alert=mix(paper, QColor("#ffb81f"), 0.16),
-        mark=mix(paper, QColor("#ffd21f"), 0.35 if dark else 0.5),
-        good=QColor("#5fd08a" if dark else "#187a41"),
-        warning=warning,
-        bad=QColor("#ff8a80" if dark else "#c4291f"),
+        alert=alert,
+        mark=mark,
+        good=readable(QColor("#5fd08a" if dark else "#187a41"), *grounds),
+        warning=readable(QColor("#f5b83d" if dark else "#9a6200"), *grounds),
+        bad=readable(QColor("#ff8a80" if dark else "#c4291f"), *grounds),
     )
 
 

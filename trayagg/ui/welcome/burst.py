@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QWidget
 from trayagg.core.language import _
 from trayagg.core.toasts.sample import busy_channel
 from trayagg.ui.style import theme
-from trayagg.ui.style.painting import paint_box, paint_glyph, paint_line, paint_ring
+from trayagg.ui.style.icons import paint_glyph
+from trayagg.ui.style.painting import paint_box, paint_line, paint_ring
 from trayagg.ui.style.pictures import OWN_FACE, Face, paint_face, picture_cache
 
 _STEP_MS = 170

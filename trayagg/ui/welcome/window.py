@@ -13,6 +13,7 @@ from trayagg.ui.settings.general import Autostart, DesktopCard, portal_rows
 from trayagg.ui.settings.me import MeForm
 from trayagg.ui.settings.rule_words import whole_app, with_app_rule
 from trayagg.ui.style.pictures import OWN_FACE
+from trayagg.ui.style.theme import scaled
 from trayagg.ui.welcome.burst import Burst
 from trayagg.ui.widgets.controls import Portrait, button, label
 from trayagg.ui.widgets.fields import LONG, SettingRow, Several, Switch
@@ -27,7 +28,7 @@ _NO_TRAY = N_("This desktop shows no tray icon, so open trayagg from its launche
 class Welcome(Window):
     def __init__(self, link: Link, preferences: Preferences) -> None:
         super().__init__(link, preferences, _("Welcome to trayagg"), QSize(_WIDTH, 600))
-        self.setFixedSize(_WIDTH, self.height())  # which tiling window managers let float
+        self.setFixedSize(scaled(_WIDTH), self.height())  # which tiling window managers let float
         self._fitted = 0
         self.explanation, self.burst = label(), Burst()
         self.burst.over.connect(lambda: link.ask(ShowSample()))
@@ -100,11 +101,11 @@ class Welcome(Window):
         QTimer.singleShot(0, self, self._fit)  # once the layout has heard of these changes
 
     def _fit(self) -> None:
-        height = self._content.heightForWidth(_WIDTH) + self._buttons.sizeHint().height() + 4
+        height = self._content.heightForWidth(self.width()) + self._buttons.sizeHint().height() + 4
         height = min(height, self.screen().availableSize().height() - 60)
         if height != self._fitted:
             self._fitted = height
-            self.setFixedSize(_WIDTH, height)
+            self.setFixedSize(scaled(_WIDTH), height)
             box = QRect(0, 0, _WIDTH, height)
             box.moveCenter(self.screen().availableGeometry().center())
             self.setGeometry(box)

@@ -8,7 +8,8 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QSizePolicy, QToolButton, QWidget
 
 from trayagg.ui.style import theme
-from trayagg.ui.style.painting import LEFT, glyph, paint_glyph, paint_line
+from trayagg.ui.style.icons import glyph, paint_glyph
+from trayagg.ui.style.painting import LEFT, paint_line
 from trayagg.ui.style.pictures import Face, paint_face, picture_cache
 from trayagg.ui.widgets.layout import STRETCH, column, row, with_role
 from trayagg.ui.widgets.menus import literal
@@ -92,6 +93,7 @@ def button(text: str, act: Callable[[], object], role: str = "", icon: str = "")
 def tool(icon: str, name: str, act: Callable[[], object] | QMenu | None = None) -> QToolButton:
     """Without `act`, give it an action."""
     made = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+    made.setAutoRaise(True)
     made.setIcon(glyph(icon))
     made.setIconSize(QSize(18, 18))
     made.setAccessibleName(name)

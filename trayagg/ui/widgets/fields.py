@@ -26,7 +26,8 @@ class Text(QLineEdit):
 
     def __init__(self, placeholder: str = "", width: int = SHORT) -> None:
         super().__init__(placeholderText=placeholder)
-        self.setFixedWidth(width)
+        self.setFixedWidth(theme.scaled(width))
+        self.setTextMargins(4, 3, 4, 3)
         self.editingFinished.connect(self._finished)
 
     def value(self) -> Any:
@@ -91,11 +92,11 @@ class Choice(QComboBox):
 
     def __init__(self, options: Mapping[Any, str], width: int = LONG) -> None:
         super().__init__()
-        self.setFixedWidth(width)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMaxVisibleItems(20)
         self._values = list(options)
         self.addItems([_(name) for name in options.values()])
+        self.setFixedWidth(max(theme.scaled(width), self.sizeHint().width()))
         self.activated.connect(self.edited)
 
     def value(self) -> Any:

@@ -15,7 +15,8 @@ from PySide6.QtWidgets import (
 
 from trayagg.core.language import ngettext
 from trayagg.ui.style import theme, words
-from trayagg.ui.style.painting import Index, paint_glyph, paint_ground, paint_line, width_of
+from trayagg.ui.style.icons import paint_glyph
+from trayagg.ui.style.painting import Index, paint_ground, paint_line, width_of
 from trayagg.ui.style.pictures import Face, paint_face, picture_cache
 
 _PaintRow = Callable[[QPainter, QStyleOptionViewItem, int], None]

@@ -11,8 +11,8 @@ from trayagg.core.model.text import cut
 from trayagg.ui.client.link import Link
 from trayagg.ui.client.preferences import Preferences
 from trayagg.ui.style import words
-from trayagg.ui.style.theme import Themed
-from trayagg.ui.widgets import clipboard
+from trayagg.ui.style.theme import Themed, scaled
+from trayagg.ui.widgets import clipboard, tab_order
 from trayagg.ui.widgets.controls import button, label, tool
 from trayagg.ui.widgets.layout import STRETCH, column, divider, row, with_role
 
@@ -26,6 +26,7 @@ class Window(Themed):
         self.link, self.preferences = link, preferences
         self.setWindowTitle(title)
         with_role(self, "window")
+        size = QSize(scaled(size.width()), scaled(size.height()))
         self.resize(size.boundedTo(self.screen().availableSize() * 0.94))
         self.restoreGeometry(link.memory.layouts.get(title, b""))
         self.message_bar = MessageBar(self)
@@ -50,6 +51,10 @@ class Window(Themed):
     def complain(self, text: str) -> None:
         if self.isVisible():
             self.message_bar.say(words.sentence(text))
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        tab_order.follow_layout(self)
+        return super().focusNextPrevChild(forward)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.message_bar.place()
@@ -107,8 +112,13 @@ class Dialog(QDialog):
         self.setWindowTitle(title)
         self.finished.connect(self.deleteLater)
 
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        tab_order.follow_layout(self)
+        return super().focusNextPrevChild(forward)
+
     def fit(self, width: int, height: int) -> None:
-        self.resize(width, min(height, self.screen().availableSize().height() - 80))
+        room = self.screen().availableSize() - QSize(40, 80)
+        self.resize(QSize(scaled(width), scaled(height)).boundedTo(room))
 
     def lay_out(self, content: QLayout, main: QPushButton, *others: QWidget) -> None:
         self.main, self.cancel = main, button(_("Cancel"), self.reject)
@@ -127,6 +137,6 @@ def confirm(
     text = column(label(question, "", 1.15, bold=True), label(detail, "muted"), margins=20)
     dialog.lay_out(text, button(verb, dialog.accept, "danger"))
     dialog.cancel.setDefault(True)
-    dialog.setFixedSize(400, dialog.heightForWidth(400))
+    dialog.setFixedSize(scaled(400), dialog.heightForWidth(scaled(400)))
     dialog.accepted.connect(lambda: act())
     dialog.open()
