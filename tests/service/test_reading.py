@@ -171,3 +171,12 @@ def test_the_focus_spares_an_apps_toast_but_not_a_browsers(paths):
         assert slack.closed == []
 
     serve(paths, scene)
+
+
+def test_what_is_taken_for_feedback_by_its_words_is_kept_but_lights_no_badge(paths):
+    async def scene(service):
+        service.host.receive(Notification("notify-send", "", "Volume 45%"))
+        assert len(await records(service)) == 1
+        assert service.status().unread == service.status().muted == 1
+
+    serve(paths, scene)

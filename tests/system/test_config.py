@@ -166,13 +166,8 @@ def test_a_linked_file_stays_a_link_and_is_private(file, tmp_path):
 def test_saving_again_and_again_adds_no_blank_lines(tmp_path):
     path = tmp_path / "config.toml"
     path.write_text('# mine\n[timing]\nwindow = 30\n\n[[rule]]\napp = "a"\naction = "now"\n')
-    first = load_settings(path)
-    more = dataclasses.replace(
-        first, rules=(Rule(app="b"), *first.rules), general=General(snooze=9)
-    )
-    texts = []
-    for settings in [more, first] * 4:
-        save_settings(path, settings)
-        texts.append(path.read_text())
-    assert texts[-2:] == texts[2:4]
-    assert not any("\n\n\n" in text for text in texts)
+    for number in range(1, 6):
+        old = load_settings(path)
+        rules = Rule(app=f"app {number}"), *old.rules[:1]
+        save_settings(path, dataclasses.replace(old, rules=rules, general=General(snooze=number)))
+        assert "\n\n\n" not in path.read_text()

@@ -12,7 +12,7 @@ from itertools import pairwise
 
 from trayagg.core.model import grouping
 from trayagg.core.model.effects import State
-from trayagg.core.model.notification import Item
+from trayagg.core.model.notification import Item, Kind
 from trayagg.core.model.steps import may_be_step, subject
 from trayagg.core.settings.times import MINUTE
 from trayagg.core.toasts.importance import rank
@@ -159,7 +159,8 @@ def add_to_group(
         ],
     ).rowcount
     count = grouping.total_of(item for item in members if item.id not in duplicates)
-    muted = all(item.id in silenced for item in members)
+    # What seems to be a volume key's feedback is kept, but is no news.
+    muted = all(item.id in silenced or item.meaning.kind is Kind.FEEDBACK for item in members)
     for_me = any(item.meaning.for_me for item in members)
     importance, lead = max(map(rank, members))
     marks = muted, for_me, importance << search.ID_BITS | lead, fold_of(last)

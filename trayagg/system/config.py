@@ -14,6 +14,8 @@ from trayagg.core.settings.tables import Settings
 from trayagg.system.files import replacing
 
 _COMMENT = re.compile(r"""'[^'\n]*+'|"(?:\\.|[^"\\\n])*+"|(#[^\r\n]*+)""")  # or text, to skip it
+# tomlkit adds one each time that it moves a table.
+_SPARE_LINES = re.compile(r"\n{3,}(?=[\[#]|\Z)")
 _ALL_DEFAULTS = "# Every setting has its default.\n"  # an empty file would be taken for a mishap
 
 
@@ -51,7 +53,7 @@ def save_settings(path: Path, settings: Settings) -> None:
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with replacing(path) as draft:
-            text = tomlkit.dumps(document)
+            text = _SPARE_LINES.sub("\n\n", tomlkit.dumps(document))
             draft.write_text(text if text.strip() else _ALL_DEFAULTS, encoding="utf-8")
             if load_settings(draft) != settings:
                 raise ConfigError(

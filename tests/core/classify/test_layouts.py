@@ -249,6 +249,8 @@ def test_a_title_that_names_the_users_account_names_no_actor(read):
         ("Geary", "New messages", "12 new messages", 12),
         ("KMail", "KMail", '3 new emails in Inbox from "Work"', 3),
         ("Chat", "Ana", "5 new messages", 5),
+        ("Chat", "Ana", "New messages: 4", 4),
+        ("Chat", "#room", "Ana: message 31", 1),
         ("Chat", "3 neue Nachrichten", "", 3),
         ("Chat", "Ana", "I sent you 3 messages about the roof", 1),
         ("Geary", "Ana", "Rent\n(2 other new messages)", 1),  # each of those had its own

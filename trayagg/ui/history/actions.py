@@ -30,9 +30,10 @@ from trayagg.ui.history.key_list import with_key
 from trayagg.ui.history.muting import MuteMenu
 from trayagg.ui.style import words
 from trayagg.ui.style.icons import glyph
+from trayagg.ui.style.words import literal
 from trayagg.ui.widgets.activation import activation_token
 from trayagg.ui.widgets.controls import tip
-from trayagg.ui.widgets.menus import add_any_time, add_entry, literal
+from trayagg.ui.widgets.menus import add_any_time, add_entry
 from trayagg.ui.widgets.window import UNDO_MS, Window
 
 _VIEWED_AFTER_MS = 400  # a group that the arrow keys merely pass has not been read

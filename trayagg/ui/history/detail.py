@@ -20,15 +20,15 @@ from trayagg.ui.history.key_list import with_key
 from trayagg.ui.history.sender_bar import SenderBar
 from trayagg.ui.history.transcript import Transcript, parts_of
 from trayagg.ui.style.pictures import app_face
+from trayagg.ui.style.words import literal
 from trayagg.ui.widgets.controls import Empty, OneLine, Portrait, button, label, tool
 from trayagg.ui.widgets.layout import STRETCH, column, divider, frame, row, with_role
-from trayagg.ui.widgets.menus import literal
 from trayagg.ui.widgets.window import Window
 
 _STEP, _MOST_RECORDS = 30, 1000
 
 
-class _Page(NamedTuple):
+class _Excerpt(NamedTuple):
     records: list[Record]  # newest first
     elsewhere: int  # notifications in the other groups of its conversation
 
@@ -136,7 +136,7 @@ class Detail(QWidget):
             question = partial(_read_page, group, self._limit, self._search, self._whole)
             self._lookup.ask(question, partial(self._fetched, group))
 
-    def _fetched(self, group: Group, page: _Page) -> None:
+    def _fetched(self, group: Group, page: _Excerpt) -> None:
         self._records = page.records[::-1]
         count = group.count + (page.elsewhere if self._whole else 0) - len(page.records)
         self._has_earlier = count > 0
@@ -184,18 +184,18 @@ class Detail(QWidget):
         self._window.copy(strip_isolates(text))
 
 
-def _read_page(group: Group, limit: int, search: str, whole: bool, history: History) -> _Page:
+def _read_page(group: Group, limit: int, search: str, whole: bool, history: History) -> _Excerpt:
     if group.folded:
-        return _Page(history.records_among(group.folded, limit), 0)
+        return _Excerpt(history.records_among(group.folded, limit), 0)
     counts = history.conversation(group)
     elsewhere = sum(counts.values()) - group.count
     if search:
-        return _Page(history.records_matching(group.id, search, limit), elsewhere)
+        return _Excerpt(history.records_matching(group.id, search, limit), elsewhere)
     if whole:
-        return _Page(history.records_among(counts, limit), elsewhere)
+        return _Excerpt(history.records_among(counts, limit), elsewhere)
     if group.important:  # the line that its row shows has to be there
         limit = max(limit, min(history.count_from(group.id, group.important.id), _MOST_RECORDS))
-    return _Page(history.records_of(group.id, limit), elsewhere)
+    return _Excerpt(history.records_of(group.id, limit), elsewhere)
 
 
 def _action_tool(action: QAction) -> QToolButton:

@@ -18,7 +18,8 @@ from trayagg.core.settings.times import DAY, HOUR
 from trayagg.history.rows import Group
 from trayagg.ui.history.groups import GroupList
 from trayagg.ui.style import words
-from trayagg.ui.widgets.menus import add_any_time, add_entry, literal
+from trayagg.ui.style.words import literal
+from trayagg.ui.widgets.menus import add_any_time, add_entry
 from trayagg.ui.widgets.window import Window
 
 _SPANS = {N_("For an hour"): HOUR, N_("For a day"): DAY, N_("For good"): None}

@@ -10,10 +10,11 @@ from trayagg.core.model.text import cut
 from trayagg.history.rows import Group
 from trayagg.ipc.protocol import Act, IsLive, SendReply
 from trayagg.ui.client.background import ignore
+from trayagg.ui.style.words import literal
 from trayagg.ui.widgets.activation import activation_token
 from trayagg.ui.widgets.controls import button, tool
 from trayagg.ui.widgets.layout import STRETCH, column, divider, frame, refill, row
-from trayagg.ui.widgets.menus import add_entry, literal
+from trayagg.ui.widgets.menus import add_entry
 from trayagg.ui.widgets.window import Window
 
 _MOST_BUTTONS = 3

@@ -18,9 +18,9 @@ from trayagg.core.model.notification import (
 from trayagg.core.model.text import ELLIPSIS, cut
 from trayagg.core.model.toast import Closed, Toast
 from trayagg.ui.style.pictures import Face
+from trayagg.ui.style.words import literal
 from trayagg.ui.widgets.controls import OneLine, Portrait, button, label, tell, tool
 from trayagg.ui.widgets.layout import STRETCH, column, frame, refill, row, with_role
-from trayagg.ui.widgets.menus import literal
 
 WIDTH = 380
 _USUAL_MS = 8000

@@ -112,3 +112,8 @@ def sentence(text: str) -> str:
     text = translated(text)
     capital = text if text.startswith("trayagg") else text[:1].upper() + text[1:]
     return capital if capital.endswith((".", "?", "!", "。")) else f"{capital}."
+
+
+def literal(text: str) -> str:
+    """For a button or a menu, which would take & for the mark of a shortcut."""
+    return " ".join(text.split()).replace("&", "&&")

@@ -24,8 +24,9 @@ from trayagg.ui.client.background import ignore
 from trayagg.ui.client.link import Link
 from trayagg.ui.history.captions import title_of, who_of
 from trayagg.ui.style import words
+from trayagg.ui.style.words import literal
 from trayagg.ui.tray.badge import MOST_COUNTED, Look, tray_icon
-from trayagg.ui.widgets.menus import add_entry, add_pauses, add_skipping, literal
+from trayagg.ui.widgets.menus import add_entry, add_pauses, add_skipping
 
 _GROUPS, _CODES = 5, 3
 _MOST_READ = 4 * _GROUPS  # since snoozed ones are left out

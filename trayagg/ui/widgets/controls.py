@@ -11,8 +11,8 @@ from trayagg.ui.style import theme
 from trayagg.ui.style.icons import glyph, paint_glyph
 from trayagg.ui.style.painting import LEFT, paint_line
 from trayagg.ui.style.pictures import Face, paint_face, picture_cache
+from trayagg.ui.style.words import literal
 from trayagg.ui.widgets.layout import STRETCH, column, row, with_role
-from trayagg.ui.widgets.menus import literal
 
 
 class Portrait(QWidget):

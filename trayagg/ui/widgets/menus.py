@@ -65,8 +65,3 @@ def add_skipping(menu: QMenu, link: Link) -> QAction | None:
         text = words.with_end(_("Skip quiet hours"), status.quiet_hours_end, time.time())
     skip = SkipQuietHours(not status.quiet_hours_skipped)
     return add_entry(menu, text, lambda: link.ask(skip))
-
-
-def literal(text: str) -> str:
-    """For a button or a menu, which would take & for the mark of a shortcut."""
-    return " ".join(text.split()).replace("&", "&&")

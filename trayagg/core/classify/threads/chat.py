@@ -104,8 +104,13 @@ def finish(clues: Clues, fields: dict[str, str], why: str, kind: Kind = Kind.MES
     found = Party(kind, why, text, actor or None, place or None, thread or None)
     if clues.facts & _MESSAGE:
         bare = clues.title.words if clues.title.blank else []
-        found.count = number_in(bare + (clues.words if clues.is_count(text) else []))
+        found.count = number_in(bare + (clues.words if _says_how_many(clues, text) else []))
     return found
+
+
+def _says_how_many(clues: Clues, text: str) -> bool:
+    """As "3 messages" and "Unread messages: 3" do, but not "message 3"."""
+    return clues.is_count(text) and (not text[-1:].isdecimal() or bool(clues.facts & Cue.NEW))
 
 
 def split_title(clues: Clues, title: str) -> tuple[dict[str, str], str]:
