@@ -139,6 +139,7 @@ def test_ending_all_of_trayagg_at_once_leaves_a_server(kind, number):
         if number == signal.SIGKILL:
             wait_for(lambda: all(map(ended, daemons)))
         has_a_server(desktop)
+        assert (desktop.programs(KINDS[kind].program) == daemons) == (number == signal.SIGTERM)
 
 
 @pytest.mark.parametrize("kind", ["dunst", "swaync", "gnome"])
