@@ -123,8 +123,8 @@ def _run_tray(paths: Paths, page: PageName | None, *, standby: bool) -> None:
             _check_start(paths)
         launcher.ensure()
         portal.refresh()
-    events = Supervisor(paths, Role.TRAY).events
-    sys.exit(run_tray(paths, events, page=page, standby=standby))
+    supervisor = Supervisor(paths, Role.TRAY)
+    sys.exit(run_tray(paths, supervisor.events, supervisor.stand_down, page=page, standby=standby))
 
 
 def _check_start(paths: Paths) -> None:

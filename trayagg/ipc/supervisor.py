@@ -33,7 +33,7 @@ class Supervisor:
     def __init__(self, paths: Paths, role: Role) -> None:
         self._paths, self._role = paths, role
         self._starts = paths.runtime_folder / "starts"
-        self._had_display = has_display()
+        self._had_display, self._ending = has_display(), False
         make_private(paths.runtime_folder)
 
     def events(self, start_service: bool = False) -> Iterator[Event]:
@@ -60,6 +60,10 @@ class Supervisor:
             elif met:
                 return
 
+    def stand_down(self) -> None:
+        """This replica was told to end, perhaps along with the service, so it starts no other."""
+        self._ending = True
+
     def _revive(self) -> None:
         # The others wait their turn here, and then find a service that answers.
         with locked(self._paths.runtime_folder / "revival.lock", _START_PATIENCE):
@@ -70,8 +74,8 @@ class Supervisor:
                 self._start()
 
     def _is_wanted(self) -> bool:
-        logged_out = self._had_display and not has_display()
-        return self._paths.pid.exists() and not logged_out  # only quitting removes that file
+        ending = self._ending or (self._had_display and not has_display())
+        return self._paths.pid.exists() and not ending  # only quitting removes that file
 
     def _answers(self) -> bool:
         for _ in range(_PINGS):

@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from collections.abc import Callable
 
 from trayagg.ipc.protocol import PageName
 from trayagg.system.paths import Paths
@@ -11,14 +12,22 @@ from trayagg.ui.client.events import EventQueue, Events, Signalled
 SWITCH_INTERVAL = 0.0002
 
 
-def run_tray(paths: Paths, events: Events, *, page: PageName | None, standby: bool) -> int:
+def run_tray(
+    paths: Paths,
+    events: Events,
+    stand_down: Callable[[], None],
+    *,
+    page: PageName | None,
+    standby: bool,
+) -> int:
     queue = EventQueue(events)
     queue.start(start_service=not standby)  # the service comes up while Qt loads
     signal.set_wakeup_fd(queue.wakeup.fileno(), warn_on_full_buffer=False)
 
     def on_signal(number: int, _frame: object) -> None:
+        stand_down()  # here, since the event may wait for Qt to load
         if not standby:
-            paths.pid.unlink(missing_ok=True)  # so that a service that ended first stays down
+            paths.pid.unlink(missing_ok=True)  # so that no other replica starts a service either
         queue.post(Signalled(by_user=number == signal.SIGINT))
 
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
