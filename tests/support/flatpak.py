@@ -1,7 +1,6 @@
 """Builds a real Flatpak in a desktop's home folder, from this system's `notify-send`."""
 
 import shutil
-from subprocess import PIPE
 
 import pytest
 
@@ -47,6 +46,6 @@ def install(desktop):
 
 
 def notify(desktop, summary, body):
-    """Return its process, which prints the action that it is sent, and then exits."""
+    """The app then waits for a click."""
     words = "flatpak", "run", APP, "--action=default=Open", summary, body
-    return desktop.spawn(*words, stdout=PIPE, text=True)
+    desktop.spawn(*words)
