@@ -58,6 +58,9 @@ def open_in_the_history_raises_the_app(desktop, trayagg, chat):
     wait_for(lambda: chat.heard("ActionInvoked", newest) == ["default"], "the action")
     wait_for(lambda: desktop.active_window() == CHAT, "the app's window")
     desktop.keep_picture("raised from the history")
+    chat.notify("Gil", "This one has no action")
+    trayagg.open_newest_in_its_window()
+    wait_for(lambda: desktop.active_window() == CHAT, "the app's window")
 
 
 def a_call_rings_at_once_with_its_buttons(desktop, chat):

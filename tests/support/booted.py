@@ -160,9 +160,9 @@ class Booted:
 
     def log_out(self):
         """As the user does. It returns once nothing of theirs runs any more."""
-        self._connections.close()
         self.run(*self.logout.split(), check=False)
         wait_for(lambda: not self._is_active("desktop"), "the logout", PATIENCE)
+        self._connections.close()
         self.as_root("systemctl", "stop", f"user@{USER}")  # logind would after ten seconds
 
     def log_in(self):

@@ -30,7 +30,7 @@ FILES = {
     },
     "etc/environment.d/gtk.conf": "GSK_RENDERER=cairo\nGTK_A11Y=none",
     # The timer never ends by itself, so a test says when.
-    "home/user/.config/trayagg/config.toml": '[timing]\nwindow = "1h"\n[me]\nlive = 0',
+    "home/user/.config/trayagg/config.toml": 'timing.window = "1h"\nme.live = 0\nholds.away = 0',
 }
 
 
@@ -99,18 +99,26 @@ class Trayagg:
 
     def open_newest_in_its_window(self):
         desktop = self._desktop
-        self("show")
-        wait_for(lambda: "trayagg" in (desktop.active_window() or ""), "the history", PATIENCE)
+
+        def box():
+            """Once the window has been placed."""
+            boxes = [each.box for each in desktop.windows() if each.title == "trayagg"]
+            return boxes and boxes[0][2] - boxes[0][0] > 300 and boxes[0]
 
         def opened():
             """Until the list is loaded, the keys do nothing."""
-            if waits := self.status()["waiting"]:
-                desktop.keys("Home")
-                desktop.keep_picture("history")
-                desktop.keys("Return")
-            return not waits
+            if desktop.active_window() != "trayagg":  # from a command, it may stay behind
+                left, top, right, _ = box()
+                desktop.click((left + right) // 2, top + 12)
+                return False
+            desktop.keys("Home")
+            desktop.keep_picture("history")
+            desktop.keys("Return")
+            return not self.status()["waiting"]
 
-        wait_for(opened, "Open")
+        self("show")
+        wait_for(box, "the history", PATIENCE)
+        wait_for(opened, "Open", PATIENCE)
 
     def kill(self):
         self._desktop.run("kill", "-KILL", self.status()["pid"])

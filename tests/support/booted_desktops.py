@@ -15,7 +15,7 @@ from typing import NamedTuple
 from dbus_fast import DBusError
 
 from tests.support.booted import PATIENCE, SCREEN, Booted
-from tests.support.client import NAME
+from tests.support.client import DRIVER, NAME
 from tests.support.screen import HEIGHT, WIDTH
 from tests.support.waiting import wait_for
 
@@ -38,6 +38,10 @@ class Watched(Booted):
     def server(self):
         """The name that the notification server gives."""
         return self.bus.call("GetServerInformation")[0]
+
+    def queue(self):
+        """The connections that own the name and wait for it."""
+        return self.bus.call("ListQueuedOwners", "s", NAME, **DRIVER)[0]
 
     def sounds_are_muted(self):
         """Asked of a notification sound, while it plays."""
@@ -223,13 +227,20 @@ ExecStart=kwin_wayland_wrapper --xwayland --x11-display :9 --width {WIDTH} --hei
     def press(self, key, of):
         """They are at the right, and about equally wide."""
         _, _, right, bottom = self.wait_for_popup()
-        self.click(right - 45 - 85 * of[::-1].index(key), bottom - 25)
+        self.click(right - 30 - 57 * of[::-1].index(key), bottom - 25)
 
     def do_not_disturb(self, on):
         """With its shortcut."""
         if self.is_inhibited() != on:
             self.toggle_do_not_disturb()
         wait_for(lambda: self.is_inhibited() == on, "Do Not Disturb")
+
+    def configure(self, group, key, value):
+        """As System Settings does."""
+        groups = [word for name in group.split("/") for word in ("--group", name)]
+        self.run(
+            "kwriteconfig6", "--notify", "--file", "plasmanotifyrc", *groups, "--key", key, value
+        )
 
     def toggle_do_not_disturb(self):
         keys = {"to": "org.kde.kglobalaccel", "path": "/component/plasmashell"}

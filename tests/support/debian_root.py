@@ -43,7 +43,7 @@ apt-get clean
 test -d /home/user || useradd --create-home --uid {USER} --shell /bin/bash user
 rm -f /etc/systemd/user/graphical-session.target.wants/*  # or every daemon would start
 python3 -m venv /{VENV}
-/{VENV}/bin/pip install --quiet --disable-pip-version-check --editable /{SOURCE}
+/{VENV}/bin/pip install -qq --disable-pip-version-check --editable /{SOURCE}
 ln -sf /{VENV}/bin/trayagg /usr/local/bin
 rm -r /{SOURCE}
 """

@@ -180,3 +180,29 @@ def test_a_code_can_be_copied_but_not_muted():
 )
 def test_a_toast_that_was_held_long_says_how_old_it_is(now, body):
     assert toast("hi", now=now).body == body
+
+
+def test_a_header_that_names_the_app_is_not_repeated_unless_it_names_the_browser():
+    traits, threads = Traits(shows_app_name=True), [{"thread": "#a"}, {"thread": "#b"}]
+    assert toast(*(("Ana: hi", each) for each in threads), traits=traits).summary == (
+        "2 messages in 2 conversations"
+    )
+    from_a_site = toast(*(("Ana: hi", each | {"web": True}) for each in threads), traits=traits)
+    assert from_a_site.summary.endswith(": 2 messages in 2 conversations")
+
+
+@pytest.mark.parametrize(
+    ("details", "digest", "ours"),
+    [
+        ({"entry": "chat"}, False, False),
+        ({"entry": "chat"}, True, True),
+        ({"entry": "chat", "link": "https://chat.test/1"}, False, True),
+        ({"entry": "chat", "actions": (("default", "Open"),)}, False, True),
+        ({}, False, True),
+    ],
+)
+def test_a_shell_that_raises_the_app_gets_only_the_clicks_that_do_no_more(details, digest, ours):
+    details = {"actions": ()} | details
+    arrivals = ("Ana: hi", details), ("Ben: hi", details)
+    content = toast(*arrivals, traits=Traits(raises_app=True), digest=digest)
+    assert ("default" in dict(content.actions)) == ours

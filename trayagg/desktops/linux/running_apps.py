@@ -1,5 +1,6 @@
 """Brings an app that is running to the front, in place of starting it again."""
 
+import asyncio
 import contextlib
 import os
 import shlex
@@ -8,9 +9,12 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 
 import xcffib
+from dbus_fast import is_bus_name_valid
 from xcffib import xproto
 
+from trayagg.desktops.linux.dbus.bus import Bus, BusError, session_address
 from trayagg.desktops.linux.holds.activity import wayland, x11
+from trayagg.desktops.linux.receiving.applications import application, platform_data
 from trayagg.system.desktop_entries import Entry, find_entry
 
 _FROM_A_PAGER = 2  # the user asked, so the window manager's guard of the focus does not apply
@@ -46,8 +50,8 @@ def processes(entry: Entry) -> set[int]:
     return found
 
 
-def raise_window(entry: Entry, pids: Collection[int]) -> bool:
-    """False if it has none, or the desktop lets no program see it."""
+def raise_window(entry: Entry, pids: Collection[int], token: str | None = None) -> bool:
+    """False if it has none, or neither the desktop nor the app lets another program raise it."""
 
     def is_its(name: str) -> bool:
         return (found := find_entry(name)) is not None and found.path == entry.path
@@ -56,9 +60,19 @@ def raise_window(entry: Entry, pids: Collection[int]) -> bool:
         if (name := os.environ.get("WAYLAND_DISPLAY")) and _raise_on_wayland(name, is_its):
             return True
     with contextlib.suppress(OSError, xcffib.XcffibException):
-        if name := os.environ.get("DISPLAY"):
-            return _raise_on_x11(name, is_its, pids)
+        if (name := os.environ.get("DISPLAY")) and _raise_on_x11(name, is_its, pids):
+            return True
+    with contextlib.suppress(BusError):
+        if token and is_bus_name_valid(app := entry.path.stem):
+            return asyncio.run(_ask_app(app, token))
     return False
+
+
+async def _ask_app(app: str, token: str) -> bool:
+    """GNOME and Plasma on Wayland let only the app do it. One that is not running stays so."""
+    with contextlib.closing(await Bus.open(session_address())) as bus:
+        await bus.call(application(app), "Activate", "a{sv}", platform_data(token))
+    return True
 
 
 def _raise_on_x11(name: str, is_its: Callable[[str], bool], pids: Collection[int]) -> bool:

@@ -77,7 +77,7 @@ def open_source(meaning: Meaning, token: str | None) -> bool:
         return click.launch(link) == 0
     commands = [["xdg-open", link], ["gio", "open", link]] if link else []
     if entry := find_entry(meaning.entry):
-        if not link and (raised := _raise(entry)) is not None:
+        if not link and (raised := _raise(entry, token)) is not None:
             return raised
         commands += [["gio", "launch", str(entry.path)], ["gtk-launch", entry.path.name]]
     if not (command := next((each for each in commands if shutil.which(each[0])), None)):
@@ -87,14 +87,14 @@ def open_source(meaning: Meaning, token: str | None) -> bool:
     return True
 
 
-def _raise(entry: Entry) -> bool | None:
+def _raise(entry: Entry, token: str | None) -> bool | None:
     """Whether the running app came to the front. None if it is to be started."""
     from trayagg.desktops.linux import running_apps  # it loads an X11 library
 
     pids = running_apps.processes(entry)
     raised: Future[bool] = Future()
     threading.Thread(
-        target=lambda: raised.set_result(running_apps.raise_window(entry, pids)), daemon=True
+        target=lambda: raised.set_result(running_apps.raise_window(entry, pids, token)), daemon=True
     ).start()
     try:
         if raised.result(_RAISING):

@@ -36,6 +36,7 @@ def read(
 class Treatments:
     def __init__(self, arguments_of: Callable[[Toast], list[Any]]) -> None:
         self.switched_off: Callable[[Notification], bool] | None = None
+        self.is_exempt: Callable[[Notification], bool] | None = None  # in place of rules
         self._arguments_of = arguments_of
         self._found = Configuration("", (), {}, "/")
         self._checked_at = math.inf
@@ -90,6 +91,8 @@ class Treatments:
         return self._of(_facts_of_item(item))
 
     def exempts(self, item: Item) -> bool:
+        if self.is_exempt:
+            return self.is_exempt(item.notification)
         if self._found.daemon == "swaync":
             return bool(item.notification.hints.get("SWAYNC_BYPASS_DND"))
         if not any(rule.exempts for rule in self._rules):

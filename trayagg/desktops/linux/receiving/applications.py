@@ -34,6 +34,16 @@ Target = tuple[str, list[Variant]]  # an action's name, or "" to activate the ap
 Decide = Callable[[Notification, bool], bool]
 
 
+def application(app: str) -> Remote:
+    path = "/" + app.replace(".", "/").replace("-", "_")
+    return Remote(app, path, "org.freedesktop.Application")
+
+
+def platform_data(token: str | None) -> dict[str, Variant]:
+    keys = ("activation-token", "desktop-startup-id") if token else ()
+    return {key: Variant("s", token) for key in keys}
+
+
 def _field(fields: dict[str, Variant], name: str, signature: str = "s") -> Any:
     value = fields.get(name)
     return value.value if value is not None and value.signature == signature else ""
@@ -100,10 +110,7 @@ class Applications:
     def activate(self, app: str, target: Target, token: str | None) -> bool:
         if app not in self._running and app not in self._activatable:
             return False
-        path = "/" + app.replace(".", "/").replace("-", "_")
-        remote = Remote(app, path, "org.freedesktop.Application")
-        keys = ("activation-token", "desktop-startup-id") if token else ()
-        data = {key: Variant("s", token) for key in keys}
+        remote, data = application(app), platform_data(token)
         action, parameter = target
         if action:
             body = action.removeprefix(EXPORTED), parameter, data

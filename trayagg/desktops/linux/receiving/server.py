@@ -77,7 +77,6 @@ class Server:
     def __init__(self, bus: Bus, toasts: ToastQueue, daemon: Callable[[], Awaitable[str]]) -> None:
         """`daemon` gives the connection that answers the calls that are not ours, or ""."""
         self.may_toast: Callable[[Notification], bool] | None = None
-        self.shown_by_daemon: Callable[[Notification], bool] | None = None  # past every hold
         self.before_identifying: Callable[[str], Awaitable[None]] | None = None
         self.listening = Presence(bus)  # connections that have sent, and are still there
         self._bus, self._host, self._daemon = bus, toasts.host, daemon
@@ -164,22 +163,13 @@ class Server:
         caller.connection = connection
         client, sent = self._client, None
         toast = self.may_toast is None or self.may_toast(notification)
-        left = (
-            toast
-            and client is not None
-            and (
-                client.treatments.hides(call.body)
-                or bool(self.shown_by_daemon and self.shown_by_daemon(notification))
-            )
-        )
-        if left or not self._sent.floods(connection):
-            sent = self._sent.keep(call.body, caller.id, connection)
+        hidden = toast and client is not None and client.treatments.hides(call.body)
         self._unanswered = call, caller.id
         self._host.receive(
-            notification, caller, toast=toast and not left, answer=self._answer, sent=sent
+            notification, caller, toast=toast and not hidden, answer=self._answer, sent=sent
         )
         self._answer()
-        if client and left and sent:
+        if client and hidden and sent:
             client.passed_on.add(sent, caller)
         elif sent and sent.waiting and not toast:
             caller.close(Closed.EXPIRED)

@@ -67,7 +67,6 @@ class PlasmaFrontBackend(FrontBackend):
         self._screens: Screens | None = None
         self._inhibited = False
         self.server.may_toast = lambda notification: self._settings.pops_up(notification)
-        self.server.shown_by_daemon = self._passes_do_not_disturb
 
     @classmethod
     async def fits(cls, bus: Bus, owner: launch.Process | None) -> Fit | None:
@@ -128,6 +127,8 @@ class PlasmaFrontBackend(FrontBackend):
             portal = Remote(connection, *shell.PORTAL)
             await Applications(its, self.host, portal, self._decide, self.folder).start()
         await self.draw_through(connection, shell.QUIRKS)
+        if self.client:
+            self.client.treatments.is_exempt = lambda sent: self._settings.is_exempt(sent)
         return True
 
     async def _take_name(self, connection: str) -> bool:
@@ -141,11 +142,7 @@ class PlasmaFrontBackend(FrontBackend):
         return False
 
     def _decide(self, notification: Notification, deliverable: bool) -> bool:
-        ours = deliverable and not self._passes_do_not_disturb(notification)
-        return ours and self._settings.pops_up(notification)
-
-    def _passes_do_not_disturb(self, notification: Notification) -> bool:
-        return self._inhibited and self._settings.is_exempt(notification)
+        return deliverable and self._settings.pops_up(notification)
 
     def _on_properties(self, change: Message) -> None:
         if (inhibited := shell.inhibited(change)) is not None:

@@ -61,7 +61,7 @@ class PlasmaObserver(Observer):
         app_name, _, icon, summary, body, actions, _, _ = arguments
         # Without an event of its own, Plasma would refuse it as a repeat.
         hints = {SERVICE_HINT: Variant("s", HELD), "x-kde-eventId": Variant("s", str(number))}
-        hints["urgency"] = Variant("y", LOW)  # which Plasma does not count as missed
+        hints["urgency"] = Variant("y", LOW)  # which a newer Plasma does not count as missed
         parked = app_name, number, icon, summary, body, actions, hints, 0
         self.bus.tell(self.server, "Notify", NOTIFY, *parked)
 
