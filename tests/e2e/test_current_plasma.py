@@ -143,7 +143,6 @@ def test_a_call_through_the_portal_keeps_its_buttons(desktop, trayagg, chat, mod
     if mode == "inhibit":
         request.getfixturevalue("locked")
     trayagg.start(mode)
-    chat.notify("Flo", f"Held in {mode}")
     call = chat.ask(portal=True, title=f"Call in {mode}", buttons=BUTTONS, category="call.incoming")
     desktop.wait_for_popup()
     desktop.keep_picture(f"portal call in {mode}")

@@ -75,7 +75,7 @@ class Watched(Booted):
         def at_rest():
             boxes = self.popups()
             time.sleep(0.2)
-            return boxes and boxes == self.popups() and boxes[0]
+            return boxes and None not in boxes[0] and boxes == self.popups() and boxes[0]
 
         return wait_for(at_rest, "a popup")
 

@@ -60,11 +60,26 @@ def raise_window(entry: Entry, pids: Collection[int], token: str | None = None) 
         if (name := os.environ.get("WAYLAND_DISPLAY")) and _raise_on_wayland(name, is_its):
             return True
     with contextlib.suppress(OSError, xcffib.XcffibException):
-        if (name := os.environ.get("DISPLAY")) and _raise_on_x11(name, is_its, pids):
+        if (name := _running_x_display()) and _raise_on_x11(name, is_its, pids):
             return True
     with contextlib.suppress(BusError):
         if token and is_bus_name_valid(app := entry.path.stem):
             return asyncio.run(_ask_app(app, token))
+    return False
+
+
+def _running_x_display() -> str | None:
+    """GNOME would start Xwayland for a look at its windows, of which it can have none."""
+    if os.environ.get("WAYLAND_DISPLAY") and not any(
+        map(_is_xwayland, Path("/proc").glob("[0-9]*"))
+    ):
+        return None
+    return os.environ.get("DISPLAY")
+
+
+def _is_xwayland(process: Path) -> bool:
+    with contextlib.suppress(OSError):
+        return b"Xwayland" in (process / "comm").read_bytes()
     return False
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from dbus_fast import Message, Variant
 
-from trayagg.core.model.notification import LOW, Notification
+from trayagg.core.model.notification import Notification
 from trayagg.core.model.toast import Hold
 from trayagg.desktops.linux.backends.plasma.notifyrc import HELD, SERVICE_HINT
 from trayagg.desktops.linux.dbus.bus import Bus, Presence, rule
@@ -61,7 +61,6 @@ class PlasmaObserver(Observer):
         app_name, _, icon, summary, body, actions, _, _ = arguments
         # Without an event of its own, Plasma would refuse it as a repeat.
         hints = {SERVICE_HINT: Variant("s", HELD), "x-kde-eventId": Variant("s", str(number))}
-        hints["urgency"] = Variant("y", LOW)  # which a newer Plasma does not count as missed
         parked = app_name, number, icon, summary, body, actions, hints, 0
         self.bus.tell(self.server, "Notify", NOTIFY, *parked)
 
