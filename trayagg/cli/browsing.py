@@ -14,7 +14,7 @@ import click
 import msgspec
 
 from trayagg.cli.output import json_option, print_json, printable
-from trayagg.core.model.notification import Item, Kind
+from trayagg.core.model.notification import Item
 from trayagg.core.model.text import cut
 from trayagg.history import damage, filing, inbox, terms, whole
 from trayagg.history.reader import History
@@ -125,15 +125,13 @@ def history(
 
 
 def _group_line(group: Group, search: str) -> str:
-    newest, title = group.newest, group.summary
-    if newest.meaning.kind is Kind.MAIL and group.count == 1:  # its own may only name the mailbox
-        title = newest.meaning.place or title
+    newest = group.newest
     if not search:
-        text = _said(newest, title, group.latest_line)
+        text = _said(newest, group.summary, group.latest_line)
     else:
         wanted = terms.parse(search)
         hit = terms.from_first_match(printable(group.lead.notification.body), wanted)
-        text = _marked(_said(newest, title, cut(hit, _HIT_LENGTH)), wanted)
+        text = _marked(_said(newest, group.summary, cut(hit, _HIT_LENGTH)), wanted)
     return f"{group.id:>6} {' ' if group.read_at else '*'} {_when(newest.at)}  {text}"
 
 

@@ -11,7 +11,7 @@ A notification arrives in one of these states:
     SNOOZED     its conversation is snoozed
     WAITING     otherwise
 
-WAITING and SNOOZED are pending: the notification is in exactly one of five places. `_place`
+WAITING and SNOOZED are pending: the notification is in exactly one of five places. `Placer`
 chooses among the first four, on arrival and again after a change of settings or a restart.
 
     place       for                                  until
@@ -37,35 +37,31 @@ Only these move it on:
     SNOOZED     the snooze's end, under a hold       WAITING
 """
 
-import dataclasses
 import functools
 import math
 from collections.abc import Callable, Collection, Iterable
-from typing import Concatenate, ParamSpec, TypeVar, assert_never
+from typing import Concatenate, ParamSpec, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from trayagg.core.engine.holds import Holds
 from trayagg.core.engine.pending import Pending
-from trayagg.core.engine.queues import DueQueue
-from trayagg.core.engine.repeats import Repeats, Slots, is_edit
+from trayagg.core.engine.placer import Placed, Placer
+from trayagg.core.engine.repeats import Repeats, is_edit
 from trayagg.core.engine.visible_toasts import VisibleToasts
 from trayagg.core.model.effects import Cause, Effect, Gone, Moved, Reason, State, Verdict
 from trayagg.core.model.grouping import conversation, is_seen_in
-from trayagg.core.model.notification import REACTIONS, URGENT, WRITTEN, ForMe, Item, Kind
+from trayagg.core.model.notification import REACTIONS, WRITTEN, ForMe, Item, Kind
 from trayagg.core.model.toast import Closed, Hold, Traits, VisibleToast
 from trayagg.core.policy.for_me import Addressing
-from trayagg.core.policy.limits import MOST_WAITING, RUSH_SECONDS, Bursts, Guesses, Pace, shortened
+from trayagg.core.policy.limits import shortened
 from trayagg.core.policy.privacy import marked_hidden, storable
 from trayagg.core.policy.rules import Route, Rulebook
-from trayagg.core.settings import schedule
 from trayagg.core.settings.tables import RuleAction, Settings
 
 P = ParamSpec("P")
 T = TypeVar("T")
-Placed = tuple[State, Cause]
-_NO_ROOM = State.SILENT, Cause(Reason.TOO_MANY_WAITING)
 
 
 class Summary(Struct, frozen=True):
@@ -96,12 +92,11 @@ class Engine:
     def __init__(self, settings: Settings, now: float) -> None:
         self._effects: list[Effect] = []
         self._changed: Callable[[], object] = lambda: None
-        self._addressing, self._bursts = Addressing(settings.me), Bursts()
+        self._addressing, self._repeats = Addressing(settings.me), Repeats()
         self._holds = Holds(settings, self._addressing)
         self._visible = VisibleToasts(self._effects, self._holds.active)
         self._pending = Pending(self._visible, self._holds, self._effects)
-        self._repeats, self._slots, self._pace = Repeats(), Slots(), Pace()
-        self._guesses = Guesses()
+        self._placer = Placer(self._pending, self._visible, self._holds, self._effects)
         self._now = now
         self.configure(settings, now)
 
@@ -177,11 +172,11 @@ class Engine:
             item, twin = replace(item, meaning=grouped), first.id
             placed = State.DUPLICATE, Cause()
         elif _joins_snooze(item, route) and (until := self._pending.snoozed.end_for(item)):
-            placed = self._enqueue(self._pending.snoozed, short, until, Cause())
-        elif route.shows and self._take_over(short, route, replaces):
+            placed = self._placer.enqueue(self._pending.snoozed, short, until, Cause())
+        elif route.shows and self._placer.take_over(short, route, replaces):
             placed = State.WAITING, route.cause
         else:
-            placed = self._place(short, route, item.at, arriving=True)
+            placed = self._placer.place(short, route, item.at, arriving=True)
         return Verdict(storable(item, route, self._settings.privacy), *placed, until, twin)
 
     @_event
@@ -247,8 +242,9 @@ class Engine:
         unsnoozed = {each for each in ids if not self._pending.snoozed.get(each)}
         if spared := [each for each in unsnoozed if self._pending.remove(each)]:
             self._effects.append(Moved(spared, State.SILENT, Cause(Reason.FOCUSED)))
-        self._effects.append(Gone(unsnoozed, Closed.EXPIRED))
-        self._visible.withdraw(unsnoozed, now)
+        if unsnoozed:
+            self._effects.append(Gone(unsnoozed, Closed.EXPIRED))
+            self._visible.withdraw(unsnoozed, now)
 
     @_event
     def snooze(self, items: list[Item], until: float, now: float) -> None:
@@ -316,8 +312,8 @@ class Engine:
         clusters, snoozed = self._pending.clusters, self._pending.snoozed
         for stored, until in sorted(pending, key=lambda each: each[0].id):
             item = self._addressing.again(shortened(stored).without_actions())
-            self._slots.take(item)
-            if (until or self._due(item, self.route(item))) <= now:
+            self._placer.slots.take(item)
+            if (until or self._placer.due(item, self.route(item))) <= now:
                 overdue.append(item)
             elif until:
                 snoozed.add(item, until)
@@ -346,88 +342,17 @@ class Engine:
         """Forget a pending item that could not be stored. False if it was not pending."""
         return self._pending.remove(item_id) is not None
 
-    # Placement
-
-    def _place(self, item: Item, route: Route, now: float, *, arriving: bool) -> Placed:
-        """Only an arrival may go straight to the screen."""
-        pending = self._pending
-        hold = self._holds.stopping(item, route)
-        match route.action:
-            case RuleAction.MUTE | RuleAction.SILENT | RuleAction.DROP:
-                return State.SILENT, route.cause
-            case RuleAction.DIGEST:
-                cause = Cause(Reason.DIGEST, route.cause.rule)
-                return self._enqueue(pending.digest, item, self._due(item, route), cause)
-            case _ if hold and item.meaning.kind is Kind.FEEDBACK:  # of no use in a digest
-                return State.SILENT, Cause(hold)
-            case _ if hold:
-                return self._enqueue(pending.held, item, math.inf, Cause(hold))
-            case RuleAction.NOW | RuleAction.UNDELAYED if not arriving:
-                pending.hurry(item, now)
-            case RuleAction.NOW if self._guesses.crowds(item) and not route.cause.rule:
-                return self._place(item, _as_usual(route), now, arriving=True)
-            case RuleAction.NOW if not self._pace.allows(item):
-                pending.hurry(item, now + RUSH_SECONDS)
-                return State.WAITING, Cause(Reason.TOO_MANY_AT_ONCE)
-            case RuleAction.NOW:
-                self._visible.show_at_once(item, route.timing.max_wait)
-            case RuleAction.UNDELAYED if self._bursts.floods(item):
-                return self._place(item, _as_usual(route), now, arriving=True)
-            case RuleAction.UNDELAYED if self._holds.active:
-                self._visible.show_at_once(item, route.timing.max_wait)
-            case RuleAction.UNDELAYED:
-                pending.skip_timer(item, route)
-            case RuleAction.CLUSTER if self._holds.active:  # an exception, and no timer runs now
-                pending.hurry(item, now + RUSH_SECONDS)
-            case RuleAction.CLUSTER if arriving:
-                pending.start_timer(item, route)
-            case RuleAction.CLUSTER:
-                pending.clusters.add(item, route, not_before=now)
-            case unknown:
-                assert_never(unknown)
-        return State.WAITING, route.cause
-
     def _place_all(self, items: list[Item], now: float) -> None:
         moved: dict[Placed, list[int]] = {}
         for each in sorted(items, key=lambda item: item.id):
             item = each if each.at <= now else replace(each, at=now)  # the clock was set back
             item = self._addressing.again(item)
-            placed = self._place(item, self.route(item), now, arriving=False)
+            placed = self._placer.place(item, self.route(item), now, arriving=False)
             moved.setdefault(placed, []).append(item.id)
         for (state, cause), ids in moved.items():
             self._effects.append(Moved(ids, state, cause))
             if state is State.SILENT:
                 self._effects.append(Gone(ids, Closed.EXPIRED))
-
-    def _enqueue(self, queue: DueQueue, item: Item, due: float, cause: Cause) -> Placed:
-        if len(queue) >= MOST_WAITING:
-            return _NO_ROOM
-        queue.add(item, due)
-        return State.SNOOZED if queue is self._pending.snoozed else State.WAITING, cause
-
-    def _take_over(self, item: Item, route: Route, replaces: int | None) -> bool:
-        """Retire the state that this one outdates. True if it took over that one's toast."""
-        if not (item.meaning.slot or replaces):
-            return False
-        older = self._slots.take(item)
-        if (step := self._pending.get(replaces or 0)) and step.meaning.kind is Kind.STATUS:
-            older = step.id
-        if older and self._pending.remove(older):
-            self._effects += Moved([older], State.REPLACED), Gone([older], Closed.UNDEFINED)
-        shown = self._visible.alone(replaces or older or 0)
-        if not shown or (shown.lead.meaning.kind in WRITTEN and item.meaning.kind not in URGENT):
-            return False
-        stopped = self._holds.stopping(item, route)
-        if may_show := route.action is not RuleAction.DIGEST and not stopped:
-            self._visible.swap(shown, item, item.at)
-        else:
-            self._visible.take_down(shown, Closed.UNDEFINED)
-        return may_show
-
-    def _due(self, item: Item, route: Route) -> float:
-        if route.action is RuleAction.DIGEST:
-            return schedule.next_time(self._settings.digest.times, item.at)
-        return item.at + route.timing.window if route.action is RuleAction.CLUSTER else math.inf
 
     def _catch_up(self, now: float) -> None:
         if now < self._now - 1:
@@ -443,12 +368,6 @@ class Engine:
         clustered = self._pending.turn_back(self._now, shift)
         self.configure(self._settings, now)
         self._place_all([replace(item, at=item.at + shift) for item in clustered], now)
-
-
-def _as_usual(route: Route) -> Route:
-    return dataclasses.replace(
-        route, action=RuleAction.CLUSTER, cause=Cause(Reason.TOO_MANY_AT_ONCE)
-    )
 
 
 def _is_from_somebody(item: Item) -> bool:
