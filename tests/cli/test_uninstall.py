@@ -17,6 +17,7 @@ from trayagg.system.paths import Paths
 UNIT = Path(__file__).parents[2] / "packaging/trayagg.service"
 PLASMA = "[DoNotDisturb]\nWhenFullscreen=false\n{}\n[Notifications]\nPopupTimeout=9000\n"
 HELD = "\n[Services][trayagg-held]\nShowInHistory=false\nShowPopups=false\n"
+SEEN = "\n[Applications][trayagg]\nSeen=true\n"
 ACCOUNT = '[[account]]\ntype = "github"\nname = "Work"\nurl = "http://127.0.0.1:9"\n'
 
 
@@ -52,7 +53,7 @@ def test_it_undoes_every_change_and_without_a_terminal_keeps_the_data(app):
     before = files(config) | files(app.root / ".local")
     for command in ("autostart", "launcher", "portal"):
         assert app.json(command, "on")[0][command]
-    put(config / "plasmanotifyrc", PLASMA.format(HELD))
+    put(config / "plasmanotifyrc", PLASMA.format(HELD + SEEN))
     put(unit := config / "systemd/user/trayagg.service", UNIT.read_text())
     (unit.parent / "graphical-session.target.wants").mkdir()
     (unit.parent / "graphical-session.target.wants" / unit.name).symlink_to(unit)

@@ -151,5 +151,7 @@ def test_uninstalling_after_a_crash_gives_the_unit_back(desktop, app):
     app.start()
     wait_until_in_front(desktop, app)
     app.kill()
+    desktop.run("dunstctl", "set-paused", "true", check=True)
     app.run("uninstall", "--json")
     assert runs_as_unit(desktop)
+    assert desktop.run("dunstctl", "is-paused").stdout == "true\n"

@@ -28,4 +28,4 @@ async def undo() -> AsyncIterator[str]:
                 await sounds.set_muted(bus, False)
             await bus.owner(NAME)  # what was sent has arrived by then
     if notifyrc.remove_held():
-        yield f"Took trayagg's group out of {notifyrc.FILE}."
+        yield f"Took trayagg out of {notifyrc.FILE}."

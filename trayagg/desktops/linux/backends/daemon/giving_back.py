@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 
-from trayagg.desktops.linux.backends.daemon import launch
+from trayagg.desktops.linux.backends.daemon import launch, memory
 from trayagg.desktops.linux.backends.daemon.launch import SYSTEMD, UNIT, Launch, Process
 from trayagg.desktops.linux.dbus.bus import PATIENCE, Bus, Remote
 from trayagg.desktops.linux.dbus.names import NAME
@@ -32,7 +32,7 @@ async def is_due(bus: Bus, daemon: Launch) -> bool:
 
 async def give_back(bus: Bus, relayed: Process, daemon: Launch) -> str:
     """For when trayagg has let the name go. Returns the name's new owner, if there is one."""
-    unit = await _unit(bus, daemon)
+    unit, remembered = await _unit(bus, daemon), await memory.remember(bus, relayed)
     if unit:
         unfinished = AfterUs(["systemctl", "--user", "start", daemon.unit])
         forget = bus.at_close(unfinished.run_now)
@@ -47,7 +47,8 @@ async def give_back(bus: Bus, relayed: Process, daemon: Launch) -> str:
         launch.start_plainly(bus, daemon)
         with contextlib.suppress(TimeoutError):
             await bus.until(NAME, owned=True, seconds=PATIENCE)
-    return await bus.owner(NAME)
+    await memory.restore(bus, remembered, owner := await bus.owner(NAME))
+    return owner
 
 
 async def _wait_for(bus: Bus, unit: Remote) -> None:

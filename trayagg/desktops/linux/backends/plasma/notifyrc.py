@@ -56,10 +56,11 @@ def switch_off_held(bus: Bus) -> bool:
 
 
 def remove_held() -> bool:
-    """False if the group was not there. Raises OSError."""
+    """Also what Plasma has noted about trayagg. False if neither was there. Raises OSError."""
     file = Path(platformdirs.user_config_dir(), FILE)
     text = file.read_bytes() if file.is_file() else b""
-    group = rf"(?m)(^\n)?^\[Services\]\[{HELD}\].*\n?(^[^[\n].*\n?)*"
+    names = rf"Services\]\[{HELD}|Applications\]\[trayagg"
+    group = rf"(?m)(^\n)?^\[({names})\].*\n?(^[^[\n].*\n?)*"
     if (rest := re.sub(group.encode(), b"", text)) == text:
         return False
     if rest or file.is_symlink():
