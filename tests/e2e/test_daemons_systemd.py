@@ -92,7 +92,8 @@ def runs_as_unit(desktop):
 
 def wait_until_in_front(desktop, app):
     wait_for(lambda: (app.status() or {}).get("mode") == "front", "trayagg", 60)
-    wait_for(lambda: len(desktop.connect().call("ListQueuedOwners", "s", NAME, **DRIVER)[0]) == 2)
+    bus = desktop.connect()
+    wait_for(lambda: len(bus.call("ListQueuedOwners", "s", NAME, **DRIVER)[0]) == 2)
 
 
 def draws(desktop):

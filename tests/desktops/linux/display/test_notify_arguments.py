@@ -83,3 +83,13 @@ def test_any_content_can_be_sent_with_known_hints_typed(text, hints, timeout):
     assert Message(NAME, PATH, NAME, "Notify", signature=NOTIFY, body=arguments)._marshall(False)
     assert "\0" not in "".join(arguments[2:5])
     assert all(v.signature == SIGNATURES.get(key, v.signature) for key, v in arguments[6].items())
+
+
+def test_swaync_is_left_to_find_the_icon_of_the_desktop_entry(tmp_path, monkeypatch):
+    (tmp_path / "applications").mkdir()
+    (tmp_path / "applications/chat.desktop").write_text("[Desktop Entry]\nName=Chat\nIcon=its\n")
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    swaync = next(daemon for daemon in DAEMONS if daemon.name == "swaync")
+    for icon, sent in (("its", ""), ("another", "another")):
+        content = Notification(summary="Ana", app_icon=icon, hints={"desktop-entry": "chat"})
+        assert notify_arguments(Toast(1, content), 0, swaync, [])[2] == sent

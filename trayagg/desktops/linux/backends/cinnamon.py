@@ -16,7 +16,7 @@ from trayagg.desktops.linux.display.toast_queue import SERVER_WAIT
 
 SHELL = Remote("org.Cinnamon", "/org/Cinnamon", "org.Cinnamon")
 # Cinnamon moves a banner to its applet after four seconds, without a signal.
-QUIRKS = DaemonQuirks("Cinnamon", buttons=3, visible_for=4)
+QUIRKS = DaemonQuirks("Cinnamon", buttons=3, visible_for=4, critical_looks_like_error=True)
 SETTINGS = "/org/cinnamon/desktop/notifications/"
 SWITCH = "org.cinnamon.desktop.notifications", "display-notifications"
 # The shell lets the name go and asks again as it always does, so it stands as if it had started

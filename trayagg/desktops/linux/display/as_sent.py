@@ -41,6 +41,8 @@ def as_sent(
         hints.setdefault(ENTRY_HINT, Variant("s", toast.entry))
     if toast.raised:
         hints["urgency"] = Variant("y", content.urgency)
+        if quirks.critical_looks_like_error and not hints.keys() & {*IMAGE_HINTS, *PIXELS_HINTS}:
+            icon = icon or content.app_icon
     if toast.silent:
         hints = {name: value for name, value in hints.items() if name not in SOUNDS}
         hints["suppress-sound"] = Variant("b", True)

@@ -20,6 +20,7 @@ from trayagg.core.model.parse import PIXELS_HINTS
 from trayagg.core.model.toast import Toast
 from trayagg.desktops.linux.display.as_sent import OF_THE_CONNECTION, SOUNDS
 from trayagg.desktops.linux.display.quirks import DaemonQuirks
+from trayagg.system.desktop_entries import find_entry
 
 # mako fails the whole call over a known hint of the wrong type.
 SIGNATURES = {
@@ -72,6 +73,12 @@ def _hints(toast: Toast, quirks: DaemonQuirks) -> dict[str, Variant]:
     return {_text(key): typed for key, value in hints.items() if (typed := _variant(key, value))}
 
 
+def _icon(toast: Toast, quirks: DaemonQuirks) -> str:
+    content = toast.content
+    entry = quirks.finds_icon_by_entry and find_entry(str(content.hints.get(ENTRY_HINT, "")))
+    return "" if entry and entry.icon == content.app_icon else content.app_icon
+
+
 def notify_arguments(
     toast: Toast, replaces: int, quirks: DaemonQuirks, capabilities: Container[str]
 ) -> list[Any]:
@@ -111,7 +118,7 @@ def notify_arguments(
         for part in (key, label or usual_labels.get(key, ""))
     ]
     texts = (
-        content.app_icon,
+        _icon(toast, quirks),
         summary,
         "\n".join(filter(None, lines)).replace("\n", quirks.line_break),
     )

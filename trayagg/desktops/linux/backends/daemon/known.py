@@ -11,7 +11,14 @@ DAEMONS = (
         "mako", needs="WAYLAND_DISPLAY", name_flags=DO_NOT_QUEUE, buttons=8, actions_in_menu=True
     ),
     # SwayNotificationCenter moves a toast to its panel after ten seconds, without a signal.
-    DaemonQuirks("swaync", needs="WAYLAND_DISPLAY", name_flags=0, buttons=3, visible_for=10),
+    DaemonQuirks(
+        "swaync",
+        needs="WAYLAND_DISPLAY",
+        name_flags=0,
+        buttons=3,
+        visible_for=10,
+        finds_icon_by_entry=True,
+    ),
     # Xfce's daemon draws the default action as a button too.
     DaemonQuirks(
         "xfce4-notifyd",
