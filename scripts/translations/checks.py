@@ -9,7 +9,7 @@ from trayagg.core.language import PROBLEM
 
 TOASTS, PROBLEMS, WINDOWS = PARTS = "toasts and tray", "problems", "windows"
 _IN_TRAY = ("ui/tray/", "ui/popup/", "ui/program", "ui/style/words", "ui/widgets/menus")
-_IN_WINDOWS = ("ui/", "core/settings/", "history/")
+_IN_WINDOWS = ("ui/", "core/settings/", "core/toasts/sample", "history/")
 
 
 def part_of(message):

@@ -82,3 +82,15 @@ def test_what_is_loaded_late_is_there(desktop):
     checks = ask(desktop, "account", "test")
     assert len(checks) == len(TYPES)
     assert all("127.0.0.1" in check["text"] for check in checks), checks
+
+
+def test_the_translations_are_installed(desktop):
+    """Norwegian's lists need two of Babel's files."""
+    desktop.env["LANGUAGE"] = "nb"
+    lines = (
+        json.dumps({"at": 0, "app_name": "Slack", "summary": "#general", "body": f"{who}: Hei"})
+        for who in ("Ana", "Ben", "Cy")
+    )
+    desktop.write("burst.jsonl", "\n".join(lines))
+    printed = desktop.run(TRAYAGG, "replay", f"{desktop.home}/burst.jsonl", check=True).stdout
+    assert "Ana, Ben og Cy i #general" in printed

@@ -94,7 +94,7 @@ def is_usable(translation: str, english: str) -> bool:
 
 
 def _entries(text: str) -> Iterator[tuple[Key, tuple[str, ...]]]:
-    """Babel's reader would take ten times as long, at every start."""
+    """Babel's reader would take six times as long, at every start."""
     fields: dict[str, str] = {}
     for keyword, quoted in [*_FIELD.findall(text), ("", "")]:
         if not keyword.startswith("msgstr") and ("msgstr" in fields or "msgstr[0]" in fields):

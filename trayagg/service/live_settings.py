@@ -42,7 +42,8 @@ class LiveSettings:
                 ).format(path=self._path)
         except ConfigError as error:
             problem = str(error)
-        text = problem and f"{problem}. " + E_("The last good settings stay in force.")
+        stop = "" if problem and problem.endswith("?") else "."
+        text = problem and f"{problem}{stop} " + E_("The last good settings stay in force.")
         self._troubles.report("settings", text, tell_changes=True)
         self._changed()
 

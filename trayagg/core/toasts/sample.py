@@ -1,26 +1,28 @@
 """Made-up notifications, for the demo and the first start."""
 
+from trayagg.core.language import N_, _
 from trayagg.core.model.notification import Notification
 
 _CHAT = (
-    ("Ana", "The release build is green"),
-    ("Ben", "Nice. Shipping today?"),
-    ("Ana", "If the changelog is done"),
-    ("Cy", "Ten more minutes on that"),
-    ("Dee", "Docs are merged"),
-    ("Ben", "Tagging it then"),
-    ("Eli", "Wait for the icons!"),
-    ("Eli", "OK, they are in"),
-    ("Cy", "Changelog pushed"),
-    ("Ben", "Tagged"),
-    ("Dee", "It is live"),
-    ("Ana", "Cake at three"),
+    ("Ana", N_("The release build is green")),
+    ("Ben", N_("Nice. Shipping today?")),
+    ("Ana", N_("If the changelog is done")),
+    ("Cy", N_("Ten more minutes on that")),
+    ("Dee", N_("Docs are merged")),
+    ("Ben", N_("Tagging it then")),
+    ("Eli", N_("Wait for the icons!")),
+    ("Eli", N_("OK, they are in")),
+    ("Cy", N_("Changelog pushed")),
+    ("Ben", N_("Tagged")),
+    ("Dee", N_("It is live")),
+    ("Ana", N_("Cake at three")),
 )
 
 
 def busy_channel() -> list[Notification]:
     return [
-        Notification("Chat", "system-users", "#general", f"{name}: {text}") for name, text in _CHAT
+        Notification("Chat", "system-users", "#general", f"{name}: {_(text)}")
+        for name, text in _CHAT
     ]
 
 

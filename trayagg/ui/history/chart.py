@@ -11,7 +11,7 @@ from trayagg.core.language import _
 from trayagg.core.toasts.summaries import counted
 from trayagg.ui.style import theme, words
 from trayagg.ui.style.contrast import mix
-from trayagg.ui.style.painting import paint_box, paint_line, width_of
+from trayagg.ui.style.painting import paint_box, paint_line, placed, width_of
 
 Total = tuple[str, int, int]  # a day or an app, its notifications and its toasts
 _LINES = 4
@@ -53,7 +53,8 @@ class DayChart(QWidget):
         self.update()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        share = (event.position().x() - self._plot.x()) / max(self._plot.width(), 1)
+        x = self.width() - event.position().x() if self.isRightToLeft() else event.position().x()
+        share = (x - self._plot.x()) / max(self._plot.width(), 1)
         if self.days and 0 <= share < 1:
             told = _told(self.days[int(share * len(self.days))])
             QToolTip.showText(event.globalPosition().toPoint(), told, self)
@@ -69,7 +70,7 @@ class DayChart(QWidget):
         with QPainter(self) as painter:
             for value in range(0, top + 1, step):
                 y = plot.bottom() - round(plot.height() * value / top)
-                painter.fillRect(plot.x(), y, plot.width(), 1, colors.line)
+                painter.fillRect(placed(painter, QRect(plot.x(), y, plot.width(), 1)), colors.line)
                 box = QRect(0, y - 9, plot.x() - 8, 18)
                 paint_line(painter, box, words.number(value), small, colors.muted, right=True)
             self._paint_days(painter, top)
@@ -97,7 +98,7 @@ class DayChart(QWidget):
                     min(middle - width / 2, plot.right() - width), plot.bottom() + 4, width, 18
                 )
                 painter.setPen(colors.muted)
-                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+                painter.drawText(placed(painter, box), Qt.AlignmentFlag.AlignCenter, text)
 
 
 class Meter(QWidget):

@@ -63,7 +63,8 @@ class HoverButtons(QFrame):
         _name(self._pin, _("Unpin") if group.pinned else _("Pin"))
         self.adjustSize()
         inset = (groups.row_height - self.height()) // 2
-        self.move(groups.viewport().width() - self.width() - 10, bottom - self.height() - inset)
+        x = 10 if self.isRightToLeft() else groups.viewport().width() - self.width() - 10
+        self.move(x, bottom - self.height() - inset)
 
 
 def _name(button: QToolButton, name: str) -> None:

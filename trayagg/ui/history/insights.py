@@ -17,7 +17,7 @@ from trayagg.ipc.protocol import AnswerOffer
 from trayagg.ui.history.chart import DayChart, Meter, Total, amounts
 from trayagg.ui.style import words
 from trayagg.ui.style.pictures import listed_face
-from trayagg.ui.style.words import number
+from trayagg.ui.style.words import locale, number
 from trayagg.ui.widgets.controls import Glyph, OneLine, Portrait, button, caption, label
 from trayagg.ui.widgets.layout import STRETCH, card, column, frame, refill, row, scrolled
 from trayagg.ui.widgets.while_shown import WhileShown
@@ -87,7 +87,7 @@ class Insights(QWidget):
         self.chart.set_days([by_day.get(day, (day, 0, 0)) for day in days])
         notifications = sum(each.notifications for each in counts)
         toasts = sum(each.toasts for each in counts)
-        ratio = f"{notifications / toasts:,.1f}" if toasts else "–"
+        ratio = locale().toString(notifications / toasts, "f", 1) if toasts else "–"
         for figure, text in zip(
             self.figures, (number(notifications), number(toasts), ratio), strict=True
         ):

@@ -14,7 +14,7 @@ from trayagg.ui.history.captions import line_of, title_of, who_of
 from trayagg.ui.history.rows import GroupModel, row_state
 from trayagg.ui.style import theme, words
 from trayagg.ui.style.icons import paint_glyph
-from trayagg.ui.style.painting import Index, paint_box, paint_ground, paint_line, width_of
+from trayagg.ui.style.painting import Index, paint_box, paint_ground, paint_line, placed, width_of
 from trayagg.ui.style.pictures import app_face, face_of, paint_face
 
 _FACE, _BADGE, _MARK, _PAD = 36, 17, 16, 6
@@ -123,12 +123,12 @@ def _paint_count(painter: QPainter, line: QRect, group: Group) -> None:
     if group.count < 2:
         return
     colors, digits = theme.colors(), theme.font(0.8, bold=True)
-    count = f"{group.folded_unread or group.count:,}"
+    count = words.number(group.folded_unread or group.count)
     width = max(width_of(count, digits) + 11, line.height())
     pill = QRect(line.right() - width + 1, line.y() + 1, width, line.height() - 2)
     strong = not (group.read_at or group.muted)
     paint_box(painter, pill, colors.accent if strong else colors.line, pill.height() / 2)
     painter.setFont(digits)
     painter.setPen(colors.on_accent if strong else colors.muted)
-    painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, count)
+    painter.drawText(placed(painter, pill), Qt.AlignmentFlag.AlignCenter, count)
     line.setRight(pill.left() - 6)

@@ -24,6 +24,7 @@ from trayagg.core.toasts.outcomes import cause_words, state_words
 from trayagg.history.rows import Record
 from trayagg.history.terms import matches, parse
 from trayagg.ui.style import theme, words
+from trayagg.ui.style.painting import RIGHT, leading, placed
 from trayagg.ui.style.pictures import Face, face_of, paint_face, picture_cache
 
 _FACE, _INDENT, _MARGIN = 30, 42, 18
@@ -109,7 +110,8 @@ class Transcript(QTextBrowser):
                 block = document.findBlockByNumber(number)
                 top = int(document.documentLayout().blockBoundingRect(block).top()) - scrolled
                 top += 1 if has_text else (self.fontMetrics().height() - _FACE) // 2
-                if (box := QRect(_MARGIN, top, _FACE, _FACE)).intersects(event.rect()):
+                box = QRect(_MARGIN, top, _FACE, _FACE)
+                if placed(painter, box).intersects(event.rect()):
                     paint_face(painter, box, face)
 
     def _scrolled(self) -> None:
@@ -154,7 +156,7 @@ class Transcript(QTextBrowser):
         colors, (heading, text) = theme.colors(), parts_of(item)
         if item.meaning.kind in REACTIONS and not newest:
             text = ""  # they all quote the same post
-        _start_block(cursor, 18 if text else 20, Qt.LayoutDirection.LeftToRight)
+        _start_block(cursor, 18 if text else 20, self.layoutDirection())
         self._faces.append((cursor.blockNumber(), face_of(item), bool(text)))
         self._write_text(cursor, isolate(heading), _style(colors.text, bold=True))
         cursor.insertText(f"   {words.moment(item.at, time.time())}", _style(colors.muted, 0.88))
@@ -191,8 +193,8 @@ def _start_block(
 ) -> None:
     block = QTextBlockFormat()
     block.setLayoutDirection(direction)
-    block.setLeftMargin(_INDENT)
-    block.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
+    (block.setRightMargin if leading() == RIGHT else block.setLeftMargin)(_INDENT)
+    block.setAlignment(leading())
     block.setLineHeight(112, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
     if cursor.atStart():
         cursor.setBlockFormat(block)

@@ -18,7 +18,7 @@ from trayagg.core.settings.times import DAY, DAYS, HOUR, MINUTE, spell_time
 from trayagg.ui.settings.interruptions import Interruptions
 from trayagg.ui.settings.page import SettingsPage
 from trayagg.ui.style import theme, words
-from trayagg.ui.style.painting import paint_box, paint_line, width_of
+from trayagg.ui.style.painting import paint_box, paint_line, placed, width_of
 from trayagg.ui.widgets.controls import button, caption, label, tool
 from trayagg.ui.widgets.fields import (
     LONG,
@@ -215,4 +215,4 @@ class Week(QWidget):
             painter.setPen(colors.muted)
             for hour in range(0, 25, 3):
                 box = QRectF(left + hour * HOUR * scale - 15, 0, 30, _TOP - 2)
-                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(hour))
+                painter.drawText(placed(painter, box), Qt.AlignmentFlag.AlignCenter, str(hour))

@@ -57,7 +57,7 @@ class RuleEditor(Dialog):
         self.lay_out(
             row(scrolled(frame(fields)), side, gap=0), button(_("Save"), self._accept, "primary")
         )
-        self.fit(960, 700)
+        self.fit(max(960, self.conditions.minimumSizeHint().width() + side.width() + 70), 700)
         self.form.show(rule)
         self.form.fields["command"].editor.set_value(shlex.join(rule.command or ()))
         self.conditions.changed.connect(self._try)

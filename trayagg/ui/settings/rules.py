@@ -17,7 +17,7 @@ from trayagg.ui.settings.rule_editor import RuleEditor, recent_items
 from trayagg.ui.settings.rule_words import conditions, effects
 from trayagg.ui.style import theme, words
 from trayagg.ui.style.painting import paint_ground, paint_line, width_of
-from trayagg.ui.widgets.controls import button, label, tool
+from trayagg.ui.widgets.controls import button, label, tip, tool
 from trayagg.ui.widgets.layout import STRETCH, column, frame, row
 from trayagg.ui.widgets.sidebar import PaintedList
 
@@ -53,6 +53,8 @@ class RulesPage(SettingsPage):
             self.rules, self.decided = rules, None
             self.list.clear()
             self.list.addItems([f"{conditions(rule)}: {effects(rule)}" for rule in rules])
+            for number, rule in enumerate(rules):
+                self.list.item(number).setToolTip(tip(f"{conditions(rule)}\n{self._about(number)}"))
             self.list.setCurrentRow(min(max(row_before, 0), len(rules) - 1))
         self.lookup.ask(partial(_count, self.settings.rules), self._counted)
 
@@ -110,6 +112,12 @@ class RulesPage(SettingsPage):
         self.preferences.set_rules(rules[:at] + rules[at + 1 :])
         self.message_bar.say(_("Rule removed"), undo)
 
+    def _about(self, number: int) -> str:
+        rule = self.rules[number]
+        built_in = self.is_built_in(number) and rule.note
+        notes = (_("Built in"), _(built_in)) if built_in else (rule.note,)
+        return " · ".join(filter(None, (effects(rule), *notes)))
+
     def _paint_rule(self, painter: QPainter, option: QStyleOptionViewItem, number: int) -> None:
         colors, small = theme.colors(), theme.font(0.9)
         rule, built_in = self.rules[number], self.is_built_in(number)
@@ -130,12 +138,7 @@ class RulesPage(SettingsPage):
             box.setRight(box.right() - width_of(told, small) - 12)
         box.setHeight(box.height() // 2)
         paint_line(painter, box, conditions(rule), theme.font(bold=True), colors.text)
-        origin = _("Built in") if built_in else ""
-        about = " · ".join(
-            filter(
-                None, (effects(rule), origin, rule.note and _(rule.note) if built_in else rule.note)
-            )
-        )
+        about = self._about(number)
         paint_line(painter, box.translated(0, box.height() + 1), about, small, colors.muted)
 
 

@@ -9,6 +9,7 @@ from PySide6.QtSvg import QSvgRenderer
 
 from trayagg.system.paths import RESOURCES
 from trayagg.ui.style import theme
+from trayagg.ui.style.painting import placed
 
 _SVG = (
     '<svg viewBox="0 0 24 24"><path d="{path}" fill="none" stroke="{color}" stroke-width="1.7"'
@@ -34,6 +35,10 @@ _STOCK = {
 
 
 def paint_glyph(painter: QPainter, name: str, box: QRect, color: QColor) -> None:
+    _draw(painter, name, placed(painter, box), color)
+
+
+def _draw(painter: QPainter, name: str, box: QRect, color: QColor) -> None:
     scale = painter.device().devicePixelRatioF()
     if stock := _stock(QIcon.themeName(), name, box.height(), scale, color.name()):
         place = QRect(QPoint(), stock.deviceIndependentSize().toSize())
@@ -72,7 +77,7 @@ class _GlyphEngine(QIconEngine):
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
         color = getattr(theme.colors(), "edge" if mode is QIcon.Mode.Disabled else self._color)
         square = QRect(rect.topLeft(), QSize(rect.height(), rect.height()))
-        paint_glyph(painter, self._name, square, color)
+        _draw(painter, self._name, square, color)  # Qt has placed it
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
         pixmap = QPixmap(size)

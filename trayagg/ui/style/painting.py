@@ -1,6 +1,7 @@
 """Strokes that the painted lists and charts share."""
 
 from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 from PySide6.QtCore import (
     QModelIndex,
@@ -14,6 +15,7 @@ from PySide6.QtGui import (
     QColor,
     QFont,
     QFontMetrics,
+    QGuiApplication,
     QPainter,
     QTextCharFormat,
     QTextLayout,
@@ -22,10 +24,25 @@ from PySide6.QtWidgets import QStyle
 
 from trayagg.ui.style import theme
 
+Box = TypeVar("Box", QRect, QRectF)
 Index = QModelIndex | QPersistentModelIndex
 _MIDDLE = Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter
 LEFT, RIGHT = Qt.AlignmentFlag.AlignLeft | _MIDDLE, Qt.AlignmentFlag.AlignRight | _MIDDLE
 _LONGEST_LINE = 300  # characters; more fit no window, and take long to measure
+
+
+def leading() -> Qt.AlignmentFlag:
+    """Where our lines begin. Others' text begins there too, whatever its own direction."""
+    return RIGHT if QGuiApplication.isRightToLeft() else LEFT
+
+
+def placed(painter: QPainter, box: Box) -> Box:
+    """Everything is laid out from the left. For a language that starts right, this mirrors it."""
+    if not QGuiApplication.isRightToLeft():
+        return box
+    mirrored = type(box)(box)
+    mirrored.moveLeft(painter.window().width() - box.x() - box.width())
+    return mirrored
 
 
 def paint_line(
@@ -40,6 +57,7 @@ def paint_line(
 ) -> None:
     """One line, with an ellipsis if it does not fit. `marks` gives the parts to highlight."""
     line = " ".join(text[:_LONGEST_LINE].split())
+    box, right = placed(painter, box), right != QGuiApplication.isRightToLeft()
     painter.setFont(font)
     painter.setPen(color)
     shown = painter.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, box.width())
@@ -76,14 +94,15 @@ def paint_box(painter: QPainter, box: QRect | QRectF, color: QColor, radius: flo
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(color)
-    painter.drawRoundedRect(QRectF(box), radius, radius)
+    painter.drawRoundedRect(placed(painter, QRectF(box)), radius, radius)
 
 
 def paint_ring(painter: QPainter, box: QRect | QRectF, color: QColor, radius: float) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(color)
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), radius, radius)
+    ring = placed(painter, QRectF(box)).adjusted(0.5, 0.5, -0.5, -0.5)
+    painter.drawRoundedRect(ring, radius, radius)
 
 
 def paint_ground(painter: QPainter, box: QRect, state: QStyle.StateFlag) -> None:

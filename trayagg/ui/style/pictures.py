@@ -14,6 +14,7 @@ from trayagg.history.rows import App
 from trayagg.system.paths import ICON
 from trayagg.ui.client.background import JobThread, ignore
 from trayagg.ui.style import theme
+from trayagg.ui.style.painting import placed
 
 _MOST_BYTES, _MOST_SVG_BYTES = 8 * 2**20, 2**19
 _MOST_PIXELS = 4096 * 4096
@@ -96,6 +97,7 @@ def picture_cache() -> PictureCache:
 
 
 def paint_face(painter: QPainter, box: QRect, face: Face) -> None:
+    box = placed(painter, box)
     found = (picture_cache().find(source) for source in face.sources if source)
     picture = next((each for each in found if not each.isNull()), None)
     radius = box.width() * (0.5 if face.person else 0.24)

@@ -9,7 +9,8 @@ from trayagg.ui.style import words
 
 def follow_language(application: QApplication) -> None:
     folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
-    stock = QTranslator(application)
+    stock = application.findChild(QTranslator) or QTranslator(application)
+    application.removeTranslator(stock)
     if not in_english() and stock.load(words.locale(), "qtbase", "_", folder):
         application.installTranslator(stock)
     application.setLayoutDirection(words.locale().textDirection())

@@ -44,7 +44,8 @@ class Burst(QWidget):
                 self._paint_card(painter, box, Face(line, person=True), 19)
                 paint_line(painter, box.adjusted(34, 0, -8, 0), line, theme.font(0.9), colors.text)
             painter.setOpacity(1)
-            paint_glyph(painter, "right", QRect(half + 15, 41, 22, 22), colors.faint)
+            arrow = "left" if self.isRightToLeft() else "right"
+            paint_glyph(painter, arrow, QRect(half + 15, 41, 22, 22), colors.faint)
             box = QRect(half + 52, 20, half, 64)
             self._paint_card(painter, box, OWN_FACE, 40)
             playing, text = self._timer.isActive(), box.adjusted(64, 0, -8, 0)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QSizePolicy, QToolButt
 
 from trayagg.ui.style import theme
 from trayagg.ui.style.icons import glyph, paint_glyph
-from trayagg.ui.style.painting import LEFT, paint_line
+from trayagg.ui.style.painting import leading, paint_line
 from trayagg.ui.style.pictures import Face, paint_face, picture_cache
 from trayagg.ui.style.words import literal
 from trayagg.ui.widgets.layout import STRETCH, column, row, with_role
@@ -113,7 +113,7 @@ def tip(text: str) -> str:
 def _set_up_label(made: QLabel, text: str, role: str, scale: float, bold: bool) -> None:
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setText(text)
-    made.setAlignment(LEFT)
+    made.setAlignment(leading())
     made.setFont(theme.font(scale, bold=bold))
     made.setProperty("role", role)
 

@@ -26,7 +26,8 @@ class Text(QLineEdit):
 
     def __init__(self, placeholder: str = "", width: int = SHORT) -> None:
         super().__init__(placeholderText=placeholder)
-        self.setFixedWidth(theme.scaled(width))
+        needed = self.fontMetrics().horizontalAdvance(placeholder) + 26
+        self.setFixedWidth(max(theme.scaled(width), needed))
         self.setTextMargins(4, 3, 4, 3)
         self.editingFinished.connect(self._finished)
 
@@ -177,7 +178,7 @@ class SettingRow(QWidget):
 
     def complain(self, problem: str) -> None:
         explain(self.problem, problem, self.editor)
-        self.editor.setAccessibleDescription(problem or self._help)
+        self.editor.setAccessibleDescription(translated(problem) or self._help)
 
 
 class SettingsForm:
