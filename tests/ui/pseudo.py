@@ -18,6 +18,8 @@ from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
     QMenu,
+    QStyle,
+    QStyleOptionComboBox,
     QTextBrowser,
     QWidget,
 )
@@ -129,7 +131,11 @@ def _too_small(widget):
     if isinstance(widget, QLabel) and widget.wordWrap():
         longest = max(map(measure, widget.text().replace("/", " ").split() or [""]))
         return widget.heightForWidth(widget.width()) > widget.height() or longest > widget.width()
-    inset = 36 if isinstance(widget, QComboBox) else 16 if isinstance(widget, QLineEdit) else 0
+    inset = 16 if isinstance(widget, QLineEdit) else 0
+    if isinstance(widget, QComboBox):
+        widget.initStyleOption(option := QStyleOptionComboBox())
+        part = QStyle.ComplexControl.CC_ComboBox, option, QStyle.SubControl.SC_ComboBoxEditField
+        inset = widget.width() - widget.style().subControlRect(*part, widget).width()
     if isinstance(widget, QAbstractButton) and widget.minimumWidth() != widget.maximumWidth():
         return widget.sizeHint().width() > widget.width()
     return max(map(measure, _shown(widget))) + inset > widget.width()

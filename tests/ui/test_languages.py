@@ -3,7 +3,8 @@
 import re
 
 import pytest
-from PySide6.QtCore import QCoreApplication, QPoint
+from PySide6.QtCore import QCoreApplication, QPoint, QSize
+from PySide6.QtGui import QScreen
 from PySide6.QtWidgets import QLabel
 
 from tests.ui import pseudo
@@ -47,6 +48,11 @@ ANY_LANGUAGE = re.compile(
     r"trayagg|\S*/\S*|GitHub|Mastodon|webmention\.io|ntfy|INBOX|\w+:\S+|\"a phrase\"|#general"
     r"|\b(Ana|Ben|Cy|Dee|Eli|Ctrl|Shift|Esc|Del|Enter|Return|min|AM|PM)\b"
 )
+
+
+@pytest.fixture(autouse=True)
+def small_screen(monkeypatch):
+    monkeypatch.setattr(QScreen, "availableSize", lambda _: QSize(1366, 730))
 
 
 def fill(rig):
@@ -147,7 +153,7 @@ def test_no_translation_is_cut_and_every_window_fits_a_small_screen(rig, name):
         cut = []
         for page, window in pages(rig):
             cut += [(page, text) for text in pseudo.cut_in(window)]
-            assert window.minimumWidth() <= 1366 and window.minimumHeight() <= 768
+            assert window.width() <= 1366 and window.height() <= 768, page
     assert not cut, cut
 
 

@@ -87,7 +87,7 @@ class Insights(QWidget):
         self.chart.set_days([by_day.get(day, (day, 0, 0)) for day in days])
         notifications = sum(each.notifications for each in counts)
         toasts = sum(each.toasts for each in counts)
-        ratio = locale().toString(notifications / toasts, "f", 1) if toasts else "–"
+        ratio = locale().toString(round(notifications / toasts, 1), "f", 1) if toasts else "–"
         for figure, text in zip(
             self.figures, (number(notifications), number(toasts), ratio), strict=True
         ):
