@@ -102,6 +102,7 @@ def test_the_first_line_of_a_command_is_the_secret(tmp_path, monkeypatch):
     ("command", "problem"),
     [
         (("sh", "-c", "echo hunter2; echo hunter2 >&2; exit 3"), "failed with status 3"),
+        (("yes", "hunter2"), "more than 1 MiB"),
         (("true",), "printed nothing"),
         (("no-such-program", "hunter2"), "cannot be started"),
     ],

@@ -10,12 +10,14 @@ from tests.support.waiting import wait_for
 
 PRETEND = """
 import asyncio, os, signal, sys, types, urllib.request, click, platformdirs, PySide6.QtWidgets
+import ctypes, unittest.mock, zoneinfo
 
 sys.platform = sys.argv.pop(1)
 lacking = ["dbus_fast", "jeepney", "secretstorage", "PySide6.QtDBus", "trayagg.desktops.linux"]
 if sys.platform == "win32":
     lacking += ["fcntl", "grp", "pwd", "resource", "termios"]
     del os.fork, os.killpg, os.nice, signal.SIGHUP, signal.SIGKILL, signal.SIGTSTP
+    ctypes.windll = sys.modules["winreg"] = unittest.mock.MagicMock()
     import trayagg.ipc.client
     trayagg.ipc.client.UNIX_SOCKETS = False
 sys.modules.update(dict.fromkeys(lacking))
@@ -62,5 +64,5 @@ def test_the_service_polls_draws_and_quits(app):
         service.kill()
 
 
-def test_the_demo_draws_toasts_that_a_running_trayagg_leaves_out(app):
-    assert r"drawn: '\u200b\u200c\u200bAlex and 499 others" in app.run("demo").stdout
+def test_the_demo_draws_toasts(app):
+    assert "drawn: 'Alex and 499 others" in app.run("demo").stdout

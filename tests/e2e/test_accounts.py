@@ -6,6 +6,7 @@ import pty
 import select
 import termios
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -252,3 +253,20 @@ def test_neither_an_accounts_name_nor_a_title_is_taken_for_more(app, desktop, se
     assert "db1: Error: no route\ndb2: All well" in toast.body
     assert {each["body"] for each in stored(app)} == {"Error: no route", "All well"}
     assert [(each["app"], each["actors"]) for each in app.json("history")] == [("signal", [])]
+
+
+def test_ntfy_updates_and_deletes_what_waits_and_its_toast_has_an_icon(app, desktop, serve):
+    ntfy, recorder = serve(Ntfy()), desktop.recorder()
+    start(app, table("ntfy", f"{ntfy.url}/open", None))
+    ntfy.publish("open", "Copying", sequence_id="job")
+    ntfy.publish("open", "Wrong", sequence_id="slip", tags=["warning"])
+    wait_for(lambda: app.status()["waiting"] == 2)
+    button = {"action": "view", "label": "Log", "url": "https://example.test/log"}
+    ntfy.publish("open", "Copied", sequence_id="job", actions=[button])
+    ntfy.http.delete("/open/slip").raise_for_status()
+    wait_for(lambda: app.status()["waiting"] == 1)
+    app.run("flush")
+    [toast] = wait_for(lambda: recorder.toasts)
+    assert (toast.body, len(stored(app))) == ("Copied", 2)
+    assert button["url"] in toast.actions
+    assert Path(toast.app_icon).read_text().startswith("<svg")

@@ -90,6 +90,9 @@ class Dovecot(Server):
 
     password = 'pä ss"word'
 
+    def __init__(self, more_settings=""):
+        self._more_settings = more_settings
+
     def start(self):
         dovecot, folder = program("dovecot"), self.folder
         if not subprocess.check_output([dovecot, "--version"]).startswith(b"2.3"):
@@ -98,7 +101,7 @@ class Dovecot(Server):
         self.cert, key = certificate(folder)
         (folder / "mail").mkdir()
         os.chown(folder / "mail", USER.pw_uid, USER.pw_gid)
-        (folder / "users").write_text("ascii:{PLAIN}plain-password\n")
+        (folder / "users").write_text("ascii:{PLAIN}plain-password\nana lima:{PLAIN}plain\n")
         group = subprocess.check_output(["id", "-gn", USER.pw_name], text=True).strip()
         password = self.password.encode().hex()
         (folder / "dovecot.conf").write_text(f"""
@@ -111,6 +114,8 @@ class Dovecot(Server):
             ssl_key = <{key}
             disable_plaintext_auth = no
             auth_failure_delay = 0
+            auth_username_chars =
+            {self._more_settings}
             mail_location = maildir:{folder}/mail/%u
             mail_fsync = never
             mail_max_userip_connections = 100

@@ -90,6 +90,8 @@ class Session:
 
 
 def secret_remedy(account: Account) -> str:
+    if account.oauth:
+        return E_("Check that secret_command prints a current access token for this user.")
     if account.secret_command:
         return E_("Check what secret_command prints.") + f" {account.about.secret.help}"
     command = f'trayagg account add {account.type} "{account.name}"'

@@ -63,6 +63,12 @@ class Throttled(AccountError):
         self.wait = wait
 
 
+def caused_by(error: BaseException | None, kind: type[BaseException]) -> bool:
+    while error and not isinstance(error, kind):
+        error = error.__cause__ or error.__context__
+    return error is not None
+
+
 def network_error(error: BaseException, host: str) -> AccountError:
     """Explain a failure to connect or to read, whichever library has wrapped it."""
     cause: BaseException | None = error

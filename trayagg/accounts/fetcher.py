@@ -18,6 +18,7 @@ from trayagg.core.model.polling import ACCOUNT_HINT
 from trayagg.core.model.text import cut
 from trayagg.core.settings.account import Account
 from trayagg.system.call_thread import CallThread
+from trayagg.system.paths import RESOURCES
 
 PATIENCE = 300  # seconds for one page
 
@@ -32,6 +33,8 @@ class Fetcher:
 
     async def pages(self, cursor: str | None) -> AsyncGenerator[PollPage, None]:
         """One poll. Raises AccountError and nothing else."""
+        if self._account.oauth:
+            self._secret = None  # a token lasts about an hour, and the command renews it
         while True:
             if self._wants_secret and not self._secret:
                 self._secret = await self._find_secret()
@@ -78,12 +81,13 @@ async def stepped(session: Session, cursor: str | None) -> AsyncGenerator[PollPa
 
 def _adapted(session: Session, cursor: str | None) -> Generator[PollPage, None, None]:
     account = session.account
+    icon = str(RESOURCES / "icons" / "accounts" / f"{account.type}.svg")
     try:
         adapter = importlib.import_module(f"trayagg.accounts.adapters.{account.type}")
         with closing(adapter.pages(session, cursor)) as pages:
             for page in pages:
                 marked = [
-                    replace(each, hints=each.hints | {ACCOUNT_HINT: True})
+                    replace(each, app_icon=icon, hints=each.hints | {ACCOUNT_HINT: True})
                     for each in page.notifications
                 ]
                 yield replace(page, notifications=marked, wait=max(page.wait, session.quota_wait))

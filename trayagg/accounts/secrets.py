@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 SERVICE = "trayagg"
 COMMAND_TIMEOUT = 120  # seconds; enough to type a passphrase
+MAX_OUTPUT = 2**20  # bytes
 
 _MISSING = (
     E_("No keyring is running."),
@@ -193,14 +194,16 @@ async def _run(command: tuple[str, ...]) -> str:
         ) from None
     try:
         async with asyncio.timeout(COMMAND_TIMEOUT):
-            output, _ = await process.communicate()
+            output = await _output(process)
     except BaseException as error:
         with contextlib.suppress(ProcessLookupError):
             if sys.platform == "win32":
                 process.kill()
             else:
                 os.killpg(process.pid, signal.SIGKILL)
-        await process.wait()
+        with contextlib.suppress(TimeoutError, CommandFailed):
+            async with asyncio.timeout(1):
+                await _output(process)  # with its pipe full, it would never count as ended
         if isinstance(error, TimeoutError):
             raise CommandFailed(E_("secret_command did not finish."), remedy) from None
         raise
@@ -214,6 +217,18 @@ async def _run(command: tuple[str, ...]) -> str:
     if not (secret := first_line(output)):
         raise CommandFailed(E_("secret_command printed nothing."), remedy)
     return secret
+
+
+async def _output(process: asyncio.subprocess.Process) -> bytes:
+    assert process.stdout
+    try:
+        await process.stdout.readexactly(MAX_OUTPUT + 1)
+    except asyncio.IncompleteReadError as ended:
+        await process.wait()
+        return ended.partial
+    raise CommandFailed(
+        E_("secret_command printed more than 1 MiB."), E_("Make it print only the secret.")
+    )
 
 
 def _words(command: tuple[str, ...]) -> list[str]:

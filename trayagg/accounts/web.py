@@ -15,6 +15,7 @@ import httpx
 from trayagg import __version__
 from trayagg.accounts.adapter import Session
 from trayagg.accounts.failures import AccountError, Misconfigured, Throttled, network_error
+from trayagg.accounts.proxies import ProxyTransport
 from trayagg.core.language import E_
 from trayagg.core.settings.times import MINUTE
 
@@ -80,9 +81,9 @@ class Web:
         self._client = httpx.Client(
             headers=headers,
             auth=auth,
-            verify=session.tls(),
+            transport=ProxyTransport(session.tls()),
             timeout=session.timeout,
-            trust_env=not account.is_local,  # a proxy cannot reach this machine's servers
+            trust_env=False,
         )
 
     def __enter__(self) -> Self:

@@ -76,5 +76,9 @@ def main(context: click.Context) -> None:
         language.install(locales.translations(locales.wanted()))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # others' emoji, in a terminal without them
+    for stream in (sys.stdout, sys.stderr):
+        # Windows would write files and pipes in a code page, which lacks most scripts.
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
     if context.invoked_subcommand is None:
         context.invoke(_load("run"))

@@ -39,6 +39,7 @@ def account() -> None:
 @_option("url")
 @_option("user")
 @_option("folder")
+@_option("oauth", is_flag=True)
 @_option("topics", "--topic", multiple=True)
 @_option("domain")
 @_option("interval", metavar="DURATION")

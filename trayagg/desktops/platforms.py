@@ -8,8 +8,9 @@ from trayagg.core.model.notification import Notification
 from trayagg.core.model.toast import Toast
 from trayagg.desktops.base import Desktop, Screen
 from trayagg.desktops.polled.desktop import PolledDesktop, PollingHost, SystemDatabase
-from trayagg.desktops.polled.display import MarkingDesktop, NativeScreen
+from trayagg.desktops.polled.display import DrawingDesktop, NativeScreen
 from trayagg.desktops.terminal import Terminal
+from trayagg.system.app_id import forget_app_id
 
 # Not `sys.platform` itself, so that the type checker reads every branch.
 SYSTEM: str = sys.platform
@@ -27,7 +28,7 @@ def native_desktop(host: PollingHost, runtime_folder: Path) -> Desktop:
 def display_only_desktop(host: PollingHost) -> Desktop:
     """Draws like any other app, and receives nothing."""
     if SYSTEM in _POLLED:
-        return MarkingDesktop(host)
+        return DrawingDesktop(host)
     from trayagg.desktops.linux.display_only import DisplayOnly
 
     return DisplayOnly(host)
@@ -56,9 +57,11 @@ async def diagnose() -> list[Check]:
 
 
 async def undo_leftovers() -> list[str]:
-    """A sentence for each change. Only on Linux does a service leave anything."""
+    """A sentence for each change."""
     if SYSTEM in _POLLED:
-        return []
+        return (
+            ["Took trayagg's name for its toasts out of the registry."] if forget_app_id() else []
+        )
     from trayagg.desktops.linux import leftovers
 
     return [text async for text in leftovers.undo()]

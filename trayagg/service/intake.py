@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
@@ -12,6 +12,7 @@ from trayagg.core.classify.reader import Reader
 from trayagg.core.engine.engine import Engine
 from trayagg.core.model.effects import PENDING, Cause, Reason, State, Verdict
 from trayagg.core.model.notification import TOAST_HINT, Item, Meaning, Notification, Sent
+from trayagg.core.model.polling import WITHDRAWN_HINT
 from trayagg.core.model.toast import Closed, Hold
 from trayagg.core.policy.codes import RecentCodes
 from trayagg.core.policy.privacy import depends_on_reading, without_numbers, without_quote
@@ -19,6 +20,7 @@ from trayagg.core.settings.tables import RuleAction
 from trayagg.desktops.base import POLLED_SOURCE, Sender
 from trayagg.service.live_senders import LiveSenders
 from trayagg.service.live_settings import LiveSettings
+from trayagg.service.polled_senders import PolledSenders
 from trayagg.service.programs.commands import RuleCommands
 from trayagg.service.storage.pictures import Pictures, has_pictures
 from trayagg.service.storage.writer import HistoryWriter
@@ -41,6 +43,7 @@ class Intake:
     _pictures: Pictures
     _unrecorded: Unrecorded
     _fault: Callable[[], None]
+    _polled: PolledSenders = field(default_factory=PolledSenders)
     _settings_checked = 0.0
 
     def receive(
@@ -74,7 +77,7 @@ class Intake:
         news = toast  # not what an account finds on its first look
         if source.startswith(POLLED_SOURCE):
             toast &= self._settings.current.general.banners_silenced
-        admitted = (self._admit(each, None, lambda _: True, toast=toast) for each in notifications)
+        admitted = (self._admit_polled(source, each, toast=toast) for each in notifications)
         verdicts = list(filter(None, admitted))
         if not (stored := self._history.add_page(verdicts, source, cursor)):
             for item in filter(None, (each.stored for each in verdicts)):
@@ -87,6 +90,14 @@ class Intake:
 
     def cursor(self, source: str) -> str | None:
         return self._history.ask(lambda store: store.cursor(source))
+
+    def _admit_polled(self, source: str, found: Notification, *, toast: bool) -> Verdict | None:
+        sender = self._polled.of(source, found)
+        if WITHDRAWN_HINT not in found.hints:
+            return self._admit(found, sender, lambda _: True, toast=toast)
+        if sender and (live := self._senders.withdrawn(sender)):
+            self._engine.withdraw(live[0], time.time())
+        return None
 
     def _admit(
         self,

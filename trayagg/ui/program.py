@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 
 from trayagg.ipc import protocol
 from trayagg.ipc.protocol import PageName
+from trayagg.system.app_id import claim_app_id
 from trayagg.system.paths import ICON, Paths
 from trayagg.ui.client.background import ignore
 from trayagg.ui.client.events import EventQueue, ServiceDown, Signalled, TrayEvent
@@ -34,6 +35,7 @@ _NEEDLESS = ("qt.qpa.services", "qt.qpa.theme.gnome", "qt.dbus.integration")
 
 
 def make_application() -> QApplication:
+    claim_app_id()
     QApplication.setApplicationName("trayagg")
     QApplication.setDesktopFileName("trayagg")
     QLoggingCategory.setFilterRules("\n".join(f"{each}.warning=false" for each in _NEEDLESS))

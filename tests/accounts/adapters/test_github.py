@@ -126,3 +126,42 @@ def test_pages_are_asked_for_as_the_link_says(github, polling):
             del github.threads[number]["unread"]  # a missing field costs only itself
         github.override = one_a_page
     assert places(polling.toasted(3)) == [f"octo/app#{n}" for n in range(3)]
+
+
+def test_what_happened_is_said_and_a_lasting_reason_only_once(github, polling):
+    def after(**change):
+        count = len(polling.sink.toasted)
+        github.update(7, step=100, reason="review_requested", **change)
+        news = polling.toasted(count + 1)[-1]
+        return news.body, hint(news, "kind")
+
+    pull = github.comments["/repos/octo/app/pulls/7"] = {"state": "open"}
+    polling.start(account("github", github.url))
+    assert after() == ("Your review was requested", "mention")
+    assert after(comment="Done") == ("ben: Done", "message")
+    assert after() == ("Updated", "other")
+    pull |= {"requested_reviewers": [], "requested_teams": []}
+    assert after() == ("Updated", "other")
+    pull["requested_reviewers"] = [{"login": "me"}]
+    assert after() == ("Your review was requested", "mention")
+    pull["state"] = "closed"
+    assert after() == ("Closed", "other")
+    pull["state"] = "open"
+    assert after() == ("Reopened", "other")
+    pull |= {"state": "closed", "merged_at": "2023-11-14T22:23:20Z"}
+    assert after() == ("Merged", "other")
+
+
+def test_a_merge_an_assignment_and_a_release_that_are_seen_first(github, polling):
+    when = "2023-11-14T22:13:21Z"
+    github.update(1, reason="review_requested")
+    github.comments["/repos/octo/app/pulls/1"] = {"merged_at": when, "closed_at": when}
+    github.update(2, reason="assign")
+    github.update(3)
+    github.threads[3]["subject"]["type"] = "Release"
+    polling.start(account("github", github.url))
+    assert [(each.body, hint(each, "kind")) for each in polling.sink.backlog] == [
+        ("Merged", "other"),
+        ("Assigned to you", "mention"),
+        ("Released", "other"),
+    ]

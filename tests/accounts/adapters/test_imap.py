@@ -4,8 +4,9 @@ import threading
 import psutil
 import pytest
 
-from tests.support.servers import certificate, mail
+from tests.support.servers import Dovecot, certificate, mail
 from tests.support.servers_polling import account, hint
+from tests.support.servers_web import Site
 from tests.support.waiting import wait_for
 
 
@@ -115,3 +116,44 @@ def test_an_outsized_reply_is_refused(inbox, polling):
         threading.Thread(target=answer, daemon=True).start()
         polling.configure(inbox(f"imap://127.0.0.1:{server.getsockname()[1]}", interval=60))
         assert "more than was asked for" in polling.reaches("retrying").text
+
+
+def test_a_user_name_may_have_a_space(dovecot, inbox, polling):
+    dovecot.append("ana lima", mail("deleted"), flags=r"\Deleted")
+    dovecot.append("ana lima", mail("kept"))
+    polling.start(inbox(user="ana lima", secret="plain"))
+    assert subjects(polling.sink.backlog) == ["kept"]
+
+
+@pytest.mark.parametrize("mechanism", ["xoauth2", "oauthbearer"])
+def test_oauth_logs_in_with_a_fresh_token_each_time(mechanism, serve, polling, tmp_path):
+    def token_info(request):
+        good = request.query["token"] == valid
+        return 200 if good else 401, {}, {"email": "ana"} if good else {"error": "invalid_token"}
+
+    provider, token = serve(Site(token_info)), tmp_path / "token"
+    (tmp_path / "oauth.conf").write_text(f"tokeninfo_url = {provider.url}/?token=\n")
+    passdb = f"driver = oauth2\nmechanisms = {mechanism}\nargs = {tmp_path}/oauth.conf"
+    server = serve(Dovecot(f"auth_mechanisms = plain {mechanism}\npassdb {{\n{passdb}\n}}"))
+    server.append("ana", mail("Hello"))
+    token.write_text(valid := "first")
+    settings = account(
+        "imap", server.url, user="ana", oauth=True, secret_command=("cat", str(token))
+    )
+    polling.start(settings)
+    assert subjects(polling.sink.backlog) == ["Hello"]
+
+    token.write_text(valid := "second")
+    polling.sink.fail_every_other_write()  # which ends the connection
+    server.append("ana", mail("Again"))
+    assert subjects(polling.toasted(1)) == ["Again"]
+    assert polling.sink.troubles == []
+
+    valid = "third"
+    polling.refresh("imap")
+    assert "current access token" in polling.reaches("failing").text
+
+
+def test_a_server_without_oauth_is_explained(inbox, polling):
+    polling.configure(inbox(oauth=True))
+    assert "does not offer OAuth" in polling.reaches("failing").text

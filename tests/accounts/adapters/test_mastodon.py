@@ -56,3 +56,26 @@ def test_a_server_that_ignores_min_id_repeats_nothing(mastodon, polling):
     polling.toasted(1)
     polling.settle()
     assert [each.summary for each in polling.sink.toasted] == ["Ana followed you"]
+
+
+def test_the_users_filters_are_obeyed(mastodon, polling):
+    def matching(action, context="notifications"):
+        return [{"filter": {"title": "Sport", "context": [context], "filter_action": action}}]
+
+    polling.start(account("mastodon", mastodon.url))
+    mastodon.add("mention", "Ana", filtered=matching("hide"))
+    mastodon.add("mention", "Ben", filtered=matching("warn"))
+    mastodon.add("mention", "Cy", filtered=matching("hide", "home"))
+    assert [(hint(each, "actor"), each.body) for each in polling.toasted(2)] == [
+        ("Ben", "Filtered: Sport"),
+        ("Cy", "My post"),
+    ]
+
+
+def test_a_reaction_is_worded_and_names_lose_their_emoji_codes(mastodon, polling):
+    mastodon.add("pleroma:emoji_reaction", "Ana :cat: 10:30:00")
+    mastodon.events[0]["emoji"] = "🎉"
+    mastodon.events[0]["account"]["emojis"] = [{"shortcode": "cat"}]
+    polling.start(account("mastodon", mastodon.url))
+    [found] = polling.sink.backlog
+    assert (found.summary, found.body) == ("Ana 10:30:00 reacted to your post", "🎉 My post")

@@ -79,3 +79,28 @@ def test_a_protected_topic_takes_a_token_or_a_password(ntfy, polling):
     polling.reaches("ok", 0)
     polling.reaches("ok", 1)
     assert "no secret for it" in polling.reaches("failing", 2).text
+
+
+def test_of_a_cached_sequence_only_the_last_comes(ntfy, polling):
+    settings = account("ntfy", f"{ntfy.url}/open", None)
+    polling.start(settings)
+    polling.configure()
+    ntfy.publish("open", "Wrong", sequence_id="slip")
+    for number in range(30):
+        ntfy.publish("open", f"Step {number}", sequence_id="job")
+    ntfy.http.delete("/open/slip").raise_for_status()
+    polling.configure(settings)
+    last, deletion = polling.toasted(2)
+    assert (last.body, hint(deletion, "withdrawn")) == ("Step 29", True)
+
+
+def test_tags_and_buttons_that_open_a_page_are_kept(ntfy, polling):
+    actions = [
+        {"action": "view", "label": "Log", "url": "https://example.test/log"},
+        {"action": "http", "label": "Retry", "url": "https://example.test/retry"},
+    ]
+    ntfy.publish("open", "Done", title="Backup", tags=["tada", "db1"], actions=actions)
+    polling.start(account("ntfy", f"{ntfy.url}/open", None))
+    [found] = wait_for(lambda: polling.sink.backlog)
+    assert (found.summary, found.body) == ("🎉 Backup", "Done\nTags: db1")
+    assert found.actions == (("https://example.test/log", "Log"),)

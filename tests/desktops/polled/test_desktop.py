@@ -9,6 +9,7 @@ import sys
 import uuid
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import MagicMock
 from xml.sax.saxutils import escape
 
 import pytest
@@ -19,6 +20,7 @@ from trayagg.core.model.toast import Toast
 from trayagg.desktops.polled import macos, windows
 from trayagg.desktops.polled.desktop import PolledDesktop
 from trayagg.desktops.polled.display import NativeScreen
+from trayagg.system import app_id
 
 SAMPLES = Path(__file__).parents[4] / "shared" / "data"
 
@@ -43,7 +45,7 @@ class System:
 
 
 class Windows(System):
-    module, table, python = windows, "Notification", "NotifyIconGeneratedAumid_123"
+    module, table, ours = windows, "Notification", "trayagg"
     schema = """
         CREATE TABLE NotificationHandler (
             RecordId INTEGER PRIMARY KEY, PrimaryId TEXT NOT NULL COLLATE NOCASE, WNSId TEXT,
@@ -75,7 +77,7 @@ def xml(title, attributes="", more=""):
 
 
 class Mac(System):
-    module, table, python = macos, "record", "org.python.python"
+    module, table, ours = macos, "record", "org.python.python"
     schema = """
         CREATE TABLE app (app_id INTEGER PRIMARY KEY, identifier VARCHAR);
         CREATE TABLE record (
@@ -216,20 +218,29 @@ def test_a_database_that_goes_missing_is_told_once_and_found_again(system, host)
     assert [text is None for _, text in host.troubles] == [False, True]
 
 
-@pytest.mark.parametrize("mark_survives", [True, False])
-def test_our_own_toasts_never_come_back(system, host, mark_survives):
+def test_our_own_toasts_are_known_by_their_sender_alone(system, host):
     async def steps(desktop):
         await desktop.show(Toast(1, Notification(summary="Ana")))
-        if mark_survives:
-            system.add(host.drawn[0].summary, "any.terminal")
-        else:
-            system.add("Ana", system.python)
+        system.add(f"Slack: {host.drawn[0].summary}", system.ours)  # as the tray words it
         system.add("Ana")
-        system.add("Another script", system.python)
-        await until(lambda: "Another script" in host.titles())
+        system.add("Ana", "NotifyIconGeneratedAumid_123")
+        system.add("Last")
+        await until(lambda: "Last" in host.titles())
 
     play(host, system.source, steps)
-    assert host.titles() == ["Ana", "Another script"]
+    assert host.titles() == ["Ana", "Ana", "Last"]
+
+
+def test_windows_is_told_the_id_by_which_our_toasts_are_known(monkeypatch):
+    registry, shell = MagicMock(), MagicMock()
+    with monkeypatch.context() as patch:
+        patch.setitem(sys.modules, "winreg", registry)
+        patch.setattr("ctypes.windll", SimpleNamespace(shell32=shell), raising=False)
+        patch.setattr(sys, "platform", "win32")
+        app_id.claim_app_id()
+        assert app_id.forget_app_id()
+    shell.SetCurrentProcessExplicitAppUserModelID.assert_called_once_with(Windows.ours)
+    assert registry.DeleteKey.call_args == registry.CreateKey.call_args
 
 
 def test_a_broken_row_costs_only_itself(system, host):

@@ -5,12 +5,12 @@ import logging
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from imapclient import SEEN, IMAPClient
+from imapclient import DELETED, SEEN, IMAPClient
 from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginError
 from msgspec import Struct
 
 from trayagg.accounts.adapter import PollPage, Session, batches, decode, encode
-from trayagg.accounts.failures import AccountError, network_error
+from trayagg.accounts.failures import AccountError, Misconfigured, network_error
 from trayagg.accounts.mail_reader import mail_notification
 from trayagg.core.language import E_
 from trayagg.core.model.notification import Notification
@@ -85,7 +85,7 @@ def _unread(client: Any, app: str, uids: Sequence[int]) -> list[Notification]:
     return [
         mail_notification(app, found[uid].get(b"BODY[]<0>") or found[uid].get(b"BODY[]") or b"")
         for uid in uids
-        if uid in found and SEEN not in found[uid].get(b"FLAGS", ())
+        if uid in found and {SEEN, DELETED}.isdisjoint(found[uid].get(b"FLAGS", ()))
     ]
 
 
@@ -128,10 +128,14 @@ def _log_in(client: Any, session: Session) -> None:
         else:
             session.check_unencrypted()
     session.waits_on(client.socket())
-    # LOGIN takes nothing but ASCII.
-    login = client.login if (account.login + password).isascii() else client.plain_login
     try:
-        login(account.login, password)
+        if account.oauth:
+            _log_in_with_token(client, session)
+        elif (account.login + password).isascii():  # LOGIN takes nothing else
+            # imaplib quotes only the password.
+            client.login(client._imap._quote(account.login), password)
+        else:
+            client.plain_login(account.login, password)
     except LoginError as error:
         if isinstance(error.__context__, IMAPClientAbortError):
             raise error.__context__ from None
@@ -140,3 +144,16 @@ def _log_in(client: Any, session: Session) -> None:
                 E_("{host} takes no logins just now.").format(host=account.host), ""
             ) from None
         raise session.denied() from None
+
+
+def _log_in_with_token(client: Any, session: Session) -> None:
+    account, token = session.account, (session.secret or "").strip()
+    if client.has_capability("AUTH=XOAUTH2"):
+        client.oauth2_login(account.login, token)
+    elif client.has_capability("AUTH=OAUTHBEARER"):
+        client.oauthbearer_login(account.login, token)
+    else:
+        raise Misconfigured(
+            E_("{host} does not offer OAuth.").format(host=account.host),
+            E_("Turn oauth off, and use a password."),
+        )

@@ -1,5 +1,6 @@
 """Mastodon, and servers with its API. The cursor is the id of the newest notification."""
 
+import re
 from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any
@@ -9,14 +10,17 @@ from trayagg.accounts.html_text import EXCERPT, html_text
 from trayagg.accounts.web import Web
 from trayagg.core.language import N_, _
 from trayagg.core.model.notification import Kind, Notification
-from trayagg.core.model.polling import BACKLOG, dig, labelled
+from trayagg.core.model.polling import BACKLOG, dig, labelled, listed_at
 from trayagg.core.model.text import cut
 from trayagg.core.settings.account import Account
 
 PER_PAGE = 80
 
+_EMOJI_CODE = re.compile(r":([\w-]++):")
+
 _SUMMARIES = {
     "favourite": (Kind.LIKE, N_("{} liked your post")),
+    "pleroma:emoji_reaction": (Kind.LIKE, N_("{} reacted to your post")),
     "reblog": (Kind.REPOST, N_("{} reposted your post")),
     "follow": (Kind.FOLLOW, N_("{} followed you")),
     "mention": (Kind.MENTION, N_("{} mentioned you")),
@@ -46,19 +50,39 @@ def pages(session: Session, cursor: str | None) -> Iterator[PollPage]:
         if cursor is None:
             found = fetch(limit=BACKLOG)
             newest = dig(found[-1], "id") if found else "0"
-            yield PollPage([_notification(account, each) for each in found], newest, backlog=True)
+            yield PollPage(_notifications(account, found), newest, backlog=True)
             return
         # since_id would give the newest page and skip the middle of a burst.
         while found := fetch(min_id=cursor, limit=PER_PAGE):
             for batch in batches(found):
                 cursor = dig(batch[-1], "id")
-                yield PollPage([_notification(account, each) for each in batch], cursor)
+                yield PollPage(_notifications(account, batch), cursor)
         yield PollPage((), cursor)
+
+
+def _notifications(account: Account, events: list[Any]) -> list[Notification]:
+    return [_notification(account, each) for each in events if "hide" not in _filters(each)]
+
+
+def _filters(event: Any) -> dict[str, str]:
+    """The user's filters that match, which the server leaves to us: by action, the title."""
+    return {
+        dig(match, "filter", "filter_action"): dig(match, "filter", "title")
+        for match in listed_at(event.get("status"), "filtered")
+        if isinstance(match, dict) and "notifications" in listed_at(match.get("filter"), "context")
+    }
+
+
+def _name(person: Any) -> str:
+    """Without the codes of the server's own emoji, which are pictures."""
+    codes = {dig(each, "shortcode") for each in listed_at(person, "emojis")}
+    name = _EMOJI_CODE.sub(lambda m: " " if m[1] in codes else m[0], dig(person, "display_name"))
+    return " ".join(name.split())
 
 
 def _notification(account: Account, event: Any) -> Notification:
     type_, status, handle = dig(event, "type"), event.get("status"), dig(event, "account", "acct")
-    actor = dig(event, "account", "display_name").strip() or handle
+    actor = _name(event.get("account")) or handle
     kind, summary = _SUMMARIES.get(type_, (Kind.OTHER, N_("A notification from {}")))
     post = dig(status, "id")
     if type_ == "mention":
@@ -68,6 +92,10 @@ def _notification(account: Account, event: Any) -> Notification:
             kind, summary, post = Kind.MESSAGE, N_("{} mentioned you privately"), f"@{handle}"
     warning, content = dig(status, "spoiler_text").strip(), dig(status, "content")
     text = _("Content warning: {}").format(warning) if warning else html_text(content)
+    if (title := _filters(event).get("warn")) is not None:
+        text = _("Filtered: {}").format(title)
+    if emoji := dig(event, "emoji"):
+        text = f"{emoji} {text}"
     return labelled(
         account.name,
         _(summary).format(actor or _("Someone")),

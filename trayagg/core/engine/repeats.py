@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from trayagg.core.model.notification import REACTIONS, WRITTEN, Item, Kind, Meaning
+from trayagg.core.model.polling import KEY_HINT
 from trayagg.core.model.recent import remember
 from trayagg.core.model.steps import is_next_step
 from trayagg.core.policy.limits import shortened
@@ -28,6 +29,8 @@ def is_edit(old: Item, new: Item, *, current: bool) -> bool:
     before, after = old.meaning, new.meaning
     if (before.app, before.thread, before.kind) != (after.app, after.thread, after.kind):
         return False
+    if KEY_HINT in new.notification.hints:  # an update of what was shown is shown again
+        return current
     if after.replace_means_edit or _words(old) == _words(new):
         return current or after.kind in WRITTEN
     if after.kind in WRITTEN or after.kind in REACTIONS or after.kind is Kind.CODE:

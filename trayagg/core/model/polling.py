@@ -1,7 +1,7 @@
 """What accounts and polled desktops have in common: their sink, their labels and their memory."""
 
 from collections.abc import Iterable, Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
 from trayagg.core.model import notification as names
 from trayagg.core.model.notification import NORMAL, Kind, Notification
@@ -13,6 +13,8 @@ PAGE = 20  # notifications stored at a time, which is as long as a bus reply may
 DEPARTED = 1_000  # keys that are remembered after they have left their source
 # Marks what an account found: its app's name is the user's choice, and says nothing about it.
 ACCOUNT_HINT = "x-trayagg-account"
+# Within an account, a notification replaces the one with its key, or with both hints withdraws it.
+KEY_HINT, WITHDRAWN_HINT = "x-trayagg-key", "x-trayagg-withdrawn"
 
 
 class PollSink(Protocol):
@@ -83,3 +85,9 @@ def dig(value: object, *path: str) -> str:
     for key in path:
         value = value.get(key) if isinstance(value, dict) else None
     return str(value) if type(value) in (str, int) else ""
+
+
+def listed_at(value: object, key: str) -> list[Any]:
+    """The list under a key; empty if there is anything else, or nothing."""
+    found = value.get(key) if isinstance(value, dict) else None
+    return found if isinstance(found, list) else []

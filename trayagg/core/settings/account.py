@@ -24,6 +24,10 @@ _TOPIC = re.compile(r"[-_A-Za-z0-9]{1,64}")
 _LOOPBACK = re.compile(r"localhost|::1|127(\.[0-9]{1,3}){3}")
 
 
+def is_loopback(host: str) -> bool:
+    return bool(_LOOPBACK.fullmatch(host))
+
+
 @dataclass(frozen=True)
 class Field:
     """One line of an account's form: a key of its table, or its secret."""
@@ -74,6 +78,7 @@ ACCOUNT_TYPES = {
             ),
             Field("user", N_("User name"), N_("Often your mail address."), required=True),
             Field("folder", N_("Folder"), N_("The folder to watch."), default="INBOX"),
+            Field("oauth", "OAuth", N_("Log in with a token that the secret's command prints.")),
         ),
         Field("secret", N_("Password"), N_("The password, or an app password."), required=True),
         schemes=("imaps", "imap"),
@@ -82,7 +87,10 @@ ACCOUNT_TYPES = {
         N_("RSS or Atom feed"),
         (
             Field(
-                "url", N_("Feed address"), N_("The feed itself, not its web page."), required=True
+                "url",
+                N_("Feed address"),
+                N_("The feed, or a page that links to it."),
+                required=True,
             ),
             Field("user", N_("User name"), N_("Only for a feed behind a password.")),
         ),
@@ -141,6 +149,7 @@ class Account:
     url: str | None = setting(TEXT, "The server's address.", None)
     user: str | None = setting(TEXT, "imap, feed, ntfy: the user name to log in with.", None)
     folder: str | None = setting(TEXT, "imap: the folder to watch, if not the inbox.", None)
+    oauth: bool = setting(SWITCH, "imap: secret_command prints an OAuth access token.", False)
     topics: tuple[str, ...] = setting(several(TEXT), "ntfy: the topics to subscribe to.", ())
     domain: str | None = setting(TEXT, "webmention: only this one of your sites.", None)
     interval: float | None = setting(
@@ -174,6 +183,10 @@ class Account:
         self._check_url()
         if self.type == "imap" and not self.login:
             raise SettingError("user", E_("is missing; expected the name to log in with"))
+        if self.oauth and not self.secret_command:
+            raise SettingError(
+                "secret_command", E_("is missing; OAuth needs a fresh token from it")
+            )
         if self.type == "ntfy" and not self.topic_names:
             raise SettingError("topics", E_('is missing; expected a list such as ["alerts"]'))
         if self.type == "ntfy" and not all(map(_TOPIC.fullmatch, self.topic_names)):
@@ -224,7 +237,7 @@ class Account:
 
     @property
     def is_local(self) -> bool:
-        return bool(_LOOPBACK.fullmatch(self.host))
+        return is_loopback(self.host)
 
     @property
     def period(self) -> float:

@@ -15,7 +15,7 @@ from trayagg.core.model.errors import Check
 from trayagg.core.model.notification import Notification
 from trayagg.core.model.polling import BACKLOG, PAGE, PollSink, retained
 from trayagg.desktops.base import POLLED_SOURCE, Host, Mode
-from trayagg.desktops.polled.display import MarkingDesktop
+from trayagg.desktops.polled.display import DrawingDesktop
 
 INTERVAL = 1.0  # seconds; Windows keeps only an app's last 20, so a burst must be caught early
 LASTING = 10  # failed reads in a row
@@ -47,6 +47,7 @@ class SystemDatabase:
     newest_keys: str  # the query for its rows' keys, newest first, which takes a limit
     # A row's app id and notification. None if it is gone, or has no text.
     row: Callable[[sqlite3.Connection, str], tuple[str, Notification] | None]
+    own_ids: tuple[str, ...]  # in lower case: the senders under which our toasts are filed
     remedy: str  # for a database that cannot be read
     setup_steps: tuple[str, ...]
 
@@ -77,7 +78,7 @@ class SystemDatabase:
         return Check("notification database", True, f"{self.locate()} holds {count}.")
 
 
-class PolledDesktop(MarkingDesktop):
+class PolledDesktop(DrawingDesktop):
     _host: PollingHost
 
     def __init__(
@@ -152,7 +153,7 @@ class PolledDesktop(MarkingDesktop):
         if not (taken or first):
             return False
         known = retained(self._known or (), present) + taken
-        others = [each for app, each in rows if not self.is_ours(app, each.summary)]
+        others = [each for app, each in rows if app.lower() not in self._source.own_ids]
         if not self._host.deliver(self._name, others, json.dumps(known), toast=not first):
             return False
         self._known = known

@@ -1,29 +1,20 @@
-"""Drawing on Windows and macOS, where a toast must not be read back as a notification."""
+"""Drawing on Windows and macOS."""
 
 import asyncio
-import re
-from collections import deque
-
-from msgspec.structs import replace
 
 from trayagg.core.language import E_
 from trayagg.core.model.text import cut
 from trayagg.core.model.toast import Toast, Traits
 from trayagg.core.settings.tables import HoldSettings
 from trayagg.desktops.base import Host, Mode, Undrawn
-
-# The system files our toasts under whatever it takes us for, such as Python. So they start with
-# invisible characters, which also tell them apart after a restart.
-OWN_MARK = "\u200b\u200c\u200b"
-_OUR_HOSTS = re.compile(r"python|NotifyIconGenerated|Explorer\.Notification", re.IGNORECASE)
+from trayagg.system.app_id import claim_app_id
 
 
-class MarkingDesktop:
+class DrawingDesktop:
     """As it is, it draws like any other app, and receives nothing."""
 
     def __init__(self, host: Host) -> None:
         self._host = host
-        self._shown: deque[str] = deque(maxlen=100)
 
     @property
     def mode(self) -> Mode | None:
@@ -38,19 +29,10 @@ class MarkingDesktop:
         return self._host.fallback.traits
 
     async def show(self, toast: Toast) -> Undrawn | None:
-        self._shown.append(toast.content.summary)
-        content = replace(toast.content, summary=OWN_MARK + toast.content.summary)
-        return await self._host.fallback.show(replace(toast, content=content))
+        return await self._host.fallback.show(toast)
 
     def hide(self, toast_id: int) -> None:
         self._host.fallback.hide(toast_id)
-
-    def is_ours(self, app: str, summary: str) -> bool:
-        if summary.startswith(OWN_MARK) or "trayagg" in app.lower():
-            return True
-        # Should the system drop the mark, each toast would feed the next one.
-        start = summary.removesuffix("…")
-        return bool(_OUR_HOSTS.search(app)) and any(each.startswith(start) for each in self._shown)
 
     async def start(self) -> None:
         pass
@@ -91,6 +73,7 @@ class NativeScreen:
 def _notify(summary: str, body: str) -> None:
     from plyer import notification
 
+    claim_app_id()
     notification.notify(
         title=_fit(summary, MAX_TITLE),
         message=_fit(body, MAX_BODY) or " ",  # to Windows, an empty one means "hide"

@@ -91,6 +91,7 @@ DATABASE = SystemDatabase(
     newest_keys="""SELECT substr(hex(uuid), 1, 16) FROM record WHERE delivered_date IS NOT NULL
                    ORDER BY delivered_date DESC, rec_id DESC LIMIT ?""",
     row=_row,
+    own_ids=("org.python.python",),  # only a bundle can send, and this is the interpreter's
     remedy=_FULL_DISK_ACCESS,
     setup_steps=(
         _FULL_DISK_ACCESS,

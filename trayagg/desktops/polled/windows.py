@@ -11,6 +11,7 @@ from trayagg.core.language import E_
 from trayagg.core.model.notification import Kind, Notification
 from trayagg.core.model.polling import labelled
 from trayagg.desktops.polled.desktop import MAX_PAYLOAD, SystemDatabase
+from trayagg.system.app_id import APP_ID
 
 _FILE = "Microsoft/Windows/Notifications/wpndatabase.db"
 _SCENARIOS = {"incomingcall": Kind.CALL, "alarm": Kind.ALARM, "reminder": Kind.ALARM}
@@ -89,6 +90,7 @@ DATABASE = SystemDatabase(
     newest_keys="""SELECT Id || ':' || ifnull(ArrivalTime, 0) FROM Notification WHERE Type = 'toast'
                    ORDER BY ArrivalTime DESC, Id DESC LIMIT ?""",
     row=_row,
+    own_ids=(APP_ID,),
     remedy=E_("It needs Windows 10 (1607) or later, and trayagg must run as the logged-in user."),
     setup_steps=(
         E_(
@@ -96,6 +98,6 @@ DATABASE = SystemDatabase(
             "notification banners”. Leave the app's notifications and the notification "
             "centre on, or nothing reaches trayagg."
         ),
-        E_("Leave the banners on for trayagg, which Windows may list as Python."),
+        E_("Leave the banners on for trayagg."),
     ),
 )

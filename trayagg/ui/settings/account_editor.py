@@ -52,7 +52,8 @@ class AccountEditor(Dialog):
         for each in about.fields:
             kind = Several if each.key == "topics" else Text
             hint = each.default or ("" if each.required else _("Optional"))
-            form.add(each.key, _(each.label), kind(hint, _WIDE), _(each.help))
+            editor = Switch() if each.key == "oauth" else kind(hint, _WIDE)
+            form.add(each.key, _(each.label), editor, _(each.help))
         hint = _("Unchanged") if old else "" if about.secret.required else _("Optional")
         self.secret = Text(hint, _WIDE)
         self.secret.setEchoMode(QLineEdit.EchoMode.Password)
