@@ -1,5 +1,6 @@
 """Every page and dialog, in a made-up language and in the real ones, on a small screen."""
 
+import datetime
 import re
 
 import pytest
@@ -18,6 +19,7 @@ from trayagg.history.rows import View
 from trayagg.ipc.protocol import AskReply, PageName
 from trayagg.system import locales
 from trayagg.ui.history.key_list import show_keys
+from trayagg.ui.style import words
 from trayagg.ui.widgets.until import UntilDialog
 
 SETTINGS = """
@@ -189,3 +191,20 @@ def test_stock_controls_speak_the_language_too(qapp):
     with pseudo.speaking(locales.translations(["de_AT.UTF-8"])):
         assert QCoreApplication.translate("QPlatformTheme", "Cancel") == "Abbrechen"
     assert QCoreApplication.translate("QPlatformTheme", "Cancel") == "Cancel"
+
+
+@pytest.mark.parametrize(
+    ("name", "day", "moment"),
+    [
+        ("de", "Dienstag, 5. März", "5. März um 17:30"),
+        ("es", "martes, 5 de marzo", "5 mar, 17:30"),
+        ("fi", "tiistaina 5. maaliskuuta", "5.3. klo 17.30"),
+        ("ru", "вторник, 5 марта", "5 мар., 17:30"),
+        ("ja", "3月5日 火曜日", "3月5日 17:30"),
+    ],
+)
+def test_dates_and_times(qapp, name, day, moment):
+    then = datetime.datetime(2024, 3, 5, 17, 30).timestamp()
+    with pseudo.speaking(locales.translations([name])):
+        told = words.day_name(then, then + 10**6), words.moment(then, then + 10**6)
+    assert told == (day, moment)

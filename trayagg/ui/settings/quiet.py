@@ -46,7 +46,7 @@ class RangeRow(QWidget):
         for key, editor in self.times.items():
             editor.setAccessibleName(_("Quiet from") if key == "from" else _("Quiet to"))
             editor.edited.connect(self._edited)
-        self.days = [button(words.weekday(day)[:2], self._edited, "day") for day in range(7)]
+        self.days = [button(name, self._edited, "day") for name in words.brief_weekdays()]
         widest = max(self.fontMetrics().horizontalAdvance(day.text()) for day in self.days)
         for number, day in enumerate(self.days):
             day.setCheckable(True)

@@ -39,6 +39,14 @@ def weekday(day: int, *, whole: bool = False) -> str:
     return locale().standaloneDayName(day + 1, length)
 
 
+def brief_weekdays() -> list[str]:
+    """Two letters each, where those tell them apart."""
+    starts = [weekday(day)[:2] for day in range(7)]
+    narrow = QLocale.FormatType.NarrowFormat
+    initials = [locale().standaloneDayName(day + 1, narrow) for day in range(7)]
+    return starts if len(set(starts)) == 7 else initials
+
+
 def date(day: datetime.date, pattern: str) -> str:
     return locale().toString(QDate(day.year, day.month, day.day), pattern)
 

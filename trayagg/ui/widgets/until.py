@@ -4,7 +4,7 @@ import contextlib
 import time
 from collections.abc import Callable
 
-from PySide6.QtCore import QDateTime, QLocale
+from PySide6.QtCore import QDateTime, QLocale, Qt
 from PySide6.QtWidgets import QDateTimeEdit, QLineEdit, QMenu, QWidget
 
 from trayagg.core.language import _
@@ -40,6 +40,7 @@ class UntilDialog(Dialog):
         self.typed, self.picked = QLineEdit(), QDateTimeEdit(calendarPopup=True)
         # Translators: the order of the weekday (ddd), the day (d), the month (MMM) and the year.
         day = _("ddd d MMM yyyy")
+        self.picked.setLayoutDirection(Qt.LayoutDirection.LeftToRight)  # or 16:50 becomes 50:16
         self.picked.setDisplayFormat(
             f"{day}  {QLocale().timeFormat(QLocale.FormatType.ShortFormat)}"
         )
