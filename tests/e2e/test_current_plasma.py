@@ -6,6 +6,7 @@ from tests.support.booted import PATIENCE
 from tests.support.booted_apps import CHAT, FILES, Trayagg, WindowApp
 from tests.support.booted_desktops import Plasma
 from tests.support.client import NAME
+from tests.support.debian_root import SOURCE
 from tests.support.waiting import wait_for
 
 pytestmark = pytest.mark.timeout(600)
@@ -138,6 +139,21 @@ def test_a_crash_leaves_nothing_behind(desktop, trayagg):
     wait_for(lambda: not loaded(), "the script to unload")
 
 
+def test_a_widget_without_effect_means_an_inhibition(desktop, trayagg, chat):
+    """As when a later Plasma lacks what it imports."""
+    file = f"/{SOURCE}/resources/plasma-widget/contents/ui/main.qml"
+    working, widgets = desktop.path(file).read_text(), desktop.evaluate(WIDGETS)
+    desktop.write(file, working.replace("workspace.dbus", "workspace.missing"))
+    desktop.restart_shell()  # it remembers the widget
+    try:
+        trayagg.start("inhibit")
+        desktop.keep_picture("widget without effect")
+        assert (desktop.evaluate(WIDGETS), desktop.popups()) == (widgets, [])
+    finally:
+        desktop.write(file, working)
+        desktop.restart_shell()
+
+
 @pytest.mark.parametrize("mode", ["front", "inhibit"])
 def test_a_call_through_the_portal_keeps_its_buttons(desktop, trayagg, chat, mode, request):
     if mode == "inhibit":
@@ -170,10 +186,10 @@ def test_with_locked_widgets_only_the_users_own_switch_mutes(desktop, locked, tr
 
 
 def test_a_mute_that_an_earlier_inhibition_left_is_ended(desktop, trayagg):
-    desktop.connect().call("Inhibit", "ssa{sv}", "talk", "Until the logout", {})
+    desktop.connect().call("Inhibit", "ssa{sv}", "talk", "Never ended", {})
+    wait_for(desktop.is_inhibited, "the inhibition")
     wait_for(desktop.sounds_are_muted, "silence")
-    desktop.log_out()
-    desktop.log_in()
+    desktop.restart_shell()
     assert desktop.sounds_are_muted()
     trayagg.start()
     wait_for(lambda: not desktop.sounds_are_muted(), "sound")

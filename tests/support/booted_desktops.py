@@ -138,13 +138,8 @@ welcome-dialog-last-shown-version='999'""",
         self.click((left + right) // 2, (top + bottom) // 2)
 
     def do_not_disturb(self, on):
-        self.run(
-            "gsettings",
-            "set",
-            "org.gnome.desktop.notifications",
-            "show-banners",
-            json.dumps(not on),
-        )
+        """From within the shell, as its switch does."""
+        self.evaluate(f"settings.set_boolean('show-banners', {json.dumps(not on)})")
 
     def click(self, x, y):
         for step in (f"absolute_motion(0, {x + 1}, {y})", f"absolute_motion(0, {x}, {y})"):
@@ -176,7 +171,11 @@ welcome-dialog-last-shown-version='999'""",
         wait_for(started, "GNOME Shell", PATIENCE)
         self.evaluate("""const seat = global.stage.context.get_backend().get_default_seat();
             globalThis.pointer = seat.create_virtual_device(0);
-            globalThis.keyboard = seat.create_virtual_device(1); null""")
+            globalThis.keyboard = seat.create_virtual_device(1);
+            const schema_id = "org.gnome.desktop.notifications", tray = Main.messageTray;
+            globalThis.settings = new Gio.Settings({ schema_id });
+            const usual = tray._updateNotificationTimeout.bind(tray);  // a slow test needs longer
+            tray._updateNotificationTimeout = time => usual(time && 60000); null""")
         wait_for(lambda: not self.evaluate("Main.overview.hide(); Main.overview.visible"))
         wait_for(lambda: self.bus.owner(NAME), "the shell's proxy", PATIENCE)
 
@@ -260,6 +259,16 @@ ExecStart=kwin_wayland_wrapper --xwayland --x11-display :9 --width {WIDTH} --hei
         kwin = {"to": "org.kde.KWin", "path": "/Scripting", "interface": "org.kde.kwin.Scripting"}
         self.bus.call("loadScript", "ss", "/tmp/windows.js", "test", **kwin)
         self.bus.call("start", **kwin)
+        self.wait_for_panel()
+
+    def restart_shell(self):
+        """With no chance to tidy up."""
+        self.run("systemctl", "--user", "reset-failed", "plasma-plasmashell")  # its limit on starts
+        self.run("systemctl", "--user", "kill", "--signal=KILL", "plasma-plasmashell")
+        self.run("systemctl", "--user", "stop", "plasma-plasmashell")
+        wait_for(lambda: not any(dock for *_, dock, _ in self._windows), "the panel to go")
+        self.run("systemctl", "--user", "start", "plasma-plasmashell")
+        wait_for(lambda: self.bus.owner(NAME), "plasmashell", PATIENCE)
         self.wait_for_panel()
 
     def wait_for_panel(self):

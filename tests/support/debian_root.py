@@ -36,12 +36,14 @@ mount -t tmpfs -o mode=755 tmpfs dev; mkdir dev/pts dev/shm; ln -s pts/ptmx /pro
 cp -a /dev/null /dev/zero /dev/full /dev/random /dev/urandom /dev/tty dev
 mount -t devpts -o newinstance,ptmxmode=666 devpts dev/pts
 """
-INSTALL = f"""
+INSTALL_PACKAGES = f"""
 apt-get -qq update
 apt-get -qq install --no-install-recommends {" ".join(PACKAGES.split())} >/dev/null
 apt-get clean
 test -d /home/user || useradd --create-home --uid {USER} --shell /bin/bash user
 rm -f /etc/systemd/user/graphical-session.target.wants/*  # or every daemon would start
+"""
+INSTALL_TRAYAGG = f"""
 python3 -m venv /{VENV}
 /{VENV}/bin/pip install -qq --disable-pip-version-check --editable /{SOURCE}
 ln -sf /{VENV}/bin/trayagg /usr/local/bin
@@ -98,7 +100,8 @@ def bootstrap(root, suite):
 
 
 def build(suite):
-    root, wanted = ROOTS / suite, INSTALL + (CHECKOUT / "pyproject.toml").read_text()
+    root, needs = ROOTS / suite, (CHECKOUT / "pyproject.toml").read_text()
+    wanted = INSTALL_PACKAGES + INSTALL_TRAYAGG + needs
     with suppress(FileNotFoundError):
         if (root / STAMP).read_text() == wanted:
             return
@@ -122,7 +125,8 @@ def build(suite):
         }
         write(root, settings)
         copy_checkout(root)
-        administer(root, INSTALL)
+        administer(root, INSTALL_PACKAGES)
+        administer(root, INSTALL_TRAYAGG)  # apart, since a package replaces the certificates
         (root / STAMP).write_text(wanted)
 
 

@@ -95,6 +95,8 @@ class PlasmaFrontBackend(FrontBackend):
             while await bus.owner(NAME) == bus.name and await bus.owner(connection):
                 await changed.wait()
                 changed.clear()
+            if self.toasts.leaving:  # we gave the name back, and still draw the last toasts
+                await bus.closed.wait()
             # The name is kept through a restart, so apps are answered and their actions live on.
             self.toasts.unsettle(self.toasts.mode, E_("Plasma is restarting."))
             with contextlib.suppress(TimeoutError):
