@@ -53,7 +53,7 @@ def test_a_late_daemon_is_met_and_its_pause_for_a_full_screen_holds(monkeypatch)
         (first,) = desktop.programs("budgie-daemon")
         first.kill()
         wait_for(lambda: not desktop.owned(NAME))
-        assert desktop.owned("org.gnome.Shell")  # which must not make it GNOME
+        desktop.connect().own("org.gnome.Shell")  # as a part of Budgie does, which is no GNOME
 
         monkeypatch.setattr(linux, "SHELL_WAIT", 0.1)
         with hosting(desktop) as host:

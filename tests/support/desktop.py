@@ -185,10 +185,9 @@ class Desktop(Session):
         self.remember_screen()
 
     def _start_budgie(self):
-        """The daemon comes last, so that no popup is taken for part of the empty screen."""
+        """With Openbox, since on a busy Xvfb budgie-wm leaves about one popup in 40 unpainted."""
         self.start_logind()
-        self.spawn("budgie-wm", "--sm-disable")
-        wait_for(lambda: self.owned("org.budgie_desktop.BudgieWM"), "budgie-wm", 90)
+        self._start_window_manager()
         self.spawn("budgie-panel")
         wait_for(lambda: self.owned("org.budgie_desktop.Raven"), "budgie-panel", 90)
         self.spawn("budgie-daemon")
