@@ -6,12 +6,13 @@ from tests.support.booted import PATIENCE
 from tests.support.booted_apps import CHAT, FILES, Trayagg, WindowApp
 from tests.support.booted_desktops import Plasma
 from tests.support.client import NAME
-from tests.support.debian_root import SOURCE
+from tests.support.debian_root import SOURCE, VENV
 from tests.support.waiting import wait_for
 
 pytestmark = pytest.mark.timeout(600)
 OPEN, BUTTONS = ["default", "Open"], ["decline", "answer"]
 KWIN = {"to": "org.kde.KWin", "path": "/Scripting", "interface": "org.kde.kwin.Scripting"}
+MUTE = "from trayagg.desktops.linux.backends.plasma import sounds; sounds._change(True)"
 WIDGETS = "print([...desktops(), ...panels()].map(each => each.widgets().map(one => one.type)))"
 
 
@@ -26,6 +27,7 @@ def trayagg(desktop):
     trayagg = Trayagg(desktop)
     yield trayagg
     print(desktop.journal())
+    trayagg("read", "--all", check=False)  # or a last toast might appear in the next test
     trayagg("quit", check=False)
     wait_for(lambda: not desktop.run("pgrep", "-x", "trayagg", check=False), "its end")
     desktop.do_not_disturb(False)
@@ -48,10 +50,13 @@ def locked(desktop):
 
 def wait_for_sound(desktop):
     """Until Plasma has muted it, and trayagg has undone that."""
-    settings = desktop.path(".config/plasmanotifyrc")
+
+    def note():
+        return desktop.path(".config/plasmanotifyrc").read_text().rpartition("SoundsMuted=")[2]
+
     wait_for(desktop.is_inhibited, "the inhibition")
     desktop.sounds_are_muted()  # one that plays meanwhile must not keep the mute
-    wait_for(lambda: settings.read_text().endswith("SoundsMuted=false\n"), "trayagg's note")
+    wait_for(lambda: not note().startswith("true"), "trayagg's note")
     assert not desktop.sounds_are_muted()
 
 
@@ -186,10 +191,8 @@ def test_with_locked_widgets_only_the_users_own_switch_mutes(desktop, locked, tr
 
 
 def test_a_mute_that_an_earlier_inhibition_left_is_ended(desktop, trayagg):
-    desktop.connect().call("Inhibit", "ssa{sv}", "talk", "Never ended", {})
-    wait_for(desktop.is_inhibited, "the inhibition")
-    wait_for(desktop.sounds_are_muted, "silence")
-    desktop.restart_shell()
-    assert desktop.sounds_are_muted()
+    """As a logout during an inhibition leaves it."""
+    desktop.configure("DoNotDisturb", "NotificationSoundsMuted", "true")
+    wait_for(lambda: desktop.run(f"/{VENV}/bin/python", "-c", MUTE) or desktop.sounds_are_muted())
     trayagg.start()
     wait_for(lambda: not desktop.sounds_are_muted(), "sound")

@@ -5,6 +5,7 @@ A box is (left, top, right, bottom).
 
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -45,12 +46,15 @@ class Watched(Booted):
 
     def sounds_are_muted(self):
         """Asked of a notification sound, while it plays."""
-        player = "paplay --raw --property=media.role=event /dev/zero"
-        listed = "until pactl list sink-inputs | grep -q 'Corked: no'; do sleep 0.1; done"
-        told = self.run(
-            "sh", "-c", f"{player} & {listed}; sleep 0.5; pactl list sink-inputs; kill $!"
-        )
-        return {"yes": True, "no": False}[told.split("Mute: ")[1].split()[0]]
+        script = """timeout -s KILL 20 paplay --raw --property=media.role=event /dev/zero >&- 2>&- &
+            sleep 1; timeout 10 pactl list sink-inputs; pkill -KILL -P $!"""
+
+        def state():
+            """Just after a login, nothing plays yet."""
+            listed = self.run("sh", "-c", script, check=False)
+            return re.search(r"Corked: no\s+Mute: (yes|no)", listed)
+
+        return wait_for(state, "a sound", PATIENCE)[1] == "yes"
 
     def keep_picture(self, name):
         if folder := os.environ.get("TRAYAGG_SCREENSHOTS"):
@@ -235,11 +239,12 @@ ExecStart=kwin_wayland_wrapper --xwayland --x11-display :9 --width {WIDTH} --hei
         wait_for(lambda: self.is_inhibited() == on, "Do Not Disturb")
 
     def configure(self, group, key, value):
-        """As System Settings does."""
+        """As System Settings does. kwriteconfig may exit before its own signal has left."""
         groups = [word for name in group.split("/") for word in ("--group", name)]
-        self.run(
-            "kwriteconfig6", "--notify", "--file", "plasmanotifyrc", *groups, "--key", key, value
-        )
+        self.run("kwriteconfig6", "--file", "plasmanotifyrc", *groups, "--key", key, value)
+        changed = "ConfigChanged", "a{saay}", {group.replace("/", "\x1d"): [key.encode()]}
+        self.bus.emit("/plasmanotifyrc", "org.kde.kconfig.notify", *changed)
+        self.is_inhibited()  # once Plasma has answered, everybody has been told
 
     def toggle_do_not_disturb(self):
         keys = {"to": "org.kde.kglobalaccel", "path": "/component/plasmashell"}
