@@ -31,6 +31,7 @@ QScrollArea, GroupList, QListWidget, QTextBrowser {{
 }}
 GroupList {{ selection-background-color: transparent; }}
 QTextBrowser {{ selection-background-color: {accent}; selection-color: {on_accent}; }}
+QLineEdit {{ padding: 3px 4px; }}
 QLineEdit[role=bad] {{ border: 2px solid {bad}; border-radius: 3px; }}
 QPushButton[role=primary]:enabled, QPushButton:checked {{
     background: {accent}; color: {on_accent}; border: 2px solid {accent}; border-radius: 3px;
@@ -51,6 +52,11 @@ QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 """
 
 
+# Qt's own style outlines them in a still darker colour.
+_FIELDS_IN_THE_DARK = """
+QLineEdit {{ background: {paper}; border: 1px solid {faint}; border-radius: 3px; }}
+QLineEdit:focus {{ border-color: {link}; }}
+"""
 _ORDINARY_FONT = 14  # pixels
 
 
@@ -94,7 +100,8 @@ def style_sheet() -> str:
     named = {
         name: each.name(QColor.NameFormat.HexArgb) for name, each in colors()._asdict().items()
     }
-    return _SHEET.format(**named)
+    dark = colors().paper.lightness() < colors().text.lightness()
+    return (_SHEET + _FIELDS_IN_THE_DARK if dark else _SHEET).format(**named)
 
 
 def font(scale: float = 1, *, bold: bool = False) -> QFont:

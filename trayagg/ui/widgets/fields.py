@@ -28,7 +28,6 @@ class Text(QLineEdit):
         super().__init__(placeholderText=placeholder)
         needed = self.fontMetrics().horizontalAdvance(placeholder) + 26
         self.setFixedWidth(max(theme.scaled(width), needed))
-        self.setTextMargins(4, 3, 4, 3)
         self.editingFinished.connect(self._finished)
 
     def value(self) -> Any:
