@@ -21,7 +21,8 @@ def run_tray(
     standby: bool,
 ) -> int:
     queue = EventQueue(events)
-    queue.start(start_service=not standby)  # the service comes up while Qt loads
+    if not standby:
+        queue.start(start_service=True)  # the service comes up while Qt loads
     signal.set_wakeup_fd(queue.wakeup.fileno(), warn_on_full_buffer=False)
 
     def on_signal(number: int, _frame: object) -> None:
@@ -39,6 +40,8 @@ def run_tray(
     application = make_application()
     program = Program(paths, queue, standby=standby)
     program.ended.connect(application.exit)
+    if standby:  # while Qt loads, it would not hear a signal in time to leave the service down
+        queue.start(start_service=False)
     if page:
         program.show(page)
     sys.setswitchinterval(SWITCH_INTERVAL)

@@ -13,6 +13,7 @@ from trayagg.desktops.base import Host, Mode, Undrawn
 from trayagg.desktops.linux.dbus.bus import TIMEOUT, BusError
 from trayagg.desktops.linux.display.server_client import ServerClient
 from trayagg.desktops.linux.holds.activity.window import FocusedWindow
+from trayagg.system.display import has_display
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +41,7 @@ class ToastQueue:
         self.on_hang: Callable[[ServerClient], object] | None = None  # replaces such a server
         self.leaving = False  # the service is about to end
         self._client: ServerClient | None = None
+        self._had_display = has_display()
         self._changed = asyncio.Event()
         self._settled = asyncio.Event()
         self._used_fallback = self._hung = self._finishing = self._abandoned = False
@@ -187,6 +189,9 @@ class ToastQueue:
                 instead.cancel()
                 self.host.fallback.hide(toast.id)
         await answer
+        # A daemon may still answer when its display has just died, which also ends our holds.
+        if self._had_display and not has_display():
+            return Undrawn.NO_SCREEN
         if self._used_fallback:
             self.host.fallback.hide(toast.id)  # an earlier state of it may be there
         return None
