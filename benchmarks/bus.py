@@ -20,7 +20,7 @@ from tests.support.kinds import SERVERS, missing
 from tests.support.waiting import wait_for
 from trayagg.desktops.linux.dbus.bus import Bus
 
-FLOOD, CUT_OFF, ROUNDS = 20_000, 25, 5
+FLOOD, CUT_OFF, ROUNDS = 20_000, 25, 3
 
 
 def rate(times):

@@ -244,7 +244,8 @@ class History:
     def _with_hit(self, group: Group, search: Search) -> Group:
         """Its row shows the newest match."""
         ids = search.newest(group.id) if group.count > 1 else []
-        return replace(group, important=next(iter(self.items(ids)), None))
+        older = ids and ids[0] != group.newest.id
+        return replace(group, important=self.item(ids[0]) if older else None)
 
     def _found(self, search: Search, within: Filter, limit: int) -> list[int]:
         """Groups that match, among them the newest `limit`.
