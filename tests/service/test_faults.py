@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import time
 
 import pytest
@@ -89,5 +90,20 @@ def test_without_unix_sockets_a_command_needs_the_key(paths, monkeypatch):
         paths.socket.write_text(f"{paths.socket.read_text().split()[0]} guessed")
         with pytest.raises(client.NotRunning):
             await asyncio.to_thread(client.ask, paths, GetStatus())
+
+    serve(paths, scene)
+
+
+def test_an_arrival_is_synced_to_the_disk_soon(paths, monkeypatch):
+    async def scene(service):
+        synced, loop = asyncio.Event(), asyncio.get_running_loop()
+
+        def note(descriptor):
+            if b"zebra" in os.pread(descriptor, 2**24, 0):
+                loop.call_soon_threadsafe(synced.set)
+
+        monkeypatch.setattr(os, "fsync", note)
+        service.host.receive(Notification("Chat", "", "#general", "Ana: zebra"))
+        await asyncio.wait_for(synced.wait(), 30)
 
     serve(paths, scene)

@@ -4,7 +4,7 @@ import json
 import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -172,6 +172,12 @@ def has_its_tables(db: sqlite3.Connection) -> bool:
     with closing(sqlite3.connect(":memory:", isolation_level=None)) as model:
         _migrate(model, 0, version)
         return set(model.execute(sql)) <= set(db.execute(sql))
+
+
+def sync(path: Path) -> None:
+    """Only the log, which has the latest commits: closing the file itself would drop our locks."""
+    with suppress(OSError), Path(f"{path}-wal").open("rb+") as log:
+        os.fsync(log.fileno())
 
 
 def among(values: Iterable[int | str | None]) -> str:

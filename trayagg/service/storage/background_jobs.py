@@ -90,6 +90,7 @@ class BackgroundJobs:
                     if seen != self._history.last_id:
                         break
                 else:
+                    self._history.sync_soon()
                     return
         finally:
             self._worker = None

@@ -76,6 +76,11 @@ class HistoryWriter:
         if self._store is None:
             raise TrayaggError(self._troubles.current["history"])
 
+    def sync_soon(self) -> None:
+        """Put what is committed beyond the reach of a power cut, without making an app wait."""
+        if self._store:
+            asyncio.get_running_loop().run_in_executor(None, database.sync, self._paths.history)
+
     def follow_file(self) -> None:
         """It may have been deleted or moved, or a reader may have met damage in it."""
         if damage.is_reported(self._paths.history):
