@@ -20,6 +20,7 @@ _TERM = re.compile(
 )
 _DATE = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)")
 _DAYS_BACK = {"today": 0, "yesterday": 1}
+_fold_letter = functools.lru_cache(maxsize=4096)(fold)
 
 
 class Terms(Struct):
@@ -89,7 +90,7 @@ def _folded(text: str) -> tuple[str, Sequence[int]]:
     """With the place in `text` of each folded letter, and of the end."""
     if text.isascii():
         return text.lower().replace("\n", " "), range(len(text) + 1)
-    letters = [fold(letter) for letter in text.replace("\n", " ")]
+    letters = list(map(_fold_letter, text.replace("\n", " ")))
     places = [at for at, folded in enumerate(letters) for _letter in folded]
     return "".join(letters), [*places, len(text)]
 

@@ -101,22 +101,40 @@ def paint_face(painter: QPainter, box: QRect, face: Face) -> None:
     found = (picture_cache().find(source) for source in face.sources if source)
     picture = next((each for each in found if not each.isNull()), None)
     radius = box.width() * (0.5 if face.person else 0.24)
+    if not picture:
+        tone, ratio = (
+            zlib.crc32(face.name.encode()) % len(_TONES),
+            painter.device().devicePixelRatioF(),
+        )
+        painter.drawPixmap(
+            box.topLeft(), _lettered(_initial(face.name), tone, box.width(), radius, ratio)
+        )
+        return
     painter.save()
     painter.setRenderHints(
         QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
     )
     painter.setPen(Qt.PenStyle.NoPen)
-    if picture:
-        _paint_picture(painter, box, picture, radius if face.person else radius / 2)
-    else:
-        painter.setBrush(QColor(_TONES[zlib.crc32(face.name.encode()) % len(_TONES)]))
-        painter.drawRoundedRect(box, radius, radius)
-        letters = theme.font(bold=True)
-        letters.setPixelSize(round(box.height() * (0.42 if box.height() > 24 else 0.6)))
-        painter.setFont(letters)
-        painter.setPen(QColor("white"))
-        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, _initial(face.name))
+    _paint_picture(painter, box, picture, radius if face.person else radius / 2)
     painter.restore()
+
+
+@lru_cache(maxsize=_MOST_KEPT)
+def _lettered(letter: str, tone: int, side: int, radius: float, ratio: float) -> QPixmap:
+    pixmap, box = QPixmap(QSize(side, side) * ratio), QRect(0, 0, side, side)
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    font = theme.font(bold=True)
+    font.setPixelSize(round(side * (0.42 if side > 24 else 0.6)))
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(_TONES[tone]))
+        painter.drawRoundedRect(box, radius, radius)
+        painter.setFont(font)
+        painter.setPen(QColor("white"))
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, letter)
+    return pixmap
 
 
 def _paint_picture(painter: QPainter, box: QRect, picture: QPixmap, radius: float) -> None:
