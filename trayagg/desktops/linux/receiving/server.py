@@ -164,6 +164,8 @@ class Server:
         client, sent = self._client, None
         toast = self.may_toast is None or self.may_toast(notification)
         hidden = toast and client is not None and client.treatments.hides(call.body)
+        if hidden or not self._sent.floods(connection):
+            sent = self._sent.keep(call.body, caller.id, connection)
         self._unanswered = call, caller.id
         self._host.receive(
             notification, caller, toast=toast and not hidden, answer=self._answer, sent=sent
