@@ -115,6 +115,7 @@ def test_a_failing_command_is_explained_without_its_output(command, problem):
 
 def test_a_command_that_hangs_is_ended(monkeypatch):
     monkeypatch.setattr(secrets, "COMMAND_TIMEOUT", 0.2)
+    others = set(psutil.Process().children())  # of earlier tests
     with pytest.raises(NoSecret, match="did not finish"):
         run("sleep", "600")
-    wait_for(lambda: all(each.name() != "sleep" for each in psutil.Process().children()))
+    wait_for(lambda: set(psutil.Process().children()) <= others)
