@@ -76,8 +76,7 @@ class Pending:
         """Show an arrival with what waits in its app."""
         self.clusters.breaks_silence(item, route)
         shown = self._visible.showing(item, item.at, route.timing.max_wait)
-        # In a toast of chatter, what is for the user would go unnoticed.
-        if shown and (shown.lead.meaning.for_me or not item.meaning.for_me):
+        if shown and not shown.would_bury(item):
             self._join_soon(item, route)
         else:
             self._visible.show(self.clusters.send_with_app(item, route, item.at), item.at)

@@ -78,8 +78,8 @@ class VisibleToasts:
 
     def show_at_once(self, item: Item, longest: float) -> None:
         shown = self.showing(item, item.at, longest)
-        # In a toast of chatter, or about much else, it would go unnoticed.
-        if shown and shown.one_topic and (shown.lead.meaning.for_me or not item.meaning.for_me):
+        # In a toast about much else, it would go unnoticed.
+        if shown and shown.one_topic and not shown.would_bury(item):
             self.extend(shown.id, [item], item.at)
         else:
             self.show([item], item.at)

@@ -58,6 +58,10 @@ class VisibleToast(Struct):
     opens_history: bool
     digest: bool
 
+    def would_bury(self, item: Item) -> bool:
+        """In a toast of chatter, what is for the user would go unnoticed."""
+        return bool(item.meaning.for_me and not self.lead.meaning.for_me)
+
     @property
     def seen_by_dismissing(self) -> Collection[int]:
         """Of several threads, a toast may have shown only some."""
