@@ -37,6 +37,9 @@ def die_once_the_server_has_gone(until=Bus.until):
             os.kill(os.getpid(), signal.SIGKILL)
     Bus.until = dying
 
+def stay_stopped():
+    os.O_ASYNC = 0
+
 globals()[sys.argv.pop()]()
 main(["run", "--no-tray"])
 """
@@ -58,13 +61,27 @@ def has_a_server(desktop):
     desktop.wait_for_popup()
 
 
-def test_a_call_sent_to_a_stopped_service_is_answered_shown_and_stored(desktop, app):
-    add_standby(app)
-    service = psutil.Process(app.status()["pid"])
-    service.suspend()
-    assert desktop.client().notify("Ana", "Incoming call", **CALL)
-    wait_for(lambda: ended(service) and app.status(), "its successor")
-    assert (desktop.popup_count(), outcomes(app)) == (1, {"Incoming call": "shown"})
+@pytest.mark.timeout(300)
+@pytest.mark.parametrize("kind", ["dunst", "plasma"])
+def test_a_call_wakes_a_stopped_service_without_a_replica(kind):
+    with Desktop(kind) as desktop, App(desktop.env) as app:
+        service, toasts = psutil.Process(app.start().pid), desktop.recorder().toasts
+        client = desktop.client()
+        wait_for(lambda: service.suspend() or service.status() == psutil.STATUS_STOPPED)
+        assert client.notify("Ana", "Incoming call", **CALL)
+        wait_for(lambda: [toast.body for toast in toasts] == ["Incoming call"])
+        wait_for(lambda: outcomes(app) == {"Incoming call": "shown"})
+
+
+def test_a_call_that_waits_for_a_hung_service_is_answered_shown_and_stored(desktop):
+    with App(desktop.env) as app:
+        service = psutil.Process(start_faulty(desktop, app, "stay_stopped").pid)
+        wait_for(lambda: (app.status() or {}).get("mode") == "front")
+        add_standby(app)
+        service.suspend()
+        assert desktop.client().notify("Ana", "Incoming call", **CALL)
+        wait_for(lambda: ended(service) and app.status(), "its successor")
+        assert (desktop.popup_count(), outcomes(app)) == (1, {"Incoming call": "shown"})
 
 
 def test_a_service_that_replaces_a_signalled_one_has_its_last_good_settings(desktop, app):
@@ -95,7 +112,7 @@ def test_a_service_that_is_stuck_in_a_loop_frees_itself_without_a_replica(deskto
 @pytest.mark.timeout(300)
 def test_on_plasma_a_call_during_a_hang_or_after_a_crash_is_shown_and_stored():
     with Desktop("plasma") as desktop, App(desktop.env) as app:
-        app.start()
+        start_faulty(desktop, app, "stay_stopped")
         client, toasts = desktop.client(), desktop.recorder().toasts
         for case in ("hung", "hung and killed", "dead"):
             wait_for(lambda: (app.status() or {}).get("mode") == "inhibit")
@@ -109,7 +126,8 @@ def test_on_plasma_a_call_during_a_hang_or_after_a_crash_is_shown_and_stored():
             if case == "hung":  # as a replica ends it
                 send([service], signal.SIGTERM)
             end([service], signal.SIGCONT if case == "hung" else signal.SIGKILL)
-            app.start()
+            start_faulty(desktop, app, "stay_stopped")
+            wait_for(lambda: (app.status() or {}).get("mode") == "inhibit")
             wait_for(lambda: outcomes(app).get(f"Incoming call, {case}") == "shown")  # noqa: B023
             assert [toast.body for toast in toasts if toast.summary == "Ana"] == [
                 f"Incoming call, {case}"

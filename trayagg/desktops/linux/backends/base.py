@@ -18,6 +18,7 @@ from trayagg.desktops.linux.display.server_client import ServerClient
 from trayagg.desktops.linux.display.toast_queue import ToastQueue
 from trayagg.desktops.linux.holds.holders import DoNotDisturb
 from trayagg.desktops.linux.receiving.server import Server
+from trayagg.desktops.linux.receiving.waking import wake_for_messages
 
 ALONE = E_("No notification server is running, so trayagg draws the toasts itself.")
 NO_MONITOR = E_("The bus does not let trayagg see the notifications, so none are stored.")
@@ -110,6 +111,7 @@ class FrontBackend(Backend):
         super().__init__(bus, toasts, folder, fit)
         self.server = Server(bus, toasts, self.daemon)
         self.client: ServerClient | None = None
+        wake_for_messages(bus)
 
     @classmethod
     def in_front(cls, owner: Process | None, quirks: DaemonQuirks) -> Fit:

@@ -23,6 +23,7 @@ from trayagg.desktops.linux.dbus.bus import Bus, BusError, Remote
 from trayagg.desktops.linux.dbus.names import NAME, PATH, PROPERTIES
 from trayagg.desktops.linux.display.server_client import ServerClient
 from trayagg.desktops.linux.display.toast_queue import ToastQueue
+from trayagg.desktops.linux.receiving.waking import wake_for_messages
 
 # Plasma lets a toast through trayagg's own inhibition if it is marked as feedback.
 QUIRKS = replace(shell.QUIRKS, marks=(FEEDBACK_HINT,))
@@ -87,6 +88,7 @@ class PlasmaBackend(Backend):
             self.trouble(NO_MONITOR)
             await bus.closed.wait()
             return
+        wake_for_messages(self._originals.monitor)
         with contextlib.suppress(OSError):  # the desktop works without it
             keeper = backlog.keep(self._originals.monitor, self.folder)
             bus.at_close(lambda: keeper.cancel() if self.for_good else keeper.run_now())
