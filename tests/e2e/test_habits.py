@@ -455,3 +455,16 @@ def test_open_raises_the_running_app_and_starts_no_second_copy(kind):
             assert (side.app.run("open", "--newest", check=False).returncode == 0) == started
             assert wait_for(lambda: side.file("starts")) == "\n"
         assert not (desktop.home / "x").exists()
+
+
+@pytest.mark.parametrize("tag", ["x-dunst-stack-tag", "x-canonical-private-synchronous"])
+def test_a_held_volume_key_does_not_crash_mako(tag):
+    def hold_key(side):
+        for level in range(40):
+            side.send("Volume", f"{level}%", app="notify-send", hints={tag: "vol", "value": level})
+            side.shown(f"|{level}%")
+        wait_for(lambda: "39%" in side.sh("makoctl list"))
+        return side.on_screen(), {call.replaces_id for call in side.drawn}
+
+    with configured("mako") as desktop:
+        assert the_same(desktop, hold_key) == [(1, {0})]

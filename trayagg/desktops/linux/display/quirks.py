@@ -16,6 +16,7 @@ class DaemonQuirks(Struct, frozen=True):
     muted_apps: tuple[str, str] | None = None  # the xfconf channel and key that list them
 
     keeps_invented_ids: bool = False  # it answers an unknown `replaces_id` with that id
+    tags_instead_of_id: tuple[str, ...] = ()  # hints that must not come with a `replaces_id`
     finds_app_by_process: bool = False  # which for a toast would be trayagg's
 
     buttons: int = 2

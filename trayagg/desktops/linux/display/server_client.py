@@ -68,6 +68,9 @@ class ServerClient:
         if sent and sent.id < FIRST_ID and self.quirks.keeps_invented_ids:
             replaces = replaces or sent.id
         arguments = self._arguments(toast, replaces)
+        tagged = not arguments[6].keys().isdisjoint(self.quirks.tags_instead_of_id)
+        if tagged:
+            arguments[1] = replaces = 0
         try:
             answer = await self._bus.call(self._server, "Notify", NOTIFY, *arguments)
         except BusError as error:
@@ -77,7 +80,8 @@ class ServerClient:
             arguments = notify_arguments(toast, replaces, self.quirks, self.capabilities)
             answer = await self._bus.call(self._server, "Notify", NOTIFY, *arguments)
         number = answer[0] if answer and isinstance(answer[0], int) else 0
-        self._forget(toast.id)
+        if (earlier := self._forget(toast.id)) and tagged and earlier != number:
+            self.close(earlier)  # it had another tag, or none
         if number in self._toasts:  # the server has put it in another's place
             self._report_closed(self._toasts[number], Closed.UNDEFINED)
         self._ids[toast.id], self._toasts[number] = number, toast.id

@@ -8,7 +8,13 @@ DAEMONS = (
     DaemonQuirks("dunst", keeps_invented_ids=True, buttons=8, actions_in_menu=True),
     # mako draws no buttons: actions are in `makoctl menu`, which has room for any number.
     DaemonQuirks(
-        "mako", needs="WAYLAND_DISPLAY", name_flags=DO_NOT_QUEUE, buttons=8, actions_in_menu=True
+        "mako",
+        needs="WAYLAND_DISPLAY",
+        name_flags=DO_NOT_QUEUE,
+        buttons=8,
+        actions_in_menu=True,
+        # Given both, it replaces the notification with itself, and uses freed memory.
+        tags_instead_of_id=("x-dunst-stack-tag", "x-canonical-private-synchronous"),
     ),
     # SwayNotificationCenter moves a toast to its panel after ten seconds, without a signal.
     DaemonQuirks(
