@@ -11,7 +11,8 @@ from tests.support.app import App
 from tests.support.client import NAME
 from tests.support.desktop import Desktop
 from tests.support.kinds import KINDS
-from tests.support.logins import end, ended, named, outcomes, send
+from tests.support.logins import named, outcomes
+from tests.support.processes import end, ended, send
 from tests.support.waiting import wait_for
 from trayagg.ipc.protocol import Greet
 

@@ -19,7 +19,8 @@ from tests.support.app import App
 from tests.support.client import DRIVER, NAME, Connection
 from tests.support.conditions import FakeClock
 from tests.support.desktop import Desktop
-from tests.support.logins import LOGOUTS, end, log_out, named
+from tests.support.logins import LOGOUTS, log_out, named
+from tests.support.processes import end
 from tests.support.waiting import wait_for
 from trayagg.core.model.notification import TOAST_HINT
 from trayagg.ipc.protocol import Flush, MarkRead, Pause, Ping, SnoozeGroups

@@ -10,7 +10,8 @@ import pytest
 from tests.support.app import App
 from tests.support.client import NAME
 from tests.support.desktop import Desktop
-from tests.support.logins import LOGOUTS, displays, end, log_out, outcomes
+from tests.support.logins import LOGOUTS, displays, log_out, outcomes
+from tests.support.processes import end
 from tests.support.waiting import wait_for
 from trayagg.ipc.protocol import Greet
 

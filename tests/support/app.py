@@ -11,6 +11,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -21,6 +22,7 @@ from unittest import mock
 import msgspec
 import psutil
 
+from tests.support.processes import end
 from tests.support.waiting import wait_for
 from trayagg.ipc import client
 from trayagg.ipc.protocol import GetStatus
@@ -126,8 +128,6 @@ class App:
         return found
 
     def kill(self):
-        """SIGKILL them all at once."""
+        """SIGKILL them all at once, and return when they have let go of the bus and the locks."""
         while processes := self.processes():
-            for process in processes:
-                with suppress(psutil.Error):
-                    process.kill()
+            end(processes, signal.SIGKILL)

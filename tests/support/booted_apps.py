@@ -121,4 +121,6 @@ class Trayagg:
         wait_for(opened, "Open", PATIENCE)
 
     def kill(self):
-        self._desktop.run("kill", "-KILL", self.status()["pid"])
+        pid = self.status()["pid"]
+        self._desktop.run("kill", "-KILL", pid)
+        wait_for(lambda: not self._desktop.path(f"/proc/{pid}").exists(), "its end", PATIENCE)

@@ -5,24 +5,8 @@ from contextlib import suppress
 
 import psutil
 
+from tests.support.processes import end, send
 from tests.support.waiting import wait_for
-
-
-def ended(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.status() == psutil.STATUS_ZOMBIE or not process.is_running()
-    return True
-
-
-def send(processes, number):
-    for process in processes:
-        with suppress(psutil.Error):
-            process.send_signal(number)
-
-
-def end(processes, number=signal.SIGTERM):
-    send(processes, number)
-    wait_for(lambda: all(map(ended, processes)), "processes to end")
 
 
 def named(desktop, word):
