@@ -97,6 +97,7 @@ def start_chromium(site, desktop, path=""):
     desktop.spawn(
         *(program, f"--user-data-dir={desktop.home}/chromium", "--no-first-run", "--no-sandbox"),
         *("--disable-gpu", "--password-store=basic", "--window-size=400,300"),
+        "--window-position=0,0",  # clear of the popups
         *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
         *(
             f"--proxy-server={site.host}",

@@ -64,7 +64,7 @@ class Desktop(Session):
 
     def popups(self):
         """The box of each popup on the screen. Popups that touch, as dunst's do, share one."""
-        return screen.changes(self._empty, self.screenshot(), self._kind.rows)
+        return screen.changes(self._empty, self.screenshot(), self._kind.rows, self._kind.leftmost)
 
     def popup_count(self):
         if self.kind == "dunst":

@@ -4,7 +4,7 @@ import shutil
 import sysconfig
 from typing import NamedTuple
 
-from tests.support.screen import HEIGHT
+from tests.support.screen import HEIGHT, WIDTH
 
 COMMON_PACKAGES = (
     "dbus libglib2.0-bin libnotify-bin xvfb xdotool openbox xfce4-panel python3-gi "
@@ -19,6 +19,7 @@ class Kind(NamedTuple):
     wayland: bool = False
     session: str = ""  # XDG_CURRENT_DESKTOP
     rows: range = range(HEIGHT)  # where popups appear: not on the panel, whose clock ticks
+    leftmost: int = 0  # nor to the left of this, where an app's window may still be drawing itself
 
 
 KINDS = {
@@ -30,6 +31,7 @@ KINDS = {
     "xfce": Kind(
         f"/usr/lib/{sysconfig.get_config_var('MULTIARCH')}/xfce4/notifyd/xfce4-notifyd",
         "xfce4-notifyd xfconf",
+        leftmost=WIDTH // 2,
     ),
     "mate": Kind(
         "/usr/lib/mate-notification-daemon/mate-notification-daemon", "mate-notification-daemon"

@@ -22,9 +22,10 @@ def grab(env):
     return ImageGrab.grab(xdisplay=env["DISPLAY"])
 
 
-def changes(before, after, rows):
-    """The boxes, top to bottom, in which two screenshots differ within a range of rows."""
+def changes(before, after, rows, leftmost):
+    """The boxes, top to bottom, in which two screenshots differ in those rows, from that column."""
     changed = ImageChops.difference(before, after).convert("L").point(lambda v: v > VISIBLE)
+    changed.paste(0, (0, 0, leftmost, HEIGHT))
     in_row = changed.getprojection()[1]
     boxes = []
     for differs, run in itertools.groupby(rows, in_row.__getitem__):
