@@ -11,10 +11,11 @@ def desktop():
 
 
 @pytest.fixture
-def app(desktop):
-    """Its timer never ends by itself, so a test says when."""
+def app(desktop, request):
+    """Its timer never ends by itself, so a test says when. With no display it prints toasts."""
     with App(desktop.env) as app:
         app.configure('[timing]\nwindow = "1h"\n')
-        app.toasts = desktop.recorder().toasts
-        app.start()
+        if not request.node.get_closest_marker("starts_trayagg_itself"):
+            app.toasts = desktop.recorder().toasts
+            app.start()
         yield app

@@ -10,10 +10,12 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.support.app import TRAYAGG, App
+from tests.support.app import TRAYAGG
 from tests.support.client import DRIVER, NAME
 from tests.support.desktop import Desktop
 from tests.support.waiting import wait_for
+
+pytestmark = pytest.mark.starts_trayagg_itself
 
 SYSTEMD = Path("/lib/systemd/systemd")
 MANAGER = f"""
@@ -73,13 +75,6 @@ def desktop(cgroup):
         wait_for(lambda: desktop.owned("org.freedesktop.systemd1"))
         systemctl(desktop, "start", "dunst")
         yield desktop
-
-
-@pytest.fixture
-def app(desktop):
-    with App(desktop.env) as app:
-        app.configure('[timing]\nwindow = "1h"\n')
-        yield app
 
 
 def systemctl(desktop, *arguments):

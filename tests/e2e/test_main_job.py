@@ -14,6 +14,8 @@ from tests.support.waiting import wait_for
 from trayagg.core.policy.habits import THREAD_DISMISSALS
 from trayagg.ipc.protocol import Act, Flush
 
+pytestmark = pytest.mark.quick
+
 NAMES = ["Ana", "Ben", "Cy", "Di", "Ed"]
 OPEN = ["default", "Open"]
 TELEGRAM = {"app": "Telegram Desktop", "hints": {"desktop-entry": "org.telegram.desktop"}}

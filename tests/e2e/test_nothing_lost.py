@@ -10,7 +10,6 @@ import sqlite3
 import psutil
 import pytest
 
-from tests.support.app import App
 from tests.support.desktop import Desktop
 from tests.support.flood import chat, kill_under_load, pipelined
 from tests.support.waiting import wait_for
@@ -18,19 +17,13 @@ from trayagg.core.policy.limits import MOST_WAITING
 from trayagg.ipc.protocol import Configure, DeleteApp, GetCodes, GetStatus
 from trayagg.service.live_senders import MOST_LINGERING
 
+pytestmark = pytest.mark.starts_trayagg_itself
+
 
 @pytest.fixture
 def desktop():
     with Desktop("headless") as desktop:
         yield desktop
-
-
-@pytest.fixture
-def app(desktop):
-    """Without a display, its toasts are printed."""
-    with App(desktop.env) as app:
-        app.configure('[timing]\nwindow = "1h"\n')
-        yield app
 
 
 def bodies(app):

@@ -11,11 +11,12 @@ import time
 import pytest
 from PIL import Image
 
-from tests.support.app import App
 from tests.support.conditions import FakeClock, SmallDisk
 from tests.support.desktop import Desktop
 from tests.support.waiting import wait_for
 from trayagg.ipc.protocol import DeleteApp
+
+pytestmark = pytest.mark.starts_trayagg_itself
 
 SLOW = '[timing]\nwindow = "1h"\n'
 SIGNAL = {"app": "Signal", "hints": {"desktop-entry": "signal-desktop"}}
@@ -26,14 +27,6 @@ PAGE = 4096
 def desktop():
     with Desktop("headless") as desktop:
         yield desktop
-
-
-@pytest.fixture
-def app(desktop):
-    """Without a display, its toasts are printed."""
-    with App(desktop.env) as app:
-        app.configure(SLOW)
-        yield app
 
 
 @pytest.fixture

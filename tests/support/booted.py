@@ -22,7 +22,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from tests.support import debian_root
+from tests.support import debian_root, second_tries
 from tests.support.client import Connection, Recorder
 from tests.support.debian_root import MOUNTS, ROOTS, SOURCE, STAMP, SUITE, USER, VENV
 from tests.support.screen import HEIGHT, WIDTH
@@ -81,6 +81,7 @@ class Booted:
         self._root = ROOTS / suite
         if os.geteuid() or not (self._root / STAMP).exists():
             pytest.skip(f"needs root, and `python -m tests.support.debian_root {suite}`")
+        second_tries.allow()
         unit = LOGIN.format(name=self.name, screen=SCREEN, command=self.login)
         self._files = FILES | {"etc/systemd/system/desktop.service": unit} | self.files
         self._files |= files or {}

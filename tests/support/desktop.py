@@ -17,7 +17,7 @@ import time
 
 import pytest
 
-from tests.support import screen
+from tests.support import screen, second_tries
 from tests.support.client import NAME, Client, Recorder
 from tests.support.kinds import KINDS, missing
 from tests.support.session import Session
@@ -44,6 +44,8 @@ class Desktop(Session):
     def __init__(self, kind, tray=False, server=True):
         if lacking := missing(kind):
             pytest.skip(f"not installed: {', '.join(lacking)}")
+        if kind != "headless":
+            second_tries.allow()
         self.kind, self.tray, self._with_server = kind, tray, server
         self._kind = KINDS[kind]
         super().__init__()

@@ -14,6 +14,7 @@ from pathlib import Path
 import httpx
 import pytest
 
+from tests.support import second_tries
 from tests.support.waiting import wait_for
 
 # Dovecot and Gitea refuse to work as root.
@@ -47,6 +48,7 @@ def certificate(folder):
 
 class Server:
     def __enter__(self):
+        second_tries.allow()
         # Not pytest's folder, which other users cannot enter.
         self.folder = Path(tempfile.mkdtemp(prefix="trayagg-server-"))
         self.folder.chmod(0o755)
