@@ -9,6 +9,8 @@ import click
 from scripts.reference.tables import table
 from trayagg.cli import main
 
+_REPEATED = "May be repeated."
+
 
 class Command(NamedTuple):
     name: str
@@ -72,8 +74,8 @@ def _option(option: click.Option) -> tuple[str, str]:
     elif not option.is_flag:
         is_number = isinstance(option.type, click.types.IntParamType)
         typed += f" {option.metavar or ('N' if is_number else option.type.name.upper())}"
-    if option.multiple:
-        notes.append("May be repeated.")
+    if option.multiple and _REPEATED not in (option.help or ""):
+        notes.append(_REPEATED)
     if option.show_default:
         notes.append(f"The default is {option.default}.")
     return typed, " ".join(filter(None, notes))

@@ -30,11 +30,11 @@ T = TypeVar("T")
 _FEW = 5000  # rows, which are fetched before any is printed
 _HIT_LENGTH = 160
 _SEARCH_HELP = (
-    'With all these words and "phrases". Also from:NAME, in:PLACE, app:NAME, is:unread,'
+    'Find these words and "phrases". Also takes from:NAME, in:PLACE, app:NAME, is:unread,'
     " before:DATE and after:DATE."
 )
 _search_option = click.option("--search", default="", metavar="TEXT", help=_SEARCH_HELP)
-_app_option = click.option("--app", help="Of this app, by id or name.")
+_app_option = click.option("--app", help="Only this app, by its id or name.")
 _unread_option = click.option("--unread", is_flag=True, help="Only unread groups.")
 
 
@@ -96,7 +96,11 @@ def _query(search: str, app: str | None, unread: bool, limit: int = 0) -> Query:
 @_app_option
 @_unread_option
 @click.option(
-    "--limit", type=click.IntRange(0, 2**62), default=50, show_default=True, help="0 is all."
+    "--limit",
+    type=click.IntRange(0, 2**62),
+    default=50,
+    show_default=True,
+    help="How many to list, or 0 for all.",
 )
 @click.option("--items", is_flag=True, help="The notifications, each with what happened to it.")
 @json_option

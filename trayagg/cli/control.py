@@ -119,7 +119,7 @@ def read(ids: tuple[int, ...], everything: bool, as_json: bool) -> None:
 
 @click.command()
 @click.argument("id", type=_ID, required=False)
-@click.option("--newest", is_flag=True, help="The newest unread group, or else the newest.")
+@click.option("--newest", is_flag=True, help="The newest unread group, or the newest of all.")
 @json_option
 def open(id: int | None, newest: bool, as_json: bool) -> None:
     """Open a group in its app or at its link, and mark it read."""
@@ -141,7 +141,7 @@ def delete(ids: tuple[int, ...], as_json: bool) -> None:
 @click.argument("duration", callback=_duration)
 @json_option
 def snooze(id: int, duration: float, as_json: bool) -> None:
-    """Put a group off. Its toast comes back once, after DURATION."""
+    """Snooze a group. Its toast comes back after DURATION."""
     _tell(protocol.SnoozeGroups([id], duration), as_json)
 
 
@@ -209,7 +209,7 @@ def _open(page: PageName, as_json: bool) -> None:
 @click.option("--keep-waiting", is_flag=True, help="Keep what is waiting for the next start.")
 @json_option
 def quit(keep_waiting: bool, as_json: bool) -> None:
-    """Show what is waiting and stop, replicas too. Returns once the desktop is as it was."""
+    """Show what is waiting, and stop trayagg. Returns once the desktop works as before."""
     from trayagg.ipc.lock import locked
 
     _tell(protocol.Quit(keep_waiting), as_json)

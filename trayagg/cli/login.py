@@ -12,7 +12,7 @@ from trayagg.system import launcher as in_menu
 def _switch_command(
     name: str, help: str, switch: Callable[[bool], None], is_on: Callable[[], bool]
 ) -> click.Command:
-    @click.command(name, help=f"{help}, or not. With no argument, say which.")
+    @click.command(name, help=f"{help}. With no argument, say whether this is on.")
     @click.argument("state", type=click.Choice(["on", "off"], case_sensitive=False), required=False)
     @json_option
     def command(state: str | None, as_json: bool) -> None:

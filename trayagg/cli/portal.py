@@ -12,7 +12,7 @@ NOT_NEEDED = "On this desktop, the portal's configuration needs no change."
 @click.argument("state", type=click.Choice(["on", "off"], case_sensitive=False), required=False)
 @json_option
 def portal(state: str | None, as_json: bool) -> None:
-    """Combine Flatpak and Snap apps too, or not. With no argument, say which.
+    """Combine Flatpak and Snap apps too. With no argument, say whether this is on.
 
     On GNOME and Plasma, that takes one line in the desktop portal's configuration.
     """

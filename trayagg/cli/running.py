@@ -22,7 +22,7 @@ from trayagg.system.processes import user_environment
 
 @click.command()
 @click.option("--no-tray", is_flag=True, help="Run the service alone, in the foreground.")
-@click.option("--standby", is_flag=True, help="Wait as a replica, and replace a dead service.")
+@click.option("--standby", is_flag=True, help="Stand by, and restart the service if it dies.")
 @click.option("--open", "page", type=PageName, hidden=True)
 @click.option("--tray-expected", is_flag=True, hidden=True)
 @json_option

@@ -142,10 +142,13 @@ class Conditions:
         schema.TIME, "Matches what arrives from this local time on.", None, key="from"
     )
     end: datetime.time | None = setting(
-        schema.TIME, "And before this one: on the next day, unless it is later.", None, key="to"
+        schema.TIME,
+        "Ends that span. A time that is not after its start means the next day.",
+        None,
+        key="to",
     )
     days: frozenset[int] | None = setting(
-        _DAYS, "Matches what arrives on these days, or in times that start on them.", None
+        _DAYS, "Matches what arrives on these days, or in a span that starts on them.", None
     )
 
     def __post_init__(self) -> None:

@@ -54,9 +54,9 @@ class Overrides:
 
     window: float | None = setting(_WAIT, N_("How long a notification waits for others."), None)
     activity: float | None = setting(
-        _WAIT, N_("A cluster that grew this recently is still busy, and waits longer."), None
+        _WAIT, N_("If the last notification is more recent than this, the wait is extended."), None
     )
-    extension: float | None = setting(_WAIT, N_("How much longer a busy cluster waits."), None)
+    extension: float | None = setting(_WAIT, N_("How much time each extension adds."), None)
     max_wait: float | None = setting(
         _WAIT, N_("The longest that a notification waits, extensions included."), None
     )
@@ -64,10 +64,12 @@ class Overrides:
         _WAIT, N_("The least time between an app's toasts. 0 is off."), None
     )
     first_after: float | None = setting(
-        _WAIT, N_("After this much silence from an app, show it at once. 0 is off."), None
+        _WAIT,
+        N_("After this much silence, an app's next notification shows at once. 0 is off."),
+        None,
     )
     merge: bool | None = setting(
-        SWITCH, N_("A toast takes all other waiting clusters along."), None
+        SWITCH, N_("Each toast also includes everything else that is waiting."), None
     )
 
     def __post_init__(self) -> None:
@@ -96,7 +98,9 @@ class Overrides:
 
 @dataclass(frozen=True, kw_only=True)
 class TimingSettings(Overrides):
-    preset: str = setting(choice(PRESETS), "The values for the keys that are left out.", "classic")
+    preset: str = setting(
+        choice(PRESETS), "Gives the values of the keys that you leave out.", "classic"
+    )
 
     @property
     def resolved(self) -> Timing:
@@ -107,11 +111,15 @@ class TimingSettings(Overrides):
 class Me:
     names: tuple[str, ...] | None = setting(
         several(TEXT),
-        "What people call you. Left out: the full and the given name of your account.",
+        "What people call you. By default, the full and the given name of your login account.",
         None,
     )
-    people: tuple[str, ...] = setting(several(TEXT), "People who never wait, in any app.", ())
-    words: tuple[str, ...] = setting(several(TEXT), "Words that you want to hear of at once.", ())
+    people: tuple[str, ...] = setting(
+        several(TEXT), "People whose messages show at once, in any app.", ()
+    )
+    words: tuple[str, ...] = setting(
+        several(TEXT), "Notifications with these words show at once.", ()
+    )
     live: float = setting(
         _WAIT,
         "For this long after you visit a thread, its next message shows at once. 0 is off.",
@@ -129,7 +137,7 @@ class Allow(StrEnum):
 
 
 _ALLOW = several(choice(Allow))
-_ALLOW_HELP = "What still shows: any of urgent, rules (those that say now), people, mentions."
+_ALLOW_HELP = "What may still interrupt you. Here, rules means those whose action is now."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -144,14 +152,14 @@ class HoldSettings:
     )
     full_screen: bool = setting(SWITCH, "Hold toasts while a window is full screen.", True)
     microphone: bool = setting(SWITCH, "Hold toasts while a microphone is in use.", False)
-    focus: bool = setting(SWITCH, "No toast for what waits once its app has had the focus.", True)
+    focus: bool = setting(SWITCH, "Skip an app's waiting toasts when you switch to that app.", True)
 
 
 @dataclass(frozen=True, kw_only=True)
 class QuietRange:
     start: datetime.time = setting(TIME, "When it starts, in local time.", key="from")
     end: datetime.time = setting(
-        TIME, "When it ends: on the next day, unless this is later than the start.", key="to"
+        TIME, "When it ends. A time that is not after the start means the next day.", key="to"
     )
     days: frozenset[int] = setting(WEEKDAYS, "The days on which it starts.", frozenset(range(7)))
     allow: tuple[Allow, ...] = setting(
@@ -172,16 +180,15 @@ class RuleAction(StrEnum):
 @dataclass(frozen=True, kw_only=True)
 class Rule(Conditions, Overrides):
     unless: Conditions = setting(
-        table(Conditions), "Conditions, each of which rules a match out.", Conditions(), key="not"
+        table(Conditions),
+        "Conditions that exclude a notification if any one of them matches.",
+        Conditions(),
+        key="not",
     )
     until: float | None = setting(MOMENT, N_("From then on the rule matches nothing."), None)
     action: RuleAction | None = setting(
         choice(RuleAction),
-        N_(
-            "Show it now, even under a hold; show it without delay; cluster it; hold it "
-            "for the digest; only store it unless it is for you; only store it; or drop "
-            "it."
-        ),
+        N_("What happens to the notifications that match."),
         None,
     )
     history: bool | None = setting(
@@ -223,7 +230,7 @@ BUILT_IN_RULES = (
 class Digest:
     times: tuple[datetime.time, ...] = setting(
         several(TIME),
-        "When what digest rules have held is shown, in local time.",
+        "The local times at which you see what rules have saved for the digest.",
         (datetime.time(9), datetime.time(13), datetime.time(18)),
     )
 
@@ -251,30 +258,38 @@ class Privacy:
 class General:
     learned_quiet: str = setting(
         choice(("offer", "auto", "off")),
-        "For toasts that you keep dismissing: offer the digest, move them there unasked, or not.",
+        "Move toasts that you keep dismissing to the digest: if you agree, always or never.",
         "offer",
     )
     snooze: float = setting(_WAIT, N_("How long a toast's Snooze button puts it off."), 3600)
     banners_silenced: bool = setting(
-        SWITCH, "Windows and macOS: the system's own banners are off, so trayagg may toast.", False
+        SWITCH,
+        "On Windows and macOS, set this once the system's banners are off, to get toasts.",
+        False,
     )
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    timing: TimingSettings = setting(table(TimingSettings), "The timer.", TimingSettings())
-    me: Me = setting(table(Me), "What is meant for you, and so skips the timer.", Me())
-    quiet_hours: tuple[QuietRange, ...] = setting(
-        several(table(QuietRange)), "Weekly times in which toasts are held for one digest.", ()
+    timing: TimingSettings = setting(
+        table(TimingSettings), "How long notifications wait.", TimingSettings()
     )
-    pause: PauseSettings = setting(table(PauseSettings), "A pause.", PauseSettings())
+    me: Me = setting(table(Me), "Notifications that are meant for you skip the timer.", Me())
+    quiet_hours: tuple[QuietRange, ...] = setting(
+        several(table(QuietRange)),
+        "Times of the week when toasts are held back for one digest.",
+        (),
+    )
+    pause: PauseSettings = setting(
+        table(PauseSettings), "What a pause lets through.", PauseSettings()
+    )
     holds: HoldSettings = setting(
-        table(HoldSettings), "What the desktop says of the moment.", HoldSettings()
+        table(HoldSettings), "How trayagg reacts to what you are doing.", HoldSettings()
     )
     digest: Digest = setting(table(Digest), "The daily digests.", Digest())
     rules: tuple[Rule, ...] = setting(
         several(table(Rule)),
-        "Each thing that a rule can do comes from the first match that sets it.",
+        "Rules change what happens to the notifications that they match.",
         (),
         key="rule",
     )
