@@ -4,7 +4,19 @@ An adapter is the module in `adapters/` that is named after an account's type. I
 
     def pages(session: Session, cursor: str | None) -> Iterator[PollPage]
 
-a generator that runs in a thread of its own, so it may block. docs/accounts.md has the rules.
+a generator that runs in a thread of its own, so it may block. It resumes only once its last page is
+stored. docs/architecture.md has an example.
+
+- Yield at least one page, oldest items first. With no cursor, yield one `backlog` page first:
+  `account test` reads only that.
+- The process may end after any page, so its cursor must lead to exactly what follows. Keep it small
+  and free of secrets. `SinceCursor` suits "since a time", and `polling.retained` unordered lists.
+- A stream never returns. Yield a page, even an empty one, at least every 5 minutes.
+- `Web` applies the limits and the rules for secrets. For other failures raise an error from
+  `failures.py`, in your own words: a library's text may quote the secret.
+- Name the `actor` if there is one, since none is read from the text.
+- A `thread` is shared among all apps, so use a web address or a prefix of your own.
+- `kind` is final. Where the text may be a one-time code, give `category` instead.
 """
 
 import contextlib
