@@ -25,6 +25,7 @@ class Undrawn(Enum):
     NO_SCREEN = auto()
     PRINTED = auto()  # to a file or a pipe
     HIDDEN = auto()  # before its turn
+    HELD = auto()  # by a hold that came to light only now; just for one that `may_wait`
 
 
 class Sender(Protocol):

@@ -218,3 +218,26 @@ def test_what_the_daemons_do_not_disturb_would_swallow_waits_for_the_digest(lowe
     line.engine.set_traits(Traits())
     line.engine.hold(Hold.DO_NOT_DISTURB, False, HOUR)
     assert line.run(HOUR).batches[passing:] == [sent[passing:]]
+
+
+def test_what_is_still_urgent_when_a_hold_ends_has_its_own_toast():
+    line = Timeline()
+    line.engine.pause(100, 0, silent=True)
+    old = [line.send(1, "Ana: hi"), line.send(2, "Ben is calling", kind=Kind.CALL)]
+    ringing = line.send(90, "Cy is calling", kind=Kind.CALL)
+    assert line.run(100).batches == [[ringing], old]
+
+
+def test_a_toast_that_is_taken_back_waits_for_the_hold_unless_it_passes():
+    line = Timeline('[[rule]]\napp = "ci"\naction = "now"', stay=True)
+    held = line.send(0, "Ana: hi")
+    line.run(60)
+    passing = line.send(60, "Build failed", app="CI")
+    line.engine.hold(Hold.LOCKED, True, 60)
+    for seen in line.toasts:
+        line.engine.take_back(seen.toast.id, [], 60)
+    line.toasts.clear()
+    assert line.run(61).batches == [[passing]]
+    assert line.outcomes[held] == (State.WAITING, Cause(Hold.LOCKED))
+    line.engine.hold(Hold.LOCKED, False, 500)
+    assert line.run(500).batches == [[passing], [held]]

@@ -33,6 +33,7 @@ Only these move it on:
     pending     a newer state of the same thing      REPLACED
     WAITING     `configure`, if a rule now says so   SILENT
     WAITING     `focused`, `spare`                   SILENT
+    its toast   `take_back`, before it is drawn      WAITING
     any         `snooze`                             SNOOZED
     SNOOZED     the snooze's end, under a hold       WAITING
 """
@@ -264,6 +265,13 @@ class Engine:
         if active and reason is Hold.SHARING:
             self._visible.conceal(now)
         self._pending.follow_holds(now)
+
+    @_event
+    def take_back(self, toast_id: int, items: Iterable[Item], now: float) -> None:
+        """A hold came to light before the toast of these was drawn."""
+        if shown := self._visible.get(toast_id):
+            self._visible.withdraw(set(shown.ids), now)
+            self._place_all(shown.items or list(items), now)
 
     @_event
     def skip_quiet_hours(self, until: float, now: float) -> None:

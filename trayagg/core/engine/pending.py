@@ -9,7 +9,7 @@ from trayagg.core.engine.holds import Holds
 from trayagg.core.engine.queues import DueQueue, Snoozes
 from trayagg.core.engine.visible_toasts import VisibleToasts
 from trayagg.core.model.effects import Cause, Effect, Moved, Quiet, State
-from trayagg.core.model.notification import Item
+from trayagg.core.model.notification import URGENT, Item
 from trayagg.core.model.toast import Hold
 from trayagg.core.policy.limits import MOST_WAITING
 from trayagg.core.policy.rules import Route
@@ -18,6 +18,7 @@ from trayagg.core.settings.tables import RuleAction
 _OVERSLEPT = 5.0  # a deadline missed by more than this means a suspend or a clock change
 _JOIN_AFTER = 0.2  # so that a burst changes its toast in one step
 _SOON = 60.0
+_MOST_STILL_URGENT = 3
 
 
 class Pending:
@@ -174,9 +175,17 @@ class Pending:
     def _send_overdue(self, now: float) -> None:
         shelved = self.digest.remove_due(now)
         if not self._holds.active:
+            self._show_still_urgent(now)
             shelved += self.held.remove_all()
         overdue = self.clusters.send_due(now, now) + self.snoozed.remove_due(now)
         self.send(shelved + overdue, now, digest=bool(shelved))
+
+    def _show_still_urgent(self, now: float) -> None:
+        """In the digest, a call that is still ringing would have no buttons."""
+        fresh = [it for it in self.held if it.meaning.kind in URGENT and now - it.at < _SOON]
+        for item in fresh[-_MOST_STILL_URGENT:]:
+            self.held.remove(item.id)
+            self._visible.show([item], now)
 
     def _show_cluster(self, items: list[Item], soon: float, now: float) -> None:
         # On a crowded screen, a toast takes along what would soon follow it.

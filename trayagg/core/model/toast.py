@@ -18,6 +18,7 @@ class Toast(Struct, frozen=True):
     entry: str = ""  # that app's desktop entry; empty when it speaks for several, or for trayagg
     urgent: bool = False
     silent: bool = False
+    may_wait: bool = False  # its notifications can go back to waiting, until it is drawn
     printable: Notification | None = None  # for a file or a pipe, if `content` may not be stored
     sender: str = ""  # the name that its app gave itself, which the desktop's rules go by
     sent: Sent | None = None  # drawn in place of `content` where it can be, with the next two

@@ -138,7 +138,12 @@ class Presenter:
         return replace(toast, printable=printable)
 
     async def _show(self, toast: Toast, effect: Show | None, recorded: Sequence[int]) -> None:
+        if effect and effect.items and effect.interrupts and not toast.urgent:
+            toast = replace(toast, may_wait=True)
         undrawn = await (await self._desktop).show(toast)
+        if effect and undrawn is Undrawn.HELD:
+            self._engine.take_back(toast.id, effect.items, time.time())
+            return
         if undrawn and recorded:
             self._history.write(lambda store: store.move(recorded, *_outcome(undrawn), None))
         if effect and effect.sound and undrawn in (None, Undrawn.PRINTED):

@@ -13,6 +13,7 @@ from trayagg.desktops.base import Host, Mode, Undrawn
 from trayagg.desktops.linux.dbus.bus import TIMEOUT, BusError
 from trayagg.desktops.linux.display.server_client import ServerClient
 from trayagg.desktops.linux.holds.activity.window import FocusedWindow
+from trayagg.desktops.linux.holds.unannounced import Unannounced
 from trayagg.system.display import has_display
 
 log = logging.getLogger(__name__)
@@ -38,6 +39,8 @@ class ToastQueue:
         self.on_demand: Callable[[], object] | None = None  # called when a server is missed
         self.lowest_urgency = 0
         self.window = FocusedWindow(self.hold, host.focused)
+        self.unannounced = Unannounced()
+        self._holds_begun = 0
         self.on_hang: Callable[[ServerClient], object] | None = None  # replaces such a server
         self.leaving = False  # the service is about to end
         self._client: ServerClient | None = None
@@ -67,6 +70,7 @@ class ToastQueue:
 
     def hold(self, reason: Hold, active: bool) -> None:
         if not self.leaving:  # quitting ends our watch on the locked screen, not the lock
+            self._holds_begun += active
             self.host.hold(reason, active)
 
     @property
@@ -134,6 +138,8 @@ class ToastQueue:
         pauses, rest = list(RETRY_PAUSES), FIRST_REST
         outcome: Undrawn | None = Undrawn.HIDDEN
         try:
+            if await self._meets_hold(self._wanted[toast_id]):
+                return Undrawn.HELD if self._wanted.pop(toast_id) else Undrawn.HIDDEN
             while toast_id in self._wanted:
                 client = await self._ready_client(self._wanted[toast_id])
                 changed, toast = self._changed, self._wanted.pop(toast_id)
@@ -159,6 +165,12 @@ class ToastQueue:
             return outcome
         finally:
             del self._drawing[toast_id]
+
+    async def _meets_hold(self, toast: Toast | None) -> bool:
+        before = self._holds_begun
+        if toast and toast.may_wait:
+            await self.unannounced.look()
+        return self._holds_begun > before
 
     async def _ready_client(self, toast: Toast | None) -> ServerClient | None:
         if self._client and self._client.ended:

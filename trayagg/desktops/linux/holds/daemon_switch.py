@@ -13,20 +13,22 @@ from trayagg.desktops.linux.backends.daemon.xfconf import XFCONF
 from trayagg.desktops.linux.backends.tools import read_json
 from trayagg.desktops.linux.daemon_rules.mako import hides_all
 from trayagg.desktops.linux.dbus.bus import Bus, Remote, rule
-from trayagg.desktops.linux.dbus.names import PATH, PROPERTIES
+from trayagg.desktops.linux.dbus.names import NAME, PATH, PROPERTIES
 from trayagg.desktops.linux.holds.holders import DoNotDisturb
+from trayagg.desktops.linux.holds.unannounced import Unannounced
 
 log = logging.getLogger(__name__)
 
 OFF, ONLY_CRITICAL, NOTHING = LOW, CRITICAL, CRITICAL + 1  # the lowest urgency that is drawn
 MAX_FILE = 1 << 20
+RECHECK = 10  # seconds between looks at a switch that is on, and can end unannounced
 
 
 class QuietSwitch:
     """Calls `changed` whenever `state` may have a new answer."""
 
     stored = False  # it outlasts the daemon's process
-    recheck: float | None = None  # seconds between looks while it is on, if it can end unannounced
+    announced = True  # whoever switches it
 
     def __init__(self, bus: Bus, launch: Launch, daemon: str, changed: Callable[..., None]) -> None:
         self.bus, self.launch, self.daemon, self.changed = bus, launch, daemon, changed
@@ -47,12 +49,15 @@ class QuietSwitch:
 
 
 class DunstPause(QuietSwitch):
-    recheck = 10  # SIGUSR2 ends a pause without a word on the bus
+    announces_signals_since = (1, 13, 1)  # before, SIGUSR1 and SIGUSR2 switch it without a word
     interface = "org.dunstproject.cmd0"
     critical_level = 60  # the `override_pause_level` of critical ones in its stock settings
 
     async def listen(self) -> None:
         self.bus.listen(self.changed, sender=self.daemon, interface=PROPERTIES)
+        about = await self.bus.call(Remote(self.daemon, PATH, NAME), "GetServerInformation")
+        version = tuple(map(int, re.findall(r"\d+", about[2])))
+        self.announced = version >= self.announces_signals_since
 
     async def state(self) -> int:
         dunst = Remote(self.daemon, PATH, self.interface)
@@ -177,11 +182,20 @@ def _read(file: Path) -> str:
     return ""
 
 
+async def _ask_again(switch: QuietSwitch) -> None:
+    """Also at each arrival, so that none is late for a switch that has gone off."""
+    arrivals = rule(type="method_call", interface=NAME, member="Notify")
+    with contextlib.closing(await switch.bus.monitor(switch.changed, arrivals)):
+        while True:
+            switch.changed()
+            await asyncio.sleep(RECHECK)
+
+
 class DaemonSwitch:
     """Follows the switch of whichever daemon draws."""
 
-    def __init__(self, bus: Bus, hold: DoNotDisturb) -> None:
-        self._bus, self._hold = bus, hold
+    def __init__(self, bus: Bus, hold: DoNotDisturb, unannounced: Unannounced) -> None:
+        self._bus, self._hold, self._unannounced = bus, hold, unannounced
         self._following: Bus | None = None
 
     async def follow(self, launch: Launch, daemon: str) -> None:
@@ -192,21 +206,29 @@ class DaemonSwitch:
         bus, changed = await self._bus.another(), asyncio.Event()
         switch = kind(bus, launch, daemon, lambda *_: changed.set())
 
-        async def look() -> bool:
-            changed.clear()
-            self._hold.swallow_below(bus, state := await switch.state())
-            return state != OFF
+        awaiting_end: asyncio.Task[object] | None = None
 
-        async def keep_looking(on: bool) -> None:
-            while True:
-                with contextlib.suppress(TimeoutError):
-                    await asyncio.wait_for(changed.wait(), switch.recheck if on else None)
-                on = await look()
+        async def look() -> None:
+            nonlocal awaiting_end
+            self._hold.swallow_below(bus, state := await switch.state())
+            if state != OFF and not (switch.announced or awaiting_end):
+                awaiting_end = bus.spawn(_ask_again(switch))
+            elif state == OFF and awaiting_end:
+                awaiting_end.cancel()
+                awaiting_end = None
+
+        async def keep_looking() -> None:
+            while await changed.wait():
+                changed.clear()
+                await look()
 
         bus.at_close(lambda: self._hold.release(bus))
         try:
             await switch.listen()
-            bus.close_after(keep_looking(await look()))
+            await look()
+            bus.close_after(keep_looking())
+            if not switch.announced:
+                self._unannounced.add(bus, look)
         except Exception as error:  # toasts go on, and no hold begins whose end would go unheard
             log.warning("cannot follow %s's Do Not Disturb: %r", launch.quirks.name, error)
             bus.close()

@@ -11,6 +11,7 @@ from trayagg.desktops.linux.dbus.bus import Bus, BusError, Remote
 from trayagg.desktops.linux.dbus.names import PROPERTIES
 from trayagg.desktops.linux.display.toast_queue import ToastQueue
 from trayagg.desktops.linux.holds.holders import Holders
+from trayagg.desktops.linux.holds.lockers import Lockers
 
 SAVERS = [
     Remote(f"org.{maker}.ScreenSaver", f"/org/{maker}/ScreenSaver", f"org.{maker}.ScreenSaver")
@@ -25,6 +26,7 @@ SESSION = "org.freedesktop.login1.Session"
 
 async def follow_lock(bus: Bus, toasts: ToastQueue) -> None:
     holders = Holders(bus, toasts, Hold.LOCKED)
+    toasts.unannounced.add(bus, Lockers(bus, holders).look)
 
     def on_saver(signal: Message) -> None:
         holders.set(signal.interface, signal.body == [True], signal.sender or "")

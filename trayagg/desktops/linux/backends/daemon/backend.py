@@ -62,7 +62,7 @@ class DaemonBackend(FrontBackend):
         self._stranger: Process | None = None  # an unknown server that draws from behind us
         self._attention = asyncio.Event()
         self._muted: MutedApps | None = None
-        self._switch = DaemonSwitch(bus, self.do_not_disturb)
+        self._switch = DaemonSwitch(bus, self.do_not_disturb, toasts.unannounced)
         self._remembered: Message | None = None
         self._needed = False
         self._steady = asyncio.Event()

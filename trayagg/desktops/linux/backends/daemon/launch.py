@@ -57,7 +57,7 @@ class Process(Struct, frozen=True):
     relayed: bool = False  # then `pid` is the relay's
 
 
-def _program(path: str) -> str:
+def program_in(path: str) -> str:
     return Path(path).name.removeprefix(".").removesuffix("-wrapped")  # as Nix renames them
 
 
@@ -65,14 +65,21 @@ def _strings(file: Path) -> list[str]:
     return os.fsdecode(file.read_bytes()).removesuffix("\0").split("\0")
 
 
+def executable_of(process: Path) -> str:
+    return str((process / "exe").readlink()).removesuffix(" (deleted)")
+
+
+def environment_of(process: Path) -> dict[str, str]:
+    variables = (entry.partition("=") for entry in _strings(process / "environ"))
+    return {key: value for key, _, value in variables if key}
+
+
 async def inspect(bus: Bus, connection: str) -> Process:
     pid = await bus.ask(DRIVER, "GetConnectionUnixProcessID", "s", connection)
     folder = Path(f"/proc/{pid}")
     try:
-        executable = str((folder / "exe").readlink()).removesuffix(" (deleted)")
-        command = [executable, *_strings(folder / "cmdline")[1:]]
-        variables = (entry.partition("=") for entry in _strings(folder / "environ"))
-        environment = {key: value for key, _, value in variables if key}
+        command = [executable_of(folder), *_strings(folder / "cmdline")[1:]]
+        environment = environment_of(folder)
         working_folder = str((folder / "cwd").readlink())
         umask = re.search(rb"^Umask:\s(\d+)", (folder / "status").read_bytes(), re.MULTILINE)
         unit = _own_unit(folder, environment)
@@ -83,7 +90,7 @@ async def inspect(bus: Bus, connection: str) -> Process:
     if relayed := relay.MARK in command[:-3]:
         unit = relay.unit_in(command)
         command = command[command.index(relay.MARK) + 3 :]
-    program = _program(command[0])
+    program = program_in(command[0])
     quirks = next((daemon for daemon in DAEMONS if daemon.name == program), None)
     if not (quirks and (relayed or _can_be_repeated(command))):
         return Process(connection, pid, program, None, relayed)
