@@ -186,7 +186,7 @@ def test_contrast_meets_aa_with_any_accent(qapp, seed):
     finally:
         qapp.setPalette(usual)
     assert round(contrast(QColor("white"), QColor("#767676")), 2) == 4.54  # WCAG's own example
-    for ground in (it.paper, it.page, it.card, it.raised, it.side, it.selected, it.tint, it.alert):
+    for ground in (it.paper, it.page, it.card, it.side, it.selected, it.tint, it.alert):
         for ink in (it.text, it.muted, it.link, it.good, it.warning, it.bad):
             assert contrast(ink, ground) >= 4.5
         assert contrast(it.faint, ground) >= 3

@@ -67,7 +67,6 @@ class Colors(NamedTuple):
     paper: QColor  # under lists and messages
     page: QColor  # under cards
     card: QColor
-    raised: QColor
     side: QColor
     line: QColor
     edge: QColor
@@ -141,7 +140,6 @@ def _colors(*roles: int) -> Colors:
         paper=paper,
         page=paper if dark else mix(paper, ink, 0.02),
         card=card,
-        raised=mix(card, ink, 0.05),
         side=side,
         line=line,
         edge=mix(paper, ink, 0.2),
