@@ -17,7 +17,7 @@ from tests.support.servers_web import Feed
 from tests.support.waiting import wait_for
 from trayagg.core.model.effects import Reason, State
 from trayagg.core.model.toast import Hold
-from trayagg.history import database
+from trayagg.history import database, indexed
 from trayagg.history.reader import History
 from trayagg.history.rows import Query, is_silenced
 
@@ -65,7 +65,8 @@ def test_commands_answer_as_they_did(app):
 
 def test_phrases_become_codes_and_all_else_stays(path):
     shutil.copyfile(OLD / path.name, path)
-    kept = [f"SELECT * FROM {table}" for table in ("actors", "search", "days", "habits", "notes")]
+    kept = [f"SELECT * FROM {table}" for table in ("actors", "search", "days", "habits")]
+    kept.append(f"SELECT * FROM notes WHERE key != '{indexed.OUTDATED}'")
     kept.append("SELECT id, key, app, count, people, last_id, last_at, read_at FROM groups")
     kept.append("SELECT id, name, icon, groups, unread FROM apps")
     kept.append("SELECT id, at, grp, app, until, content FROM notifications")
@@ -78,6 +79,37 @@ def test_phrases_become_codes_and_all_else_stays(path):
     codes = {cause.partition(":")[0] for cause in causes}
     assert len(codes) == 16
     assert codes <= {*Reason, *Hold}
+
+
+def test_searches_find_the_same_before_while_and_after_the_index_is_brought_up_to_date(
+    path, monkeypatch
+):
+    shutil.copyfile(OLD / path.name, path)
+    monkeypatch.setattr(indexed, "_ROWS_PER_STEP", 10)
+    with closing(History.open(path)) as history:
+        items = [record.item for record in history.records(Query())]
+        searches = {f'"{each.notification.body[-size:]}"' for each in items for size in (1, 2, 6)}
+        searches |= {f'from:"{each.meaning.actor}"' for each in items if each.meaning.actor}
+        searches |= {f'in:"{each.meaning.place}"' for each in items if each.meaning.place}
+
+        def found():
+            return {each: [g.id for g in history.groups(Query(search=each))] for each in searches}
+
+        before = found()
+        assert sum(map(bool, before.values())) > 30
+        with closing(database.open_to_write(path, patience=1)) as db:
+            assert not indexed.is_up_to_date(db)
+            for _ in indexed.bring_up_to_date(db):
+                assert found() == before
+            assert indexed.is_up_to_date(db)
+            texts = [text for (text,) in db.execute("SELECT text FROM search")]
+    assert sorted(texts) == sorted(map(indexed.text_of, items))
+
+
+def test_the_service_brings_the_index_up_to_date(app):
+    app.start()
+    with closing(History.open(app.paths.history)) as history:
+        wait_for(lambda: indexed.is_up_to_date(history.db))
 
 
 def test_the_pause_the_snooze_and_what_waited_go_on(app):

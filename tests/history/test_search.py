@@ -1,8 +1,11 @@
 import random
+import re
 
 import pytest
+from msgspec.structs import replace
 
 from tests.support.timeline import item, local
+from trayagg.core.model.text import fold, whole_words
 from trayagg.history import filing
 from trayagg.history.rows import Query, View
 from trayagg.history.terms import from_first_match, parse
@@ -148,3 +151,44 @@ def test_operators_find_what_a_plain_scan_finds_also_after_changes_of_the_clock(
             assert list(store.records(query)) == expected[: limit or None]
             groups = [group.id for group in store.groups(query)]
             assert groups == [each for each in order if each in having][: limit or None]
+
+
+@pytest.mark.parametrize(("seed", "threads"), [(1, 2), (2, 30), (3, 600)])
+def test_any_piece_of_text_or_name_finds_what_a_plain_scan_finds(store, seed, threads, monkeypatch):
+    monkeypatch.setattr("trayagg.history.search._STRIDE", 4)
+    monkeypatch.setattr("trayagg.history.search._FEW", 40)
+    rng = random.Random(seed)
+    letters, people = "ab 会議の한é😀\nz", ["Ab", "Ab Ba", "会議", "Bo-Ab", "Abba", "한a"]
+    for number in range(1200):
+        text = "".join(rng.choices(letters, [80, 40, 20, 20, 9, 5, 3, 2, 1, 1, 0.2], k=5))
+        body = f"{rng.choices(people, [200, 9, 5, 2, 2, 1])[0]}: b{text}".strip()
+        store.put(body, thread=f"#{rng.randrange(threads)}", app=rng.choice("XY"), filed=False)
+        if number % 100 == 99:
+            filing.file_batch(store.db)
+            store.mark_read(rng.sample(range(number), 30), 1)
+    store.pin(rng.sample(range(1200), 100), pinned=True)
+    records = list(store.records(Query()))
+
+    def has(item, term):
+        if term.startswith("from:"):
+            return re.search(whole_words(term[5:]), fold(item.meaning.actor or ""))
+        return fold(term[1:-1]) in " ".join(fold(item.notification.body).split())
+
+    for _ in range(120):
+        pieces = ("".join(rng.choices(letters, k=rng.randint(1, 3))).split() for _ in range(2))
+        terms = [f'"{" ".join(each)}"' for each in pieces if each][: rng.randint(1, 2)]
+        if not terms or rng.random() < 0.3:
+            terms = [*terms[1:], f"from:{rng.choice(['ab', 'ba', '議', 'bo', 'a', 'b'])}"]
+        expected = [each for each in records if all(has(each.item, term) for term in terms)]
+        query = Query(search=" ".join(terms), limit=rng.choice([0, 3, 20]))
+        assert list(store.records(query)) == expected[: query.limit or None]
+        newest = {each.group: each.item.id for each in reversed(expected)}
+        view, app = rng.choice([View.ALL, View.UNREAD, View.PINNED]), rng.choice([None, "x"])
+        listed = [(g.id, newest[g.id]) for g in store.groups(Query(view, app)) if g.id in newest]
+        found = [(g.id, g.lead.id) for g in store.groups(replace(query, view=view, app=app))]
+        assert found == listed[: query.limit or None]
+
+
+def test_the_last_letters_of_a_notification_without_names_are_found(store):
+    store.put("build 7 is 完了", thread="")
+    assert [store.count_records(Query(search=each)) for each in ("了", "完了", "完")] == [1, 1, 1]

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from trayagg.core.model.errors import TrayaggError
 from trayagg.core.model.notification import Item, Kind
@@ -183,6 +184,10 @@ def sync(path: Path) -> None:
 def among(values: Iterable[int | str | None]) -> str:
     """The value for `AMONG`."""
     return json.dumps(list(values))
+
+
+def column(db: sqlite3.Connection, sql: str, *values: object) -> list[Any]:
+    return [value for (value,) in db.execute(sql, values)]
 
 
 @contextmanager

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from trayagg.core.model.effects import State
 from trayagg.core.settings.times import DAY
-from trayagg.history import filing, search
+from trayagg.history import filing, indexed
 from trayagg.history.database import AMONG, PENDING_ROWS, among, transaction
 from trayagg.history.rows import is_silenced
 from trayagg.history.steady_time import SteadyTime
 from trayagg.history.store import Store
 
-_GROUPS_PER_STEP, _ROWS_PER_STEP, _PAGES_PER_STEP = 100, 200, 60
+_GROUPS_PER_STEP, _ROWS_PER_STEP = 100, 200
 _LOOKED_AT_PER_STEP = 500
 
 
@@ -88,11 +88,7 @@ def scrub(store: Store) -> Iterator[None]:
     while store.note("scrub"):
         while _remove_rows(store):
             yield
-        # A negative count begins a merge of every segment, which drops what was deleted.
-        pages = -_PAGES_PER_STEP
-        while _merge(store, pages):
-            pages = _PAGES_PER_STEP
-            yield
+        yield from indexed.compact(db)
         if not db.execute("SELECT 1 FROM erased").fetchone():
             busy, *_ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
             if not busy:
@@ -110,7 +106,7 @@ def _remove_from_group(store: Store, group: int, app: str) -> None:
     db = store.db
     with transaction(db):
         db.execute("DELETE FROM notifications WHERE grp = ? AND +app = ?", (group, app))
-        db.execute("DELETE FROM search WHERE rowid BETWEEN ? AND ?", search.span(group))
+        db.execute("DELETE FROM search WHERE rowid BETWEEN ? AND ?", indexed.span(group))
         for table in ("actors", "other_apps", "pictures"):
             db.execute(f"DELETE FROM {table} WHERE grp = ?", (group,))
         sql = "DELETE FROM groups WHERE id = ? RETURNING key, read_at, muted, pinned"
@@ -135,7 +131,7 @@ def _remove_rows(store: Store) -> bool:
             (among(group for (group,) in groups), _ROWS_PER_STEP),
         ).fetchall()
         db.executemany(
-            "DELETE FROM search WHERE rowid = ?", sorted((search.rowid(*r),) for r in rows)
+            "DELETE FROM search WHERE rowid = ?", sorted((indexed.rowid(*r),) for r in rows)
         )
         db.executemany("DELETE FROM actors WHERE grp = ? AND first_id = ?", rows)
         if len(rows) < _ROWS_PER_STEP:
@@ -143,9 +139,3 @@ def _remove_rows(store: Store) -> bool:
             db.execute("DELETE FROM other_apps WHERE grp IN erased")
             db.executemany("DELETE FROM erased WHERE grp = ?", groups)
     return bool(groups)
-
-
-def _merge(store: Store, pages: int) -> bool:
-    before = store.db.total_changes
-    store.db.execute("INSERT INTO search (search, rank) VALUES ('merge', ?)", (pages,))
-    return store.db.total_changes - before >= 2

@@ -16,7 +16,7 @@ from trayagg.core.model.notification import Item, Kind
 from trayagg.core.model.steps import may_be_step, subject
 from trayagg.core.settings.times import MINUTE
 from trayagg.core.toasts.importance import rank
-from trayagg.history import search
+from trayagg.history import indexed
 from trayagg.history.database import transaction
 from trayagg.history.folding import fold_of
 from trayagg.history.rows import is_silenced, unpack, unpack_outcome
@@ -65,7 +65,7 @@ def place(db: sqlite3.Connection, filed: list[tuple[int, Item]]) -> None:
 
 def index(db: sqlite3.Connection, filed: list[tuple[int, Item]]) -> None:
     # FTS5 writes a new segment whenever a rowid goes down.
-    texts = sorted((search.rowid(group, item.id), search.searchable(item)) for group, item in filed)
+    texts = sorted((indexed.rowid(group, item.id), indexed.text_of(item)) for group, item in filed)
     db.executemany("INSERT INTO search (rowid, text) VALUES (?, ?)", texts)
     pictures = {
         (group, path)
@@ -118,7 +118,7 @@ def _ends_of_runs(db: sqlite3.Connection, steps: list[Item]) -> list[Item]:
         (_open_group(db, key_of(steps[0])), steps[0].at, _RUN_GAP),
     ).fetchone():
         passed.add(filed[1])
-        db.execute("DELETE FROM search WHERE rowid = ?", (search.rowid(*filed),))
+        db.execute("DELETE FROM search WHERE rowid = ?", (indexed.rowid(*filed),))
         gone = db.execute("DELETE FROM actors WHERE grp = ? AND first_id = ?", filed).rowcount
         sql = "UPDATE groups SET count = count - 1, people = people - ?, lead = 0 WHERE id = ?"
         db.execute(sql, (gone, filed[0]))
@@ -163,7 +163,7 @@ def add_to_group(
     muted = all(item.id in silenced or item.meaning.kind is Kind.FEEDBACK for item in members)
     for_me = any(item.meaning.for_me for item in members)
     importance, lead = max(map(rank, members))
-    marks = muted, for_me, importance << search.ID_BITS | lead, fold_of(last)
+    marks = muted, for_me, importance << indexed.ID_BITS | lead, fold_of(last)
     ((app,),) = db.execute(
         "INSERT INTO groups (id, key, app, count, people, last_id, last_at, muted, for_me, lead,"
         " fold) VALUES (?1, ?2, ?3, max(?4, 1), ?5, ?6, ?7, ?8, ?9, ?10, ?11) ON CONFLICT DO"

@@ -70,6 +70,9 @@ MIGRATION = """
     CREATE INDEX groups_closed ON groups (key) WHERE read_at IS NOT NULL;
     CREATE INDEX groups_by_fold ON groups (fold, last_id, read_at)
         WHERE fold IS NOT NULL AND NOT for_me AND NOT pinned AND people = 1;
+
+    CREATE VIRTUAL TABLE trigrams USING fts5vocab (search, instance);
+    INSERT INTO notes SELECT 'outdated after', 0 FROM search_content LIMIT 1;
 """
 # For reading it as it is. This stays right if the file is migrated meanwhile.
 VIEWS = """

@@ -5,7 +5,6 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -13,9 +12,10 @@ from trayagg.core.model.notification import WRITTEN, Item
 from trayagg.core.policy.habits import Habit
 from trayagg.core.toasts.summaries import NAMED
 from trayagg.history import filing, folding
-from trayagg.history.database import AMONG, PENDING_ROWS, among, open_to_read
+from trayagg.history.database import AMONG, PENDING_ROWS, among, column, open_to_read
+from trayagg.history.indexed import ID_MASK
 from trayagg.history.rows import App, Day, Group, Query, Record, View, unpack, unpack_outcome
-from trayagg.history.search import ID_BITS, Filter, Search, add_functions
+from trayagg.history.search import Filter, Search, add_functions
 
 _PENDING = f"FROM notifications INDEXED BY notifications_pending WHERE {PENDING_ROWS}"
 _VIEWS = {
@@ -35,9 +35,8 @@ _GROUPS = f"""
         read_at IS NULL AND NOT EXISTS (SELECT 1 FROM unread_unmuted WHERE last_id = g.last_id),
         {{marks}}
     FROM groups g CROSS JOIN notifications n ON n.id = g.last_id"""
-_MARKS = f"for_me, pinned, lead & {2**ID_BITS - 1}"
+_MARKS = f"for_me, pinned, lead & {ID_MASK}"
 _RECORDS = "SELECT n.id, n.at, n.content, n.grp, n.state, n.cause FROM notifications n"
-_FEW = 200
 
 
 class History:
@@ -66,7 +65,7 @@ class History:
         if not query.search.strip():
             return self._groups(condition, values, query.limit)
         search = Search(self.db, query.search)
-        found = self._found(search, (condition, values), query.limit)
+        found = search.groups((condition, values), query.limit)
         groups = self._groups(f"g.id IN {AMONG}", [among(found)], query.limit)
         return (self._with_hit(group, search) for group in groups)
 
@@ -88,7 +87,9 @@ class History:
         if row_id > 0:
             return self.group(row_id)
         order = "ORDER BY ? AND read_at IS NULL DESC, last_id DESC LIMIT 1"
-        newest = self._column(f"SELECT id {folding.MEMBERS} ? {order}", row_id, _only_unread(query))
+        newest = column(
+            self.db, f"SELECT id {folding.MEMBERS} ? {order}", row_id, _only_unread(query)
+        )
         return self._as_fold(row_id, group) if newest and (group := self.group(*newest)) else None
 
     def conversation(self, group: Group) -> dict[int, int]:
@@ -114,11 +115,11 @@ class History:
 
     def recent_people(self, most: int) -> list[str]:
         """Those who wrote in the latest groups."""
-        names = self._column("SELECT name FROM actors ORDER BY grp DESC LIMIT ?", most)
+        names = column(self.db, "SELECT name FROM actors ORDER BY grp DESC LIMIT ?", most)
         return list(dict.fromkeys(names))
 
     def actors(self, group_id: int) -> list[str]:
-        return self._column("SELECT name FROM actors WHERE grp = ? ORDER BY first_id", group_id)
+        return column(self.db, "SELECT name FROM actors WHERE grp = ? ORDER BY first_id", group_id)
 
     def records(self, query: Query, *, oldest_first: bool = False) -> Iterator[Record]:
         if query.search.strip() and query.limit and not oldest_first:
@@ -131,7 +132,7 @@ class History:
     def count_records(self, query: Query) -> int:
         tables, condition, values = self._record_filter(query)
         sql = f"SELECT count(*) FROM notifications n {tables} WHERE {condition}"
-        return int(self._column(sql, *values)[0])
+        return int(column(self.db, sql, *values)[0])
 
     def records_of(self, group_id: int, limit: int, *, before: int = 2**62) -> list[Record]:
         """Newest first."""
@@ -147,7 +148,7 @@ class History:
     def count_from(self, group_id: int, item_id: int) -> int:
         """A group's notifications, from this one on."""
         sql = "SELECT count(*) FROM notifications WHERE grp = ? AND id >= ?"
-        return int(self._column(sql, group_id, item_id)[0])
+        return int(column(self.db, sql, group_id, item_id)[0])
 
     def records_matching(self, group_id: int, text: str, limit: int) -> list[Record]:
         """Those of one group that a search finds, newest first."""
@@ -192,22 +193,24 @@ class History:
     def count(self, view: View) -> int:
         """Of groups. Of those for the user, only the unread ones count."""
         if view is View.FOR_ME:
-            return int(self._column("SELECT count(*) FROM unread_for_me")[0])
+            return int(column(self.db, "SELECT count(*) FROM unread_for_me")[0])
         if view is View.PINNED:
-            return int(self._column(f"SELECT count(*) FROM groups g WHERE {self._view(view)}")[0])
+            return int(
+                column(self.db, f"SELECT count(*) FROM groups g WHERE {self._view(view)}")[0]
+            )
         if view in (View.ALL, View.UNREAD):
             sql = f"SELECT total({'groups' if view is View.ALL else 'unread'}) FROM apps"
-            return int(self._column(sql)[0])
-        return int(self._column(f"SELECT count(DISTINCT grp) {_PENDING} AND state = ?", view)[0])
+            return int(column(self.db, sql)[0])
+        return int(column(self.db, f"SELECT count(DISTINCT grp) {_PENDING} AND state = ?", view)[0])
 
     def count_unread_after(self, item_id: int, most: int) -> int:
         """Unread groups that are not muted, with a notification newer than this one."""
         sql = "SELECT 1 FROM unread_unmuted WHERE last_id > ? LIMIT ?"
-        return len(self._column(sql, item_id, most))
+        return len(column(self.db, sql, item_id, most))
 
     def last_filed(self) -> int:
         """The id of the newest notification that has ever been in a group."""
-        return int(self._column("SELECT value FROM notes WHERE key = 'filed'")[0])
+        return int(column(self.db, "SELECT value FROM notes WHERE key = 'filed'")[0])
 
     def days(self, since: str) -> list[Day]:
         rows = self.db.execute("SELECT * FROM days WHERE day >= ? ORDER BY day, app", (since,))
@@ -221,7 +224,7 @@ class History:
     @cached_property
     def _is_format_1(self) -> bool:
         """Its groups have no marks."""
-        return self._column("PRAGMA user_version") == [1]
+        return column(self.db, "PRAGMA user_version") == [1]
 
     def _view(self, view: View) -> str:
         return "0" if view in (View.FOR_ME, View.PINNED) and self._is_format_1 else _VIEWS[view]
@@ -247,30 +250,6 @@ class History:
         older = ids and ids[0] != group.newest.id
         return replace(group, important=self.item(ids[0]) if older else None)
 
-    def _found(self, search: Search, within: Filter, limit: int) -> list[int]:
-        """Groups that match, among them the newest `limit`.
-
-        The search runs by when groups began. It can stop once few that began earlier are recent
-        enough to matter, for those are asked one by one.
-        """
-        condition, values = within
-        found: dict[int, int] = {}
-        enough = limit
-        for batch in search.groups():
-            sql = f"SELECT id, last_id FROM groups g NOT INDEXED WHERE g.id IN {AMONG}"
-            found.update(self.db.execute(f"{sql} AND {condition}", (among(batch), *values)))
-            if limit and len(found) >= enough:
-                enough = 2 * len(found)
-                rivals = self._column(
-                    "SELECT id FROM groups g INDEXED BY groups_by_age"
-                    f" WHERE last_id > ? AND +id < ? AND {condition} ORDER BY last_id DESC LIMIT ?",
-                    *(sorted(found.values())[-limit], batch[-1], *values, _FEW + limit),
-                )
-                matching = [group for group in rivals if search.inside(group, 1)]
-                if len(rivals) < _FEW + limit or len(matching) >= limit:
-                    return [*found, *matching]
-        return list(found)
-
     def _newest_found(self, query: Query) -> list[Record]:
         """Looks inside the newest groups that match, until older ones can add nothing."""
         search, wanted = Search(self.db, query.search), query.limit
@@ -278,7 +257,8 @@ class History:
         sql = f"{_RECORDS} NOT INDEXED {tables} WHERE {condition} AND n.id IN {AMONG}"
         sql += " ORDER BY n.id DESC LIMIT ?"
         while True:
-            groups = list(self.groups(replace(query, limit=wanted)))
+            matching = search.groups(self._filter(query, "g"), wanted)
+            groups = list(self._groups(f"g.id IN {AMONG}", [among(matching)], wanted))
             ids = (each for group in groups for each in search.inside(group.id, wanted))
             found = list(self._records(sql, *values, among(ids), query.limit))
             complete = len(found) == query.limit and found[-1].item.id >= groups[-1].newest.id
@@ -307,7 +287,7 @@ class History:
         began, values = _of_apps("g.app", apps)
         joined = f"SELECT grp FROM other_apps WHERE {_of_apps('app', apps)[0]}"
         # Asked first, because the longer condition is slower, and few apps need it.
-        if self._column(f"{joined} LIMIT 1", *values):
+        if column(self.db, f"{joined} LIMIT 1", *values):
             return f"({began} OR g.id IN ({joined}))", values * 2
         return began, values
 
@@ -348,9 +328,6 @@ class History:
     def _records(self, sql: str, *values: object) -> Iterator[Record]:
         for *item, group, state, cause in self.db.execute(sql, values):
             yield Record(unpack(*item), group, *unpack_outcome(state, cause))
-
-    def _column(self, sql: str, *values: object) -> list[Any]:
-        return [value for (value,) in self.db.execute(sql, values)]
 
 
 def _only_unread(query: Query) -> bool:

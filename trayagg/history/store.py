@@ -10,8 +10,8 @@ from trayagg.core.model.effects import Cause, State, Verdict
 from trayagg.core.model.notification import Item
 from trayagg.core.policy.habits import Habit
 from trayagg.core.settings.times import DAY
-from trayagg.history import filing, search
-from trayagg.history.database import AMONG, PENDING_ROWS, among, transaction
+from trayagg.history import filing, indexed
+from trayagg.history.database import AMONG, PENDING_ROWS, among, column, transaction
 from trayagg.history.reader import History
 from trayagg.history.rows import pack, pack_cause, unpack
 
@@ -29,7 +29,7 @@ class Store(History):
 
     def last_id(self) -> int:
         """No id is used twice, even after a deletion."""
-        (stored,) = self._column("SELECT max(id) FROM notifications")
+        (stored,) = column(self.db, "SELECT max(id) FROM notifications")
         return max(stored or 0, int(self.note("filed") or 0))
 
     def add(self, verdicts: Iterable[Verdict], cursor: tuple[str, str] | None = None) -> None:
@@ -58,8 +58,8 @@ class Store(History):
     def revise(self, item: Item) -> None:
         with transaction(self.db):
             sql = "UPDATE notifications SET content = ? WHERE id = ? RETURNING grp"
-            for group in filter(None, self._column(sql, pack_content(item), item.id)):
-                row = search.rowid(group, item.id)
+            for group in filter(None, column(self.db, sql, pack_content(item), item.id)):
+                row = indexed.rowid(group, item.id)
                 self.db.execute("DELETE FROM search WHERE rowid = ?", (row,))
                 filing.index(self.db, [(group, item)])
 
@@ -92,7 +92,7 @@ class Store(History):
             self.set_note("paused", paused + seconds)
 
     def has_unstamped(self) -> bool:
-        return bool(self._column(f"{_UNSTAMPED} LIMIT 1"))
+        return bool(column(self.db, f"{_UNSTAMPED} LIMIT 1"))
 
     def stamp(self, steady_time: float, most: int) -> None:
         sql = f"UPDATE groups SET since = ? WHERE id IN ({_UNSTAMPED} LIMIT ?)"
@@ -106,30 +106,31 @@ class Store(History):
     def unread_groups(self, limit: int, up_to: int, app: str | None) -> list[int]:
         condition, values = ("1", []) if app is None else self._groups_of([app])
         sql = "SELECT id FROM groups g INDEXED BY groups_unread WHERE read_at IS NULL"
-        return self._column(
-            f"{sql} AND last_id <= ? AND {condition} LIMIT ?", up_to, *values, limit
+        return column(
+            self.db, f"{sql} AND last_id <= ? AND {condition} LIMIT ?", up_to, *values, limit
         )
 
     def groups_of_app(self, app: str) -> list[int]:
         condition, values = self._groups_of([app])
-        return self._column(f"SELECT id FROM groups g WHERE {condition}", *values)
+        return column(self.db, f"SELECT id FROM groups g WHERE {condition}", *values)
 
     def existing_groups(self, groups: Collection[int]) -> list[int]:
-        return self._column(f"SELECT id FROM groups WHERE id IN {AMONG}", among(groups))
+        return column(self.db, f"SELECT id FROM groups WHERE id IN {AMONG}", among(groups))
 
     def members(self, group: int, most: int, *, snoozed: bool) -> list[int]:
         """The ids of a group's newest notifications."""
         sql = "SELECT id FROM notifications WHERE grp = ? AND (? OR state != 'snoozed')"
-        return self._column(f"{sql} ORDER BY id DESC LIMIT ?", group, snoozed, most)
+        return column(self.db, f"{sql} ORDER BY id DESC LIMIT ?", group, snoozed, most)
 
     def originals(self, group: int, most: int) -> list[int]:
         """Like `members`, without the duplicates, unless it has nothing else."""
         sql = "SELECT id FROM notifications WHERE grp = ? AND state != ? ORDER BY id DESC LIMIT ?"
-        return self._column(sql, group, State.DUPLICATE, most) or [group]
+        return column(self.db, sql, group, State.DUPLICATE, most) or [group]
 
     def groups_seen_with(self, ids: Collection[int]) -> list[int]:
         """The groups of these notifications in which no other still waits for its toast."""
-        return self._column(
+        return column(
+            self.db,
             "SELECT seen FROM (SELECT DISTINCT grp AS seen FROM notifications NOT INDEXED"
             "   WHERE id IN (SELECT value FROM json_each(?1)) AND grp)"
             " WHERE NOT EXISTS (SELECT 1 FROM notifications INDEXED BY notifications_pending"
@@ -142,7 +143,7 @@ class Store(History):
         """Of the groups of these notifications."""
         groups = f"SELECT grp FROM notifications NOT INDEXED WHERE id IN {AMONG}"
         sql = f"SELECT id FROM groups NOT INDEXED WHERE id IN ({groups}) AND read_at >= ?"
-        return self._column(sql, among(ids), since)
+        return column(self.db, sql, among(ids), since)
 
     def mark_read(self, groups: Collection[int], at: float | None) -> None:
         """None opens them again."""
@@ -153,7 +154,7 @@ class Store(History):
         )
 
     def groups_read_at(self, at: float) -> list[int]:
-        return self._column("SELECT id FROM groups NOT INDEXED WHERE read_at = ?", at)
+        return column(self.db, "SELECT id FROM groups NOT INDEXED WHERE read_at = ?", at)
 
     def pin(self, groups: Collection[int], *, pinned: bool) -> None:
         """Unpinned, a group is kept as long as one that was just read."""
@@ -164,7 +165,7 @@ class Store(History):
 
     def count_muted(self) -> int:
         """Of the unread groups."""
-        return int(self._column("SELECT total(muted) FROM apps")[0])
+        return int(column(self.db, "SELECT total(muted) FROM apps")[0])
 
     def newest_of_unread(self, before: int, limit: int) -> list[tuple[int, Item]]:
         """Unread groups, newest first, each with its newest notification."""
@@ -207,7 +208,7 @@ class Store(History):
 
     def note(self, key: str) -> Note:
         """One of the few values that outlast a restart."""
-        return next(iter(self._column("SELECT value FROM notes WHERE key = ?", key)), None)
+        return next(iter(column(self.db, "SELECT value FROM notes WHERE key = ?", key)), None)
 
     def set_note(self, key: str, value: Note) -> None:
         self.db.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", (key, value))

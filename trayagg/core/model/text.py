@@ -89,6 +89,11 @@ def whole_words(phrase: str) -> str:
     return f"{re.escape(phrase[0])}{before}{rest}{after}"
 
 
+def words_in(text: str) -> list[str]:
+    """Whatever `whole_words` finds in a text has no others. Without spaces, each letter is one."""
+    return re.findall(f"{_LETTER}+|[{_UNSPACED}]", text)
+
+
 def isolate(name: str) -> str:
     """Keep a right-to-left name from reordering the sentence around it."""
     if name.isascii() or not any(unicodedata.bidirectional(each) in ("R", "AL") for each in name):

@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 
 from trayagg.core.settings.times import DAY, HOUR, MINUTE
-from trayagg.history import damage, erasing, filing
+from trayagg.history import damage, erasing, filing, indexed
 from trayagg.history.steady_time import HOLD, SteadyTime
 from trayagg.history.store import Store
 from trayagg.service.live_settings import LiveSettings
@@ -47,6 +47,7 @@ class Retention:
         if now.ran - self._tidied >= (MINUTE if unfinished else HOUR):
             self._tidied = now.ran
             self.tidy()
+            self._jobs.add(lambda store: indexed.bring_up_to_date(store.db))
         self._shrinker.run_if_worthwhile()
 
     def tidy(self) -> None:
