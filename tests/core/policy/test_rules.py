@@ -8,7 +8,8 @@ from trayagg.core.model.effects import Cause, Reason, State
 from trayagg.core.model.notification import URGENT, Kind
 from trayagg.core.policy.habits import Habit
 from trayagg.core.policy.rules import Rulebook, muting_rule
-from trayagg.core.settings.tables import RuleAction, Settings
+from trayagg.core.settings import schema
+from trayagg.core.settings.tables import Rule, RuleAction, Settings
 
 MESSAGE = item(1, 0, "Ana: hi", app="Slack")
 
@@ -164,6 +165,16 @@ def test_muting_a_thread_spares_its_namesake_in_another_app():
     assert matches(rule)
     assert not matches(rule, item(2, 0, app="Zulip"))
     assert not matches(rule, item(3, 0, app="Slack", thread="#other"))
+
+
+def test_muting_one_without_a_thread_spares_other_titles_that_have_its_words():
+    def notice(title, body=""):
+        return item(1, 0, body, app="NAS", thread=None, summary=title, kind=Kind.OTHER)
+
+    rule = schema.load(Rule, schema.dump(muting_rule(notice("Backup", "12 files copied"))))
+    assert matches(rule, notice("Backup", "40 files copied"))
+    assert not matches(rule, notice("Backup failed"))
+    assert not matches(rule, notice("Disk 2 is failing", "Make a backup now"))
 
 
 @pytest.mark.parametrize("name", ["#builds", "builds", "acme/api"])

@@ -15,6 +15,7 @@ from trayagg.core.policy.answers import is_answer
 from trayagg.core.policy.limits import MOST_WAITING, SHOWN_LENGTH
 from trayagg.core.policy.matching import Matcher, just_thread
 from trayagg.core.policy.precedence import SILENCING, deciders
+from trayagg.core.settings.conditions import Compared, Way
 from trayagg.core.settings.programs import NO_SOUND
 from trayagg.core.settings.tables import BUILT_IN_RULES, Rule, RuleAction, Settings, Timing
 
@@ -132,7 +133,7 @@ def rule_for_thread(item: Item) -> Rule:
             return Rule(app=app, actor=item.meaning.actor, kind=Kind.CODE)
         case (app, title):
             kind = Kind.FOLLOW if item.meaning.kind is Kind.FOLLOW else None
-            return Rule(app=app, kind=kind, text=title.strip() or None)
+            return Rule(app=app, kind=kind, title=Compared(Way.EXACT, title) if title else None)
 
 
 def rule_for_sender(item: Item) -> Rule:
@@ -150,7 +151,8 @@ def muting_rule(item: Item, *, whole_app: bool = False, until: float | None = No
     rule, name = Rule(app=meaning.app), meaning.app_name
     if not whole_app:
         rule = rule_for_thread(item)
-        part = rule.text or rule.kind or meaning.place or meaning.actor
+        title = rule.title and item.notification.summary
+        part = title or rule.kind or meaning.place or meaning.actor
         name = _("{name} in {app}").format(name=part, app=name) if part else name
     note = _("Muted {name}").format(name=name)
     end = until and float(math.ceil(until))  # config.toml has whole seconds

@@ -27,6 +27,7 @@ class Way(StrEnum):
     WORDS = "words"
     PATTERN = "pattern"
     ID = "id"
+    EXACT = "exact"
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,8 @@ def _parse_days(value: object) -> frozenset[int]:
     raise ValueError(E_("at least one day"))
 
 
-_NAME, _PART = _text(*Way), _text(Way.WORDS, Way.PATTERN)
+_NAME, _PART = _text(Way.WORDS, Way.PATTERN, Way.ID), _text(Way.WORDS, Way.PATTERN)
+_TITLE = _text(Way.WORDS, Way.PATTERN, Way.EXACT)
 _DAYS = Form(schema.WEEKDAYS.name, _parse_days, schema.WEEKDAYS.spell)
 
 
@@ -136,7 +138,7 @@ class Conditions:
         schema.SWITCH, "True matches direct messages, and false all else.", None
     )
     text: AnyOf[Wanted] = setting(_PART, "Matches any part of the title or the body.", None)
-    title: AnyOf[Wanted] = setting(_PART, "Matches any part of the title.", None)
+    title: AnyOf[Wanted] = setting(_TITLE, "Matches any part of the title.", None)
     body: AnyOf[Wanted] = setting(_PART, "Matches any part of the body.", None)
     start: datetime.time | None = setting(
         schema.TIME, "Matches what arrives from this local time on.", None, key="from"

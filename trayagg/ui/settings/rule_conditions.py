@@ -28,6 +28,7 @@ _WAYS = {
     Way.WORDS: (N_("has the words"), N_("lacks the words")),
     Way.PATTERN: (N_("matches the pattern"), N_("misses the pattern")),
     Way.ID: (N_("has the id"), N_("has not the id")),
+    Way.EXACT: (N_("is"), N_("is not")),
 }
 _VALUE_WIDTH = 240
 

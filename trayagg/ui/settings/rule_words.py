@@ -91,8 +91,8 @@ def _wanted(key: str, wanted: Wanted) -> str:
         return _(names[str(wanted)])
     if isinstance(wanted, str):
         return _("“{text}”").format(text=isolate(wanted)) if key in PARTS else isolate(wanted)
-    form = {Way.WORDS: _("the words “{text}”"), Way.PATTERN: "/{text}/", Way.ID: "{text}"}
-    return form[wanted.way].format(text=isolate(wanted.text))
+    form = {Way.WORDS: _("the words “{text}”"), Way.PATTERN: "/{text}/"}
+    return form.get(wanted.way, "{text}").format(text=isolate(wanted.text))
 
 
 def effects(rule: Rule) -> str:
