@@ -10,11 +10,11 @@ import trayagg
 ROOT = Path(SPECPATH).parent
 ICON = str(ROOT / "resources/icons/trayagg.png")  # Pillow converts it for each system
 
-# Commands and adapters are imported by name, as is plyer's code for each system.
+# Commands and adapters are imported by name, as are parts of plyer and desktop-notifier.
 late = collect_submodules("trayagg")
 late += {
-    "win32": ["plyer.platforms.win.notification", "winreg"],
-    "darwin": ["plyer.platforms.macosx.notification"],
+    "win32": ["plyer.platforms.win.notification", "desktop_notifier.resources", "winreg"],
+    "darwin": ["plyer.platforms.macosx.notification", "desktop_notifier.resources"],
 }.get(sys.platform, [])
 
 analysis = Analysis(

@@ -41,6 +41,9 @@ class App:
         self._processes, self._echo = [], echo
 
     def _without_desktop(self):
+        if sys.platform == "win32":
+            folders = ("WIN_PD_OVERRIDE_LOCAL_APPDATA", "USERPROFILE")
+            return os.environ | dict.fromkeys(folders, str(self.root))
         (self.root / "run").mkdir(mode=0o700)
         return {
             "PATH": os.environ["PATH"],
@@ -92,7 +95,7 @@ class App:
     def run(self, *arguments, check=True, **options):
         command = [*TRAYAGG, *map(str, arguments)]
         done = subprocess.run(
-            command, env=self.env, capture_output=True, text=True, timeout=90, **options
+            command, env=self.env, capture_output=True, encoding="utf-8", timeout=90, **options
         )
         assert not (check and done.returncode), done.stderr
         return done

@@ -1,13 +1,15 @@
 """An app that a test scripts, and a recorder of what trayagg asks a server to draw."""
 
 import asyncio
+import sys
 import threading
 from typing import NamedTuple
 
-from dbus_fast import DBusError, Message, MessageType, Variant, unpack_variants
-from dbus_fast.aio import MessageBus
-
 from trayagg.core.model.notification import TOAST_HINT
+
+if sys.platform == "linux":  # elsewhere, a test that needs a bus is skipped
+    from dbus_fast import DBusError, Message, MessageType, Variant, unpack_variants
+    from dbus_fast.aio import MessageBus
 
 NAME = "org.freedesktop.Notifications"
 PATH = "/org/freedesktop/Notifications"

@@ -3,7 +3,6 @@
 import contextlib
 import imaplib
 import os
-import pwd
 import shutil
 import socket
 import subprocess
@@ -18,7 +17,10 @@ from tests.support import second_tries
 from tests.support.waiting import wait_for
 
 # Dovecot and Gitea refuse to work as root.
-USER = pwd.getpwnam("nobody") if os.getuid() == 0 else pwd.getpwuid(os.getuid())
+if sys.platform != "win32":  # which has none of these servers
+    import pwd
+
+    USER = pwd.getpwnam("nobody") if os.getuid() == 0 else pwd.getpwuid(os.getuid())
 
 
 def program(name):

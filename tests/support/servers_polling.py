@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import sys
 import threading
 
 from tests.support.servers_web import TOKEN
@@ -9,16 +10,18 @@ from tests.support.waiting import wait_for
 from trayagg.accounts.poller import Poller
 from trayagg.core.settings.account import Account
 
+ECHO = ("cmd", "/c", "echo") if sys.platform == "win32" else ("echo",)
+
 
 def account(type, url, secret=TOKEN, **settings):
-    command = ("echo", secret) if secret else ()
+    command = (*ECHO, secret) if secret else ()
     defaults = {"name": type, "interval": 0.1, "secret_command": command}
     return Account(type=type, url=url, **defaults | settings)
 
 
 def table(type, url, secret=TOKEN, **more):
     """An account as config.toml has it."""
-    command = {"secret_command": ["echo", secret]} if secret else {}
+    command = {"secret_command": [*ECHO, secret]} if secret else {}
     keys = {"type": type, "name": type, "url": url, "interval": 0.2, **command, **more}
     return "[[account]]\n" + "".join(f"{key} = {json.dumps(keys[key])}\n" for key in keys)
 

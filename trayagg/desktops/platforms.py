@@ -5,6 +5,7 @@ from pathlib import Path
 
 from trayagg.core.model.errors import Check
 from trayagg.core.model.notification import Notification
+from trayagg.core.model.setup import Setup
 from trayagg.core.model.toast import Toast
 from trayagg.desktops.base import Desktop, Screen
 from trayagg.desktops.polled.desktop import PolledDesktop, PollingHost, SystemDatabase
@@ -54,6 +55,10 @@ async def diagnose() -> list[Check]:
     from trayagg.desktops.linux import diagnosis
 
     return await diagnosis.diagnose()
+
+
+def setup() -> Setup | None:
+    return Setup(_database().check(), _database().setup_steps) if SYSTEM in _POLLED else None
 
 
 async def undo_leftovers() -> list[str]:

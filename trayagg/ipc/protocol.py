@@ -14,6 +14,7 @@ from trayagg.core.language import _, english, ngettext
 from trayagg.core.model.errors import Check
 from trayagg.core.model.health import Health
 from trayagg.core.model.notification import DEFAULT_ACTION
+from trayagg.core.model.setup import Setup
 from trayagg.core.model.toast import Closed, Hold, Toast
 from trayagg.core.policy.codes import Code
 from trayagg.core.toasts.outcomes import held_by, hold_words
@@ -252,6 +253,10 @@ class Greet(Command[bool]):
     """On the first start ever, explains the wait in a toast and answers true."""
 
 
+class GetSetup(Command[Setup | None]):
+    """None on a system whose settings need no change."""
+
+
 class ShowSample(Command[None]):
     """Show what a busy channel's toast looks like. Nothing is stored."""
 
@@ -298,7 +303,7 @@ _ForService = (
 _ForReading = MarkRead | MarkAllRead | MarkUnread | ReadWithUndo | UndoRead
 _ForGroups = _ForReading | PinGroups | SnoozeGroups | DeleteGroups | DeleteApp
 _ForItems = Correct | GetCorrections | GetCase | OpenGroup | IsLive | Act | SendReply | GetCodes
-_ForSettings = AnswerOffer | GetSettings | Configure | StartAtLogin
+_ForSettings = AnswerOffer | GetSettings | Configure | StartAtLogin | GetSetup
 _ForAccounts = GetHealth | TryAccount | SetSecret | RefreshAccount
 _ForToasts = GetDisplays | Greet | ShowSample | ToastDrawn | ToastActed | ToastReplied | ToastClosed
 AnyCommand = _ForService | _ForGroups | _ForItems | _ForSettings | _ForAccounts | _ForToasts

@@ -7,6 +7,7 @@ from trayagg.system.paths import ICON
 
 APP_ID = "trayagg"
 _KEY = rf"Software\Classes\AppUserModelId\{APP_ID}"
+_LONGEST_ID = 130  # with its terminator
 
 
 def claim_app_id() -> None:
@@ -19,6 +20,19 @@ def claim_app_id() -> None:
             winreg.SetValueEx(key, "DisplayName", 0, winreg.REG_SZ, APP_ID)
             winreg.SetValueEx(key, "IconUri", 0, winreg.REG_SZ, str(ICON))
         ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID(APP_ID)
+
+
+def own_app_ids() -> tuple[str, ...]:
+    """In lower case. A packaged Python, such as the Microsoft Store's, sends under its own id."""
+    if sys.platform == "win32":
+        import ctypes
+
+        packaged = ctypes.create_unicode_buffer(_LONGEST_ID)
+        room = ctypes.byref(ctypes.c_uint32(_LONGEST_ID))
+        with contextlib.suppress(AttributeError):  # Wine lacks it
+            if ctypes.windll.kernel32.GetCurrentApplicationUserModelId(room, packaged) == 0:
+                return APP_ID, packaged.value.lower()
+    return (APP_ID,)
 
 
 def forget_app_id() -> bool:

@@ -20,11 +20,12 @@ from trayagg.ui.client.events import EventQueue, ServiceDown, Signalled, TrayEve
 from trayagg.ui.client.link import Link
 from trayagg.ui.style import appearance
 from trayagg.ui.style.qt_language import follow_language
-from trayagg.ui.tray.icon import Tray, TrayMessages
+from trayagg.ui.tray.icon import Tray
 from trayagg.ui.widgets import clipboard
 
 if TYPE_CHECKING:
     from trayagg.ui.popup.stack import PopupStack
+    from trayagg.ui.tray.system_toasts import SystemToasts
     from trayagg.ui.windows import Windows
 
 _SYSTEM_DRAWS = sys.platform in ("win32", "darwin")
@@ -80,9 +81,11 @@ class Program(QObject):
         return Windows(self.link)
 
     @cached_property
-    def toasts(self) -> "PopupStack | TrayMessages":
+    def toasts(self) -> "PopupStack | SystemToasts":
         if _SYSTEM_DRAWS:
-            return TrayMessages(self.link, self.tray)
+            from trayagg.ui.tray.system_toasts import SystemToasts
+
+            return SystemToasts(self.link, self.tray)
         from trayagg.ui.popup.stack import PopupStack
 
         return PopupStack(self.link)

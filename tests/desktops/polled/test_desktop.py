@@ -2,19 +2,16 @@
 
 import asyncio
 import dataclasses
-import plistlib
 import shutil
-import sqlite3
 import sys
-import uuid
 from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import MagicMock
-from xml.sax.saxutils import escape
 
 import pytest
 
 from tests.support.servers_polling import Sink, hint
+from tests.support.system_databases import Mac, Windows, xml
 from trayagg.core.model.notification import Notification
 from trayagg.core.model.toast import Toast
 from trayagg.desktops.polled import macos, windows
@@ -23,78 +20,6 @@ from trayagg.desktops.polled.display import NativeScreen
 from trayagg.system import app_id
 
 SAMPLES = Path(__file__).parents[4] / "shared" / "data"
-
-
-class System:
-    def __init__(self, path):
-        self.path, self.count = path, 0
-        self.source = dataclasses.replace(self.module.DATABASE, locate=lambda: path)
-        self.create()
-
-    def create(self):
-        self.database = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
-        self.database.executescript(f"PRAGMA journal_mode=WAL; PRAGMA synchronous=0; {self.schema}")
-
-    def destroy(self):
-        self.database.close()
-        for path in self.path.parent.iterdir():
-            path.unlink()
-
-    def clear(self):
-        self.database.execute(f"DELETE FROM {self.table}")
-
-
-class Windows(System):
-    module, table, ours = windows, "Notification", "trayagg"
-    schema = """
-        CREATE TABLE NotificationHandler (
-            RecordId INTEGER PRIMARY KEY, PrimaryId TEXT NOT NULL COLLATE NOCASE, WNSId TEXT,
-            HandlerType TEXT, WNFEventName INT64, SystemDataPropertySet BLOB, CreatedTime DATETIME,
-            ModifiedTime DATETIME, ParentId TEXT, ContainerSid TEXT);
-        CREATE TABLE Notification (
-            [Order] INTEGER NOT NULL PRIMARY KEY, Id INTEGER NOT NULL UNIQUE, HandlerId INTEGER,
-            ActivityId GUID, Type TEXT NOT NULL, Payload BLOB, Tag TEXT, [Group] TEXT,
-            ExpiryTime INT64, ArrivalTime INT64, DataVersion INT64, PayloadType TEXT NOT NULL,
-            BootId INT64, ExpiresOnReboot BOOLEAN);
-        CREATE TABLE NotificationData (NotificationId INTEGER, Key TEXT NOT NULL, Value TEXT);
-        CREATE TABLE HandlerAssets (HandlerId INTEGER, AssetKey TEXT NOT NULL, AssetValue TEXT);
-    """
-
-    def add(self, title, app="com.squirrel.slack.slack", payload=None, group="", type="toast"):
-        self.count += 1
-        insert = self.database.execute
-        handler = insert("INSERT INTO NotificationHandler (PrimaryId) VALUES (?)", (app,)).lastrowid
-        insert(
-            "INSERT INTO Notification (Id, HandlerId, Type, Payload, [Group], ArrivalTime,"
-            " PayloadType) VALUES (?, ?, ?, ?, ?, ?, 'Xml')",
-            (self.count, handler, type, payload or xml(title).encode(), group, self.count),
-        )
-
-
-def xml(title, attributes="", more=""):
-    texts = f"<text>{escape(title)}</text><text>Body</text>"
-    return f"<toast {attributes}>{more}<visual><binding>{texts}</binding></visual></toast>"
-
-
-class Mac(System):
-    module, table, ours = macos, "record", "org.python.python"
-    schema = """
-        CREATE TABLE app (app_id INTEGER PRIMARY KEY, identifier VARCHAR);
-        CREATE TABLE record (
-            rec_id INTEGER PRIMARY KEY, app_id INTEGER, uuid BLOB, data BLOB, request_date REAL,
-            request_last_date REAL, delivered_date REAL, presented Bool, style INTEGER,
-            snooze_fire_date REAL);
-    """
-
-    def add(self, title, app="com.tinyspeck.slackmacgap", payload=None, delivered=1, **request):
-        record = {"app": app, "req": {"titl": title, "body": "Body", **request}}
-        insert = self.database.execute
-        number = insert("INSERT INTO app (identifier) VALUES (?)", (app.lower(),)).lastrowid
-        data = payload or plistlib.dumps(record, fmt=plistlib.FMT_BINARY)
-        insert(
-            "INSERT INTO record (app_id, uuid, data, delivered_date) VALUES (?, ?, ?, ?)",
-            (number, uuid.uuid4().bytes, data, delivered),
-        )
 
 
 class Host(Sink):

@@ -9,7 +9,7 @@ from tests.ui.rig import press, until
 from trayagg.core.model.notification import Notification
 from trayagg.core.model.toast import Toast
 from trayagg.ui.popup.stack import MOST_KEPT, MOST_SHOWN
-from trayagg.ui.tray.icon import TrayMessages
+from trayagg.ui.tray.messages import TrayMessages
 
 AT_ONCE = "[timing]\nwindow = 0\nactivity = 0\n"
 ACTIONS = ["default", "Open", "inline-reply", "Reply", "star", "Star"]

@@ -1,9 +1,19 @@
+from dataclasses import replace
+
+import msgspec
+import pytest
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QPushButton
 
 from tests.support.portals import install_portals
-from tests.ui.rig import enter, press, pretend, texts, until
-from trayagg.ipc.protocol import StartAtLogin
+from tests.support.system_databases import Mac, Windows
+from tests.ui.rig import enter, press, texts, until
+from trayagg.core.model.setup import Setup
+from trayagg.ipc import client
+from trayagg.ipc.protocol import GetSetup, StartAtLogin
 from trayagg.system import portal
+from trayagg.ui.client.link import Link
 
 
 def popup(rig, summary):
@@ -14,6 +24,7 @@ def popup(rig, summary):
 def test_the_first_start_offers_its_choices_and_a_sample(rig):
     welcome = rig.start(first=True).windows.welcome
     until(welcome.isVisible)
+    assert welcome.desktop.isHidden()
     assert "about 1 minute" in texts(welcome) and "own sound" in texts(welcome)
     press(welcome, "Show first messages at once")
     press(welcome, "Start at login")
@@ -26,15 +37,51 @@ def test_the_first_start_offers_its_choices_and_a_sample(rig):
     assert not rig.app.json("history")
 
 
-def test_the_first_start_on_windows_and_macos_asks_about_the_banners(rig):
+@pytest.mark.parametrize(
+    ("system", "pages"),
+    [
+        (Windows, ["ms-settings:notifications"]),
+        (
+            Mac,
+            [
+                "x-apple.systempreferences:com.apple.preference.security?Privacy_AllFiles",
+                "x-apple.systempreferences:com.apple.Focus-Settings.extension",
+            ],
+        ),
+    ],
+)
+def test_the_first_start_leads_through_the_systems_setup(rig, monkeypatch, tmp_path, system, pages):
+    database, opened = replace(system.module.DATABASE, locate=lambda: tmp_path / "db"), []
+    act_as(database, monkeypatch)
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(url.toString()))
     welcome = rig.start(first=True).windows.welcome
-    until(welcome.isVisible)
-    assert welcome.desktop.isHidden()
-    until(
-        lambda: pretend(rig, mode="poll", desktop="1. Open Settings") or "1. Open" in texts(welcome)
-    )
-    welcome.desktop.silenced.editor.click()
+    until(lambda: "cannot be read" in texts(welcome))
+    assert texts(welcome).count(database.remedy) == 1 and "After the steps" in texts(welcome)
+    for each in welcome.desktop.steps.findChildren(QPushButton):
+        each.click()
+    assert opened == pages and "did not open that page" in texts(welcome)
+    system(tmp_path / "db").database.close()
+    QApplication.instance().focusWindowChanged.emit(welcome.windowHandle())
+    until(lambda: "can read the system's notifications" in texts(welcome))
+    assert "cannot be read" not in texts(welcome)
+    press(welcome, "I have switched the system's banners off")
     until(lambda: rig.saved("general") == {"banners_silenced": True})
+
+
+def act_as(database, monkeypatch):
+    """The service's answers are those of a system with this database."""
+    ask = client.ask
+
+    def answer(paths, command, timeout):
+        if isinstance(command, GetSetup):
+            return Setup(database.check(), database.setup_steps)
+        return ask(paths, command, timeout)
+
+    def set_status(link, status, down="", real=Link.set_status):
+        real(link, status and msgspec.structs.replace(status, mode="poll"), down)
+
+    monkeypatch.setattr(client, "ask", answer)
+    monkeypatch.setattr(Link, "set_status", set_status)
 
 
 def test_the_first_start_asks_for_my_names_and_my_people(rig, monkeypatch):

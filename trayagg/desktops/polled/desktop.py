@@ -14,6 +14,7 @@ from trayagg.core.language import E_
 from trayagg.core.model.errors import Check
 from trayagg.core.model.notification import Notification
 from trayagg.core.model.polling import BACKLOG, PAGE, PollSink, retained
+from trayagg.core.model.setup import SetupStep
 from trayagg.desktops.base import POLLED_SOURCE, Host, Mode
 from trayagg.desktops.polled.display import DrawingDesktop
 
@@ -49,7 +50,7 @@ class SystemDatabase:
     row: Callable[[sqlite3.Connection, str], tuple[str, Notification] | None]
     own_ids: tuple[str, ...]  # in lower case: the senders under which our toasts are filed
     remedy: str  # for a database that cannot be read
-    setup_steps: tuple[str, ...]
+    setup_steps: tuple[SetupStep, ...]
 
     @contextlib.contextmanager
     def opened(self) -> Iterator[sqlite3.Connection]:
@@ -99,7 +100,7 @@ class PolledDesktop(DrawingDesktop):
 
     @property
     def description(self) -> str:
-        setup = (*self._source.setup_steps, _FINISH)
+        setup = (*(step.text for step in self._source.setup_steps), _FINISH)
         steps = "".join(f"\n{n}. {step}" for n, step in enumerate(setup, 1))
         return (
             E_(

@@ -5,11 +5,13 @@ import os
 import platform
 import plistlib
 import sqlite3
+import sys
 from pathlib import Path
 
 from trayagg.core.language import E_
 from trayagg.core.model.notification import Notification
 from trayagg.core.model.polling import dig, labelled
+from trayagg.core.model.setup import SetupStep
 from trayagg.desktops.polled.desktop import MAX_PAYLOAD, SystemDatabase
 
 _FULL_DISK_ACCESS = E_(
@@ -17,6 +19,7 @@ _FULL_DISK_ACCESS = E_(
     "that starts trayagg (your terminal, or Python when it starts at login), then"
     " restart trayagg."
 )
+_SETTINGS = "x-apple.systempreferences:com.apple."
 _CS_DARWIN_USER_DIR = 65536  # from unistd.h; Python has no name for it
 _NAMES = {
     "com.apple.ical": "Calendar",
@@ -91,14 +94,18 @@ DATABASE = SystemDatabase(
     newest_keys="""SELECT substr(hex(uuid), 1, 16) FROM record WHERE delivered_date IS NOT NULL
                    ORDER BY delivered_date DESC, rec_id DESC LIMIT ?""",
     row=_row,
-    own_ids=("org.python.python",),  # only a bundle can send, and this is the interpreter's
+    # Only a bundle can send: the interpreter's, or the one that packaging/trayagg.spec makes.
+    own_ids=("org.example.trayagg" if getattr(sys, "frozen", False) else "org.python.python",),
     remedy=_FULL_DISK_ACCESS,
     setup_steps=(
-        _FULL_DISK_ACCESS,
-        E_(
-            "In System Settings, Focus, turn on a Focus that allows only trayagg, which "
-            "macOS may list as Python. Leave the other apps' notifications on, or nothing"
-            " reaches trayagg."
+        SetupStep(_FULL_DISK_ACCESS, f"{_SETTINGS}preference.security?Privacy_AllFiles"),
+        SetupStep(
+            E_(
+                "In System Settings, Focus, turn on a Focus that allows only trayagg, which "
+                "macOS may list as Python. Leave the other apps' notifications on, or nothing"
+                " reaches trayagg."
+            ),
+            f"{_SETTINGS}Focus-Settings.extension",
         ),
     ),
 )

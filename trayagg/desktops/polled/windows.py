@@ -10,8 +10,9 @@ import platformdirs
 from trayagg.core.language import E_
 from trayagg.core.model.notification import Kind, Notification
 from trayagg.core.model.polling import labelled
+from trayagg.core.model.setup import SetupStep
 from trayagg.desktops.polled.desktop import MAX_PAYLOAD, SystemDatabase
-from trayagg.system.app_id import APP_ID
+from trayagg.system.app_id import own_app_ids
 
 _FILE = "Microsoft/Windows/Notifications/wpndatabase.db"
 _SCENARIOS = {"incomingcall": Kind.CALL, "alarm": Kind.ALARM, "reminder": Kind.ALARM}
@@ -90,14 +91,17 @@ DATABASE = SystemDatabase(
     newest_keys="""SELECT Id || ':' || ifnull(ArrivalTime, 0) FROM Notification WHERE Type = 'toast'
                    ORDER BY ArrivalTime DESC, Id DESC LIMIT ?""",
     row=_row,
-    own_ids=(APP_ID,),
+    own_ids=own_app_ids(),
     remedy=E_("It needs Windows 10 (1607) or later, and trayagg must run as the logged-in user."),
     setup_steps=(
-        E_(
-            "In Settings, System, Notifications, open each app and clear “Show "
-            "notification banners”. Leave the app's notifications and the notification "
-            "centre on, or nothing reaches trayagg."
+        SetupStep(
+            E_(
+                "In Settings, System, Notifications, open each app and clear “Show "
+                "notification banners”. Leave the app's notifications and the notification "
+                "centre on, or nothing reaches trayagg."
+            ),
+            "ms-settings:notifications",
         ),
-        E_("Leave the banners on for trayagg."),
+        SetupStep(E_("Leave the banners on for trayagg.")),
     ),
 )

@@ -1,5 +1,6 @@
 """What the service does for each command of `ipc/protocol.py`."""
 
+import asyncio
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from trayagg.core.policy.habits import Habit
 from trayagg.core.settings import schema
 from trayagg.core.settings.account import Account
 from trayagg.core.settings.tables import Settings
+from trayagg.desktops import platforms
 from trayagg.desktops.base import Desktop, Host
 from trayagg.ipc import protocol
 from trayagg.service.accounts import Accounts
@@ -138,6 +140,8 @@ class Handlers:
                 if on is not None:
                     autostart.switch(on)
                 return command.answer(autostart.is_on())
+            case protocol.GetSetup():
+                return command.answer(await asyncio.to_thread(platforms.setup))
             case protocol.Greet():
                 return command.answer(self.first_start.greet(settings.timing.resolved.window))
             case protocol.ShowSample():

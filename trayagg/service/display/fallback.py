@@ -17,7 +17,7 @@ from trayagg.system.paths import Paths
 from trayagg.system.processes import detach, trayagg_command
 
 _POPUP = Traits(buttons=4, reply=True)
-_TRAY_MESSAGE = Traits(visible_for=0)  # Windows and macOS: no buttons, and no change in place
+_SYSTEM_TOAST = Traits(buttons=4, visible_for=0)  # on Windows and macOS, a change pops up anew
 # In seconds: for a process that is on its way, and for its word that it has drawn a toast.
 _TRAY_START, _POPUPS_START, _LOOK_AGAIN = 5, 20, 0.02
 _ANSWER = {Role.TRAY: 2, Role.POPUPS: 10}
@@ -46,7 +46,7 @@ class Fallback:
     def traits(self) -> Traits:
         if not (self._subscribers.tray or self._tray_expected or self._has_popups):
             return self._plain.traits
-        return _TRAY_MESSAGE if self._system_draws else _POPUP
+        return _SYSTEM_TOAST if self._system_draws else _POPUP
 
     async def show(self, toast: Toast) -> Undrawn | None:
         while time.monotonic() < self._tray_due and not self._subscribers.tray:
@@ -72,9 +72,11 @@ class Fallback:
     async def _drawn_by(self, role: Role, toast: Toast) -> bool:
         if not self._subscribers.tell(role, DrawToast(replace(toast, sent=None))):
             return False
+        # Where the system draws, only the tray has toasts with buttons, which are worth the wait.
+        patience = max(_ANSWER.values()) if self._system_draws else _ANSWER[role]
         answer = self._answers[toast.id] = asyncio.Event()
         try:
-            await asyncio.wait_for(answer.wait(), _ANSWER[role])
+            await asyncio.wait_for(answer.wait(), patience)
         except TimeoutError:
             self._subscribers.tell(role, HideToast(toast.id))  # for when it goes on
         finally:

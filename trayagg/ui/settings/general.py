@@ -14,9 +14,10 @@ from trayagg.ui.client.background import ignore
 from trayagg.ui.client.link import Link
 from trayagg.ui.client.preferences import Preferences
 from trayagg.ui.settings.page import SettingsPage
+from trayagg.ui.settings.setup_steps import SetupSteps
 from trayagg.ui.widgets.controls import Glyph, button, caption, label
 from trayagg.ui.widgets.fields import Choice, SettingRow, SettingsForm, Switch, Text
-from trayagg.ui.widgets.layout import card, column, row, with_role
+from trayagg.ui.widgets.layout import card, column, frame, row, with_role
 from trayagg.ui.widgets.while_shown import WhileShown
 
 _LEARNING = {
@@ -121,10 +122,11 @@ class DesktopCard(QFrame):
         help = _("Until then trayagg only keeps the history, so that nothing shows twice.")
         self.silenced = SettingRow(_("I have switched the system's banners off"), help, Switch())
         self.silenced.editor.edited.connect(self._confirm)
-        told = row(
-            Glyph("info", 20, "link"), self.text, self.resume, gap=12, margins=(14, 12, 14, 12)
+        self.steps = SetupSteps(link)
+        self._told = frame(
+            row(Glyph("info", 20, "link"), self.text, self.resume, gap=12, margins=(14, 12, 14, 12))
         )
-        with_role(self, "note").setLayout(column(told, self.silenced, gap=0))
+        with_role(self, "note").setLayout(column(self._told, self.steps, self.silenced, gap=0))
         self._show()
         WhileShown(self, self._show, link.status_changed, preferences.changed)
 
@@ -133,7 +135,10 @@ class DesktopCard(QFrame):
         told = translated(status.desktop if status else self._link.down or "")
         self.text.setText(told if status or told else _("trayagg is starting."))
         self.resume.setVisible(bool(status and status.mode == "watch"))
-        self.silenced.setVisible(bool(status and status.mode == "poll"))
+        polls = bool(status and status.mode == "poll")
+        self._told.setVisible(not polls)
+        self.steps.setVisible(polls)
+        self.silenced.setVisible(polls)
         self.silenced.editor.set_value(self._preferences.settings.general.banners_silenced)
 
     def _confirm(self) -> None:

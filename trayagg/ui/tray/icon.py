@@ -1,4 +1,4 @@
-"""The icon in the panel, with its tooltip, its menu and, on Windows and macOS, its messages."""
+"""The icon in the panel, with its tooltip and its menu."""
 
 import sys
 import time
@@ -6,21 +6,17 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtGui import QGuiApplication, QIcon
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
 from trayagg.core.language import _, ngettext, translated
-from trayagg.core.model.notification import DEFAULT_ACTION
 from trayagg.core.model.text import cut
-from trayagg.core.model.toast import Closed, Toast
 from trayagg.core.policy.codes import Code
 from trayagg.history.folding import fold_of
 from trayagg.history.reader import History
 from trayagg.history.rows import Group
 from trayagg.ipc import protocol
 from trayagg.ipc.protocol import PageName
-from trayagg.system.paths import ICON
-from trayagg.ui.client.background import ignore
 from trayagg.ui.client.link import Link
 from trayagg.ui.history.captions import title_of, who_of
 from trayagg.ui.style import words
@@ -250,33 +246,3 @@ class Tray(QObject):
             # The panel draws it. There _ marks the shortcut, and Qt turns only the first & into _.
             return short.replace("_", "__").replace("&", "&&", 1)
         return literal(short)
-
-
-class TrayMessages(QObject):
-    """Toasts that the system draws. Qt does not say which was clicked, so it is the latest."""
-
-    def __init__(self, link: Link, tray: Tray) -> None:
-        super().__init__(link)
-        self._link, self._tray = link, tray
-        self._latest: int | None = None
-        tray.message_clicked.connect(self._clicked)
-
-    def show_toast(self, toast: Toast) -> None:
-        if self._latest is not None and self._latest != toast.id:
-            self._link.ask(protocol.ToastClosed(self._latest, Closed.EXPIRED), failed=ignore)
-        self._latest, content = toast.id, toast.content
-        # The system names trayagg as the sender, so the title has to name the app.
-        named = content.app_name == "trayagg" or content.summary.startswith(content.app_name)
-        title = content.summary if named else f"{content.app_name}: {content.summary}"
-        self._tray.icon.showMessage(title, content.body, QIcon(str(ICON)))
-
-    def hide_toast(self, toast_id: int) -> None:
-        if toast_id == self._latest:
-            self._latest = None
-
-    def _clicked(self) -> None:
-        if self._latest is None:
-            self._link.show_page(PageName.HISTORY)
-        else:
-            self._link.ask(protocol.ToastActed(self._latest, DEFAULT_ACTION))
-            self._latest = None

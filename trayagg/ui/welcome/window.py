@@ -22,6 +22,14 @@ from trayagg.ui.widgets.while_shown import WhileShown
 from trayagg.ui.widgets.window import Window
 
 _WIDTH = 660
+_WAITING = N_(
+    "Notifications now wait about {time}, so that a burst becomes one toast. An app's"
+    " own sound may come before its toast. Calls, codes and alarms never wait."
+)
+_AFTER_SETUP = N_(
+    "After the steps below, notifications wait about {time}, so that a burst becomes one toast."
+    " Calls, codes and alarms never wait. If you stop using trayagg, undo these steps."
+)
 _NO_TRAY = N_("This desktop shows no tray icon, so open trayagg from its launcher.")
 
 
@@ -44,6 +52,7 @@ class Welcome(Window):
         )
         self.at_once.editor.edited.connect(self._set_apps)
         self.desktop = DesktopCard(link, preferences)
+        self.desktop.steps.resized.connect(self._show)
         heading = column(
             label(_("trayagg is on"), "", 1.6, bold=True),
             label(_("Fewer interruptions, and nothing is lost."), "muted"),
@@ -87,13 +96,8 @@ class Welcome(Window):
     def _show(self) -> None:
         timing, status = self.preferences.settings.timing, self.link.status
         no_tray = "" if QSystemTrayIcon.isSystemTrayAvailable() else f" {_(_NO_TRAY)}"
-        self.explanation.setText(
-            _(
-                "Notifications now wait about {time}, so that a burst becomes one toast. An app's"
-                " own sound may come before its toast. Calls, codes and alarms never wait."
-            ).format(time=span(timing.resolved.window))
-            + no_tray
-        )
+        told = _AFTER_SETUP if status and status.mode == "poll" else _WAITING
+        self.explanation.setText(_(told).format(time=span(timing.resolved.window)) + no_tray)
         self.quick.editor.set_value(timing.preset == "quick")
         self.me.refresh()
         self.at_once.editor.set_value(self._apps)
