@@ -66,3 +66,24 @@ def test_a_late_daemon_is_met_and_its_pause_for_a_full_screen_holds(monkeypatch)
                 setting = "org.buddiesofbudgie.budgie.Dispatcher", "NotificationsPaused", paused
                 desktop.call(*DISPATCHER, "org.freedesktop.DBus.Properties.Set", *setting)
                 wait_for(lambda holds=holds: host.holds == holds)
+
+
+@pytest.mark.timeout(300)
+def test_an_app_that_is_switched_off_later_is_left_out_of_the_digest():
+    schema = "org.gnome.desktop.notifications"
+    own = f"{schema}.application:/org/gnome/desktop/notifications/application/org-example-chat/"
+    with Desktop("budgie") as desktop, App(desktop.env) as app:
+        app.start()
+        app.run("pause")
+        toasts, client = desktop.recorder().toasts, desktop.client()
+        desktop.run("gsettings", "set", schema, "application-children", "['org-example-chat']")
+        desktop.run("gsettings", "set", own, "show-banners", "false")
+
+        def is_left():
+            client.notify("Ana", "unmentionable", hints={"desktop-entry": "org.example.Chat"})
+            return any("left" in item["outcome"] for item in app.json("history", "--items"))
+
+        wait_for(is_left)
+        client.notify("Ed", "Minutes", app="Mail")
+        app.run("resume")
+        assert [toast.body for toast in wait_for(lambda: toasts)] == ["Minutes"]

@@ -283,7 +283,7 @@ def test_an_exception_to_makos_quiet_mode_still_pops_up():
 
 
 def switch_off(desktop):
-    if desktop.kind == "gnome":
+    if desktop.kind in ("gnome", "budgie"):
         schema, name = "org.gnome.desktop.notifications", ENTRY.replace(".", "-")
         own = f"{schema}.application:/org/gnome/desktop/notifications/application/{name}/"
         desktop.run("gsettings", "set", schema, "application-children", f"['{name}']")
@@ -293,7 +293,7 @@ def switch_off(desktop):
         desktop.run("xfconf-query", *key, "-n", "-a", "-t", "string", "-s", ENTRY, check=True)
 
 
-@pytest.mark.parametrize("kind", ["gnome", "plasma", "xfce"])
+@pytest.mark.parametrize("kind", ["gnome", "plasma", "xfce", "budgie"])
 def test_an_app_that_is_switched_off_stays_off(kind):
     def off(side):
         for text in ("one", "two"):

@@ -16,19 +16,26 @@ log = logging.getLogger(__name__)
 async def read_json(*command: str) -> Any:
     """What the program prints, or None if it is missing or fails."""
     try:
+        return json.loads(await read_output(*command))
+    except ValueError:
+        return None
+
+
+async def read_output(*command: str) -> str:
+    try:
         program = await asyncio.create_subprocess_exec(
             *command, stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL, env=user_environment()
         )
         try:
             async with asyncio.timeout(PATIENCE):
-                return json.loads((await program.communicate())[0])
+                return (await program.communicate())[0].decode()
         finally:
             if program.returncode is None:
                 program.kill()
                 await program.wait()
     except (OSError, ValueError) as error:
         log.info("%s gave no answer: %s", command[0], type(error).__name__)
-        return None
+        return ""
 
 
 def on_demand(bus: Bus, work: Callable[[], Awaitable[None]]) -> Callable[..., None]:

@@ -13,7 +13,6 @@ class DaemonQuirks(Struct, frozen=True):
     name_flags: int | None = None  # how it asks for the name, if it may exit before it is seen
     leaves_when_idle: bool = False
     only_in_session: bool = False  # it does other jobs there, and is of no use elsewhere
-    muted_apps: tuple[str, str] | None = None  # the xfconf channel and key that list them
 
     keeps_invented_ids: bool = False  # it answers an unknown `replaces_id` with that id
     tags_instead_of_id: tuple[str, ...] = ()  # hints that must not come with a `replaces_id`

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from trayagg.core.model.notification import CRITICAL, LOW, NORMAL
 from trayagg.desktops.linux.backends.daemon.launch import Launch
-from trayagg.desktops.linux.backends.daemon.xfconf import XFCONF
+from trayagg.desktops.linux.backends.daemon.xfconf import CHANNEL, XFCONF
 from trayagg.desktops.linux.backends.tools import read_json
 from trayagg.desktops.linux.daemon_rules.mako import hides_all
 from trayagg.desktops.linux.dbus.bus import Bus, Remote, rule
@@ -102,13 +102,12 @@ class SwayncSwitch(QuietSwitch):
 
 class XfceSwitch(QuietSwitch):
     stored = True
-    channel = "xfce4-notifyd"
 
     async def listen(self) -> None:
-        self.bus.listen(self.changed, interface=XFCONF.interface, arg0=self.channel)
+        self.bus.listen(self.changed, interface=XFCONF.interface, arg0=CHANNEL)
 
     async def state(self) -> int:
-        setting = await self.bus.ask(XFCONF, "GetProperty", "ss", self.channel, "/do-not-disturb")
+        setting = await self.bus.ask(XFCONF, "GetProperty", "ss", CHANNEL, "/do-not-disturb")
         return ONLY_CRITICAL if setting and setting.value is True else OFF
 
 

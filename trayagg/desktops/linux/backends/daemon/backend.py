@@ -15,6 +15,7 @@ from trayagg.core.language import E_
 from trayagg.desktops.base import Mode
 from trayagg.desktops.linux.backends.base import ALONE, Fit, FrontBackend, Vacancy, in_front_of
 from trayagg.desktops.linux.backends.daemon import giving_back, launch, memory
+from trayagg.desktops.linux.backends.daemon.budgie import SwitchedOffApps
 from trayagg.desktops.linux.backends.daemon.known import DAEMONS
 from trayagg.desktops.linux.backends.daemon.launch import Launch, Process
 from trayagg.desktops.linux.backends.daemon.newcomers import Newcomers
@@ -40,6 +41,11 @@ SHELL_SESSIONS = {
     *("budgie", "cosmic", "deepin", "dde", "enlightenment", "gnome", "kde", "pantheon"),
     *("phosh", "ukui", "unity", "x-cinnamon"),
 }
+AppSwitches = MutedApps | SwitchedOffApps
+APP_SWITCHES: dict[str, type[AppSwitches]] = {
+    "xfce4-notifyd": MutedApps,
+    "budgie-daemon": SwitchedOffApps,
+}
 TURNED_AWAY = E_(
     "Another notification server ({program}) tried to start while trayagg was "
     "running. To use it, quit trayagg, start that server, and start trayagg "
@@ -61,7 +67,7 @@ class DaemonBackend(FrontBackend):
         self._newcomer: tuple[Process, Launch] | None = None
         self._stranger: Process | None = None  # an unknown server that draws from behind us
         self._attention = asyncio.Event()
-        self._muted: MutedApps | None = None
+        self._muted: AppSwitches | None = None
         self._switch = DaemonSwitch(bus, self.do_not_disturb, toasts.unannounced)
         self._remembered: Message | None = None
         self._needed = False
@@ -202,8 +208,8 @@ class DaemonBackend(FrontBackend):
 
     async def _follow_muted_apps(self, quirks: DaemonQuirks) -> None:
         self.server.may_toast = None
-        if quirks.muted_apps:
-            self._muted = self._muted or MutedApps(self.bus, *quirks.muted_apps)
+        if kind := APP_SWITCHES.get(quirks.name):
+            self._muted = self._muted if isinstance(self._muted, kind) else kind(self.bus)
             await self._muted.read()
             self.server.may_toast = self._muted.allow
 

@@ -32,7 +32,6 @@ DAEMONS = (
         session="XFCE",
         keeps_invented_ids=True,
         name_flags=REPLACE_EXISTING,
-        muted_apps=("xfce4-notifyd", "/applications/muted_applications"),
         buttons=3,
     ),
     # MATE's daemon exits after 30 idle seconds, and is started again when there is a toast.

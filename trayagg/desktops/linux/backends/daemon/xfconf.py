@@ -6,13 +6,14 @@ from trayagg.core.model.notification import CRITICAL, ENTRY_HINT, Notification
 from trayagg.desktops.linux.dbus.bus import Bus, Remote
 
 XFCONF = Remote("org.xfce.Xfconf", "/org/xfce/Xfconf", "org.xfce.Xfconf")
+CHANNEL = "xfce4-notifyd"
 
 
 class MutedApps:
-    def __init__(self, bus: Bus, channel: str, key: str) -> None:
-        self._bus, self._setting = bus, [channel, key]
+    def __init__(self, bus: Bus) -> None:
+        self._bus, self._setting = bus, [CHANNEL, "/applications/muted_applications"]
         self._apps: list[object] = []
-        bus.listen(self._on_change, interface=XFCONF.interface, arg0=channel)
+        bus.listen(self._on_change, interface=XFCONF.interface, arg0=CHANNEL)
 
     async def read(self) -> None:
         self._keep(await self._bus.ask(XFCONF, "GetProperty", "ss", *self._setting))
