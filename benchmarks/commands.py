@@ -30,6 +30,7 @@ COMMANDS = (
     ["history", "--search", "nowhere"],
     ["history", "--search", "会议"],
     ["history", "--search", "无"],
+    ["history", "--search", "from:the"],
     ["history", "--items", "--search", "the"],
     ["stats"],
 )

@@ -3,6 +3,7 @@
 The tray's program runs in a process of its own on a virtual X display, and times itself.
 """
 
+import datetime
 import os
 import random
 import shutil
@@ -18,7 +19,6 @@ from benchmarks.filled import conversations
 FLOOD = 20_000
 SENDER = f"""
 import os
-from trayagg.ipc.protocol import PageName, Role
 from tests.support.client import Client
 client = Client(os.environ["DBUS_SESSION_BUS_ADDRESS"])
 for n in range({FLOOD}):
@@ -93,6 +93,25 @@ def search_words():
     return [*rng.sample(words, 50), *(word[:3] for word in rng.sample(words, 20)), *pairs, "qqq"]
 
 
+def short_words():
+    pairs = "to", "zu", "qq", "ok", "会议", "明天", "取消", "会議", "です"
+    return [*"ezx7é无会", *pairs, "the 无", "会议 明天"]
+
+
+def with_operators():
+    """Names that are there, common words that are nobody's name, dates, and phrases."""
+    meanings = [item.meaning for item in conversations(200)][::40]
+    days = [datetime.date.today() - datetime.timedelta(back) for back in (1, 10, 60)]
+    operators = [
+        *(f"from:{each.actor}" for each in meanings),
+        *(f"in:{each.place}" for each in meanings),
+        *(f"{operator}:{word}" for operator in ("from", "in") for word in ("the", "e", "会议")),
+        *(f"{operator}:{day}" for operator in ("before", "after") for day in days),
+        *("app:slack", "is:unread", '"to the"', '"is it we"'),
+    ]
+    return [f"{each}{more}" for each in operators for more in ("", " the", " release")]
+
+
 def measure():
     from trayagg.ipc import client
     from trayagg.ipc.protocol import PageName, Role
@@ -123,17 +142,21 @@ def measure():
     program.show(PageName.HISTORY)
     search, bar = program.windows.history.search, groups().verticalScrollBar()
     watched.rest(0.5)
-    times = sorted(
-        watched.painted(groups, lambda text=text: search.setText(text)) for text in search_words()
-    )
-    report(
-        "Search: median, 9 in 10, slowest",
-        statistics.median(times),
-        times[len(times) * 9 // 10],
-        times[-1],
-    )
-    watched.painted(groups, search.clear)
     side = program.windows.history.side
+
+    def time_searches(name, texts):
+        times = sorted(watched.painted(groups, partial(search.setText, text)) for text in texts)
+        figures = statistics.median(times), times[len(times) * 9 // 10], times[-1]
+        report(f"{name}: median, 9 in 10, slowest", *figures)
+        watched.painted(groups, search.clear)
+
+    time_searches("Search", search_words())
+    time_searches("Search of one or two characters", short_words())
+    time_searches("Search with operators", with_operators())
+    for place in ("unread", "pinned", "app:thunderbird"):
+        watched.painted(groups, partial(side.places.choose, place))
+        time_searches(f"Search under {place}", [*search_words()[::4], "e", "无", "telegram"])
+    watched.painted(groups, partial(side.places.choose, "all"))
     changes = [
         *(partial(side.places.choose, key) for key in ("unread", "for_me", "pinned")),
         partial(side.places.choose, "app:thunderbird"),

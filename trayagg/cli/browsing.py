@@ -141,7 +141,7 @@ def _group_line(group: Group, search: str) -> str:
 
 def _marked(text: str, wanted: terms.Terms) -> str:
     """In bold, which click leaves out unless it writes to a terminal."""
-    marked = {at for start, end in terms.matches(text, wanted) for at in range(start, end)}
+    marked = {at for start, end in terms.matches(text, wanted.words) for at in range(start, end)}
     runs = itertools.groupby(enumerate(text), lambda letter: letter[0] in marked)
     parts = (("".join(letter for _, letter in run), bold) for bold, run in runs)
     return "".join(click.style(part, bold=True) if bold else part for part, bold in parts)

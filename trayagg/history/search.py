@@ -22,7 +22,7 @@ from trayagg.history.terms import parse
 _HIGHEST_ID = 2 ** (63 - ID_BITS) - 2
 _NO_IDS = 1, 0
 _MOST_TRIGRAMS = 24
-_STRIDE = 128  # notifications, at first
+_STRIDE = 32  # notifications, at first
 # Looking up one hit of the index costs as much as reading so many texts, or listing so many hits.
 _READ_FOR_ONE_HIT, _LISTED_FOR_ONE_HIT = 4, 8
 _FEW_RIVALS, _FEW, _MANY = 200, 1000, 30_000

@@ -68,18 +68,20 @@ def parse(text: str) -> Terms:
     return terms
 
 
-def matches(text: str, terms: Terms) -> Iterator[tuple[int, int]]:
+def matches(text: str, words: Sequence[str]) -> Iterator[tuple[int, int]]:
     """Where the words of a search are, whatever their case and accents."""
-    folded, places = _folded(text) if terms.words else ("", ())
-    for word in terms.words:
-        for found in re.finditer(re.escape(word), folded):
-            yield places[found.start()], max(places[found.end()], places[found.end() - 1] + 1)
+    folded, places = _folded(text) if words else ("", ())
+    for word in words:
+        end = 0
+        while (start := folded.find(word, end)) >= 0:
+            end = start + len(word)
+            yield places[start], max(places[end], places[end - 1] + 1)
 
 
 def from_first_match(text: str, terms: Terms) -> str:
     """On one line, and with the first match near its start, where it is not cut off."""
     line = " ".join(text.split())
-    start = min(matches(line, terms), default=(0, 0))[0]
+    start = min(matches(line, terms.words), default=(0, 0))[0]
     if start <= 2 * _LEAD_IN:
         return line
     return ELLIPSIS + line[line.find(" ", start - _LEAD_IN, start) + 1 or start - _LEAD_IN :]

@@ -12,4 +12,4 @@ from trayagg.history.terms import matches, parse
     ],
 )
 def test_marks_what_a_search_found(text, search, found):
-    assert [text[start:end] for start, end in matches(text, parse(search))] == found
+    assert [text[start:end] for start, end in matches(text, parse(search).words)] == found

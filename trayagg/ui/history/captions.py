@@ -36,7 +36,7 @@ def who_of(group: Group) -> str:
 def line_of(group: Group, terms: Terms | None = None, *, named: bool = False) -> str:
     """Its most important line, or a search's match. It names its writer if there are several."""
     lead, meaning = group.lead, group.lead.meaning
-    if terms and any(matches(said := meaning.text or lead.notification.body, terms)):
+    if terms and any(matches(said := meaning.text or lead.notification.body, terms.words)):
         lead = replace(lead, meaning=replace(meaning, text=from_first_match(said, terms)))
     if group.folded:
         return meaning.place or summaries.line(lead, named=False)

@@ -73,6 +73,7 @@ class DayChart(QWidget):
                 painter.fillRect(placed(painter, QRect(plot.x(), y, plot.width(), 1)), colors.line)
                 box = QRect(0, y - 9, plot.x() - 8, 18)
                 paint_line(painter, box, words.number(value), small, colors.muted, right=True)
+            painter.setFont(small)
             self._paint_days(painter, top)
 
     def _paint_days(self, painter: QPainter, top: int) -> None:

@@ -1,7 +1,6 @@
 """Paints a group's row, and above it the heading of its day."""
 
 import time
-from functools import partial
 
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
@@ -9,7 +8,6 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 
 from trayagg.core.model.notification import REACTIONS
 from trayagg.history.rows import Group
-from trayagg.history.terms import matches
 from trayagg.ui.history.captions import line_of, title_of, who_of
 from trayagg.ui.history.rows import GroupModel, row_state
 from trayagg.ui.style import theme, words
@@ -65,7 +63,7 @@ class RowPainter(QStyledItemDelegate):
         paint_face(painter, box, face)
         if face.person:
             badge = QRect(box.right() - _BADGE + 5, box.bottom() - _BADGE + 4, _BADGE, _BADGE)
-            ground = colors.selected if state & QStyle.StateFlag.State_Selected else colors.paper
+            ground = colors.selected if QStyle.StateFlag.State_Selected in state else colors.paper
             paint_box(painter, badge.adjusted(-2, -2, 2, 2), ground, 6)
             paint_face(painter, badge, app_face(group.newest))
 
@@ -106,7 +104,7 @@ class RowPainter(QStyledItemDelegate):
         self, painter: QPainter, box: QRect, text: str, font: QFont, color: QColor
     ) -> None:
         """With what a search has found in it."""
-        paint_line(painter, box, text, font, color, marks=partial(matches, terms=self._model.terms))
+        paint_line(painter, box, text, font, color, marked=tuple(self._model.terms.words))
 
 
 def _paint_marks(painter: QPainter, line: QRect, group: Group, *states: str) -> None:

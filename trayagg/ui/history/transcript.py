@@ -177,7 +177,7 @@ class Transcript(QTextBrowser):
         marked.setBackground(theme.colors().mark)
         spans = [(each.span(), _link(each[0])) for each in _LINK.finditer(text)][:_MOST_MARKS]
         if search:
-            spans += [(span, marked) for span in matches(text, parse(search))][:_MOST_MARKS]
+            spans += [(span, marked) for span in matches(text, parse(search).words)][:_MOST_MARKS]
         for span, added in spans:
             part = QTextCursor(cursor)
             first, last = (start + len(text[:at].encode("utf-16-le")) // 2 for at in span)

@@ -215,4 +215,5 @@ class Week(QWidget):
             painter.setPen(colors.muted)
             for hour in range(0, 25, 3):
                 box = QRectF(left + hour * HOUR * scale - 15, 0, 30, _TOP - 2)
+                painter.setFont(small)
                 painter.drawText(placed(painter, box), Qt.AlignmentFlag.AlignCenter, str(hour))

@@ -1,6 +1,6 @@
 """Strokes that the painted lists and charts share."""
 
-from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import TypeVar
 
 from PySide6.QtCore import (
@@ -22,12 +22,15 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QStyle
 
+from trayagg.history.terms import matches
 from trayagg.ui.style import theme
 
 Box = TypeVar("Box", QRect, QRectF)
 Index = QModelIndex | QPersistentModelIndex
 _MIDDLE = Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter
 LEFT, RIGHT = Qt.AlignmentFlag.AlignLeft | _MIDDLE, Qt.AlignmentFlag.AlignRight | _MIDDLE
+_SMOOTH, _NO_PEN = QPainter.RenderHint.Antialiasing, Qt.PenStyle.NoPen
+_BY_KEYBOARD = QStyle.StateFlag.State_HasFocus | QStyle.StateFlag.State_KeyboardFocusChange
 _LONGEST_LINE = 300  # characters; more fit no window, and take long to measure
 
 
@@ -53,52 +56,66 @@ def paint_line(
     color: QColor,
     *,
     right: bool = False,
-    marks: Callable[[str], Iterable[tuple[int, int]]] = lambda _: (),
+    marked: tuple[str, ...] = (),
 ) -> None:
-    """One line, with an ellipsis if it does not fit. `marks` gives the parts to highlight."""
-    line = " ".join(text[:_LONGEST_LINE].split())
-    box, right = placed(painter, box), right != QGuiApplication.isRightToLeft()
-    painter.setFont(font)
+    """One line, with an ellipsis if it does not fit. `marked` are the words of a search."""
+    look = ((colors := theme.colors()).mark.rgb(), colors.text.rgb()) if marked else ()
+    box, room = placed(painter, box), box.width()
+    layout, width, height = _laid_out(text[:_LONGEST_LINE], font, room, marked, *look)
+    x = box.x() + (room - width if right != QGuiApplication.isRightToLeft() else 0)
     painter.setPen(color)
-    shown = painter.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, box.width())
-    if not (spans := list(marks(shown))):
-        painter.drawText(box, RIGHT if right else LEFT, shown)
-        return
-    layout = QTextLayout(shown, font, painter.device())
-    layout.setFormats([_highlight(shown, *span) for span in spans])
+    layout.draw(painter, QPointF(x, box.y() + (box.height() - height) / 2))
+
+
+@lru_cache(maxsize=256)  # rows share many lines, and scrolling paints the same ones again
+def _laid_out(
+    text: str, font: QFont, room: int, marked: tuple[str, ...], *look: int
+) -> tuple[QTextLayout, float, float]:
+    """With its width and its height."""
+    line = " ".join(text.split())
+    shown = QFontMetrics(font).elidedText(line, Qt.TextElideMode.ElideRight, room)
+    layout = QTextLayout(shown, font)
+    layout.setCacheEnabled(True)
+    if spans := list(matches(shown, marked)):
+        layout.setFormats([_highlight(shown, *span, _marking(*look)) for span in spans])
     layout.beginLayout()
     laid = layout.createLine()
     layout.endLayout()
-    x = box.right() - laid.naturalTextWidth() if right else box.x()
-    layout.draw(painter, QPointF(x, box.y() + (box.height() - laid.height()) / 2))
+    return layout, laid.naturalTextWidth(), laid.height()
 
 
-def _highlight(text: str, start: int, end: int) -> QTextLayout.FormatRange:
+@lru_cache(maxsize=1)
+def _marking(ground: int, ink: int) -> QTextCharFormat:
+    look = QTextCharFormat()
+    look.setBackground(QColor(ground))
+    look.setForeground(QColor(ink))
+    return look
+
+
+def _highlight(text: str, start: int, end: int, look: QTextCharFormat) -> QTextLayout.FormatRange:
     part = QTextLayout.FormatRange()
     # Qt counts in UTF-16.
     part.start, part.length = (
         len(it.encode("utf-16-le")) // 2 for it in (text[:start], text[start:end])
     )
-    look = QTextCharFormat()
-    look.setBackground(theme.colors().mark)
-    look.setForeground(theme.colors().text)
     part.format = look
     return part
 
 
+@lru_cache(maxsize=256)
 def width_of(text: str, font: QFont) -> int:
     return QFontMetrics(font).horizontalAdvance(text[:_LONGEST_LINE]) + 1
 
 
 def paint_box(painter: QPainter, box: QRect | QRectF, color: QColor, radius: float) -> None:
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setRenderHint(_SMOOTH)
+    painter.setPen(_NO_PEN)
     painter.setBrush(color)
     painter.drawRoundedRect(placed(painter, QRectF(box)), radius, radius)
 
 
 def paint_ring(painter: QPainter, box: QRect | QRectF, color: QColor, radius: float) -> None:
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setRenderHint(_SMOOTH)
     painter.setPen(color)
     painter.setBrush(Qt.BrushStyle.NoBrush)
     ring = placed(painter, QRectF(box)).adjusted(0.5, 0.5, -0.5, -0.5)
@@ -108,10 +125,9 @@ def paint_ring(painter: QPainter, box: QRect | QRectF, color: QColor, radius: fl
 def paint_ground(painter: QPainter, box: QRect, state: QStyle.StateFlag) -> None:
     """Behind a row that is selected, under the pointer, or has the keyboard's focus."""
     colors = theme.colors()
-    if state & QStyle.StateFlag.State_Selected:
+    if QStyle.StateFlag.State_Selected in state:
         paint_box(painter, box, colors.selected, 8)
-    elif state & QStyle.StateFlag.State_MouseOver:
+    elif QStyle.StateFlag.State_MouseOver in state:
         paint_box(painter, box, colors.hover, 8)
-    by_keyboard = QStyle.StateFlag.State_HasFocus | QStyle.StateFlag.State_KeyboardFocusChange
-    if state & by_keyboard == by_keyboard:
+    if _BY_KEYBOARD in state:
         paint_ring(painter, box, colors.accent, 8)

@@ -6,7 +6,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QBrush, QColor, QIcon, QImage, QImageReader, QPainter, QPixmap, QTransform
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QFont,
+    QIcon,
+    QImage,
+    QImageReader,
+    QPainter,
+    QPixmap,
+    QTransform,
+)
 
 from trayagg.core.model.notification import Item
 from trayagg.core.model.recent import remember
@@ -124,7 +134,7 @@ def _lettered(letter: str, tone: int, side: int, radius: float, ratio: float) ->
     pixmap, box = QPixmap(QSize(side, side) * ratio), QRect(0, 0, side, side)
     pixmap.setDevicePixelRatio(ratio)
     pixmap.fill(Qt.GlobalColor.transparent)
-    font = theme.font(bold=True)
+    font = QFont(theme.font(bold=True))
     font.setPixelSize(round(side * (0.42 if side > 24 else 0.6)))
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

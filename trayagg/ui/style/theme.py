@@ -104,7 +104,13 @@ def style_sheet() -> str:
 
 
 def font(scale: float = 1, *, bold: bool = False) -> QFont:
-    chosen = QGuiApplication.font()
+    """It is shared, so change only a copy."""
+    return _font(QGuiApplication.font(), scale, bold)
+
+
+@lru_cache(maxsize=32)
+def _font(usual: QFont, scale: float, bold: bool) -> QFont:
+    chosen = QFont(usual)
     chosen.setPointSizeF(chosen.pointSizeF() * scale)
     chosen.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     return chosen
