@@ -14,7 +14,7 @@ CONDITIONS = {
     "whole words": 'text.words = "ticket{n}"',
     "a pattern": r"text.pattern = '(build|deploy)\s+#?{n}\d+ (failed|timed out)'",
     "a pattern that would backtrack": r"text.pattern = '^(\w+\s?)*{n}!$'",
-    "a pattern made to be slow": "text.pattern = '[a-m].{{400}}{n}!'",
+    "a pattern made to be slow": "text.pattern = '[a-m].{{60}}{n}!'",  # together near the limit
 }
 WORDS = "the build of a ticket went well and nobody failed to notice the deploy"
 

@@ -146,6 +146,15 @@ def test_a_pattern_that_would_backtrack_for_ever_ends():
     assert not matches("body.pattern = '^(a+)+$'", item(1, 0, "a" * 9_999 + "!"))
 
 
+def test_patterns_that_are_slow_together_are_refused_and_hundreds_of_usual_ones_are_not():
+    def rules(pattern, count):
+        return settings(f"[[rule]]\ntext.pattern = '{pattern}'\n" * count).rules
+
+    assert len(rules(r"(build|deploy)\s+#?\d+ (failed|timed out)", 400)) == 400
+    with pytest.raises(SettingError, match=r"rule\[\d+\]: .* too large to be quick"):
+        rules("[a-m].{400}!", 100)
+
+
 @pytest.mark.parametrize(
     ("conditions", "said"),
     [

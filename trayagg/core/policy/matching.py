@@ -146,7 +146,7 @@ def _field_test(key: str, wanted: tuple[Wanted, ...]) -> _Test:
 def _check(key: str, wanted: Wanted) -> Callable[[_Field], object]:
     match wanted:
         case Compared(Way.PATTERN, pattern):
-            search = compile_pattern(pattern)
+            search = compile_pattern(pattern).search
             return lambda field: any(map(search, field.encoded))
         case Compared(Way.WORDS, words):
             whole = re.compile(whole_words(_caseless(words)))

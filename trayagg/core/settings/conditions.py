@@ -3,10 +3,10 @@
 import datetime
 import functools
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Protocol, TypeAlias, TypeVar
 
 from trayagg.core.language import E_
 from trayagg.core.model.notification import URGENCIES, Kind
@@ -19,6 +19,7 @@ AnyOf: TypeAlias = (
 )  # a tuple only for two or more, so that equal rules are equal
 
 _LARGEST_PATTERN = 5_000  # RE2's instructions; at worst, each is run for each byte of a text
+LARGEST_PATTERNS = 50_000  # of all rules together
 
 
 class Way(StrEnum):
@@ -43,15 +44,22 @@ def alternatives(value: AnyOf[T]) -> tuple[T, ...]:
     return () if value is None else value if isinstance(value, tuple) else (value,)
 
 
+class Pattern(Protocol):
+    programsize: int
+
+    def search(self, text: bytes) -> object:
+        """In linear time, whatever the pattern and the UTF-8 text are."""
+
+
 @functools.lru_cache(1024)
-def compile_pattern(pattern: str) -> Callable[[bytes], object]:
-    """Searches UTF-8 in linear time, whatever the pattern and the text are."""
+def compile_pattern(pattern: str) -> Pattern:
     import re2  # few people have a pattern
 
     options = re2.Options()
     options.case_sensitive, options.never_capture, options.log_errors = False, True, False
+    options.max_mem = 1 << 20  # a slow pattern would fill a larger cache of states, in vain
     try:
-        compiled = re2.compile(unicodedata.normalize("NFC", pattern).encode(), options)
+        compiled: Pattern = re2.compile(unicodedata.normalize("NFC", pattern).encode(), options)
     except re2.error as error:
         problem = error.args[0].decode(errors="replace")
         if problem.startswith(("invalid perl operator", "invalid escape")):
@@ -63,8 +71,7 @@ def compile_pattern(pattern: str) -> Callable[[bytes], object]:
         raise ValueError(
             E_("a smaller pattern, or one with lower counts in its {{repeats}}").format()
         )
-    search: Callable[[bytes], object] = compiled.search
-    return search
+    return compiled
 
 
 def _parse_pattern(value: object) -> str:
@@ -166,6 +173,12 @@ class Conditions:
         """The conditions that are given, by their keys in config.toml."""
         given = {key: getattr(self, each.attribute) for key, each in _DECLARED.items()}
         return {key: value for key, value in given.items() if value is not None}
+
+    @property
+    def size_of_patterns(self) -> int:
+        wanted = (each for value in self.asked.values() for each in alternatives(value))
+        patterns = (it for it in wanted if isinstance(it, Compared) and it.way is Way.PATTERN)
+        return sum(compile_pattern(each.text).programsize for each in patterns)
 
 
 _DECLARED = schema.declared(Conditions)

@@ -7,7 +7,7 @@ from enum import StrEnum
 from trayagg.core.language import E_, N_
 from trayagg.core.model.notification import Kind
 from trayagg.core.settings.account import Account
-from trayagg.core.settings.conditions import Conditions
+from trayagg.core.settings.conditions import LARGEST_PATTERNS, Conditions
 from trayagg.core.settings.programs import COMMAND, SOUND
 from trayagg.core.settings.schema import (
     MOMENT,
@@ -304,3 +304,9 @@ class Settings:
         for number, name in enumerate(names, 1):
             if names.index(name) + 1 != number:
                 raise SettingError(f"account[{number}].name", E_("expected a name of its own"))
+        size = 0
+        for number, rule in enumerate(self.rules, 1):
+            size += rule.size_of_patterns + rule.unless.size_of_patterns
+            if size > LARGEST_PATTERNS:
+                problem = E_("with this rule, the patterns together are too large to be quick")
+                raise SettingError(f"rule[{number}]", problem)
