@@ -7,6 +7,7 @@ from tests.support.waiting import wait_for
 from trayagg.core.model.notification import TOAST_HINT
 from trayagg.desktops.base import Mode
 from trayagg.desktops.linux import desktop as linux
+from trayagg.desktops.linux.dbus.names import NOTIFY, PATH
 
 
 def test_an_unknown_owner_is_only_watched(desktop):
@@ -65,3 +66,14 @@ def test_the_advice_never_ends_in_a_desktop_without_popups(desktop, session):
         advice = wait_for(lambda: host.troubles)["watch"]
     assert "Keep its notifications switched on" in advice
     assert ("dunst" in advice) == (not session)  # a shell would keep the name from it
+
+
+def test_a_call_that_is_never_answered_is_stored_and_let_go(desktop, monkeypatch):
+    monkeypatch.setattr("trayagg.desktops.linux.receiving.observer.GIVE_UP", 0.1)
+    server = desktop.connect()
+    server.bus.add_message_handler(lambda call: call.member == "Notify" or None)
+    server.own(NAME, 0)
+    with hosting(desktop) as host:
+        body = ["Chat", 0, "", "Ana", "lunch?", [], {}, 0]
+        desktop.connect().send(Message(NAME, PATH, NAME, "Notify", signature=NOTIFY, body=body))
+        assert not wait_for(lambda: host.find("Ana")).toast

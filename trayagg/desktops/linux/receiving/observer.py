@@ -1,5 +1,6 @@
 """Takes in copies of the notifications that another server receives."""
 
+import asyncio
 from collections import Counter
 from typing import Any
 
@@ -13,6 +14,8 @@ from trayagg.desktops.linux.dbus.names import NAME, NOTIFY, PATH
 from trayagg.desktops.linux.receiving.quitting import QuittingApps
 from trayagg.desktops.linux.receiving.sent_calls import SentCalls
 from trayagg.desktops.linux.receiving.server import read_notify
+
+GIVE_UP = 25  # seconds; by then an app has stopped waiting for its answer too
 
 
 class Original:
@@ -47,7 +50,7 @@ class Observer:
         self.live: dict[int, Original] = {}
         self.awaited: Counter[str] = Counter()  # the summaries of the calls not yet answered
         self._sent, self._quitting = SentCalls(), QuittingApps(bus)
-        self._calls: dict[tuple[str | None, int], Message] = {}
+        self._calls: dict[tuple[str | None, int], tuple[Message, asyncio.TimerHandle]] = {}
 
     async def start(self, *more_rules: str) -> None:
         server = self.server.name
@@ -70,7 +73,7 @@ class Observer:
         return False
 
     def unanswered(self, call: Message) -> None:
-        """A Notify that wants no answer, so that its id is never seen."""
+        """A Notify that wants no answer or gets none, so that its id is never seen."""
         if TOAST_HINT not in call.body[6]:
             self.host.receive(read_notify(call.body), toast=False)
 
@@ -100,22 +103,37 @@ class Observer:
         elif message.message_type is MessageType.SIGNAL:
             if message.member == "NotificationClosed":
                 self.live.pop(message.body[0], None)
-        elif call := self._calls.pop((message.destination, message.reply_serial), None):
+        elif (key := (message.destination, message.reply_serial)) in self._calls:
+            self.answered(self._stop_awaiting(key), message)
+
+    def _await_answer(self, call: Message) -> None:
+        if (key := (call.sender, call.serial)) not in self._calls:
+            loop = asyncio.get_running_loop()
+            self._calls[key] = call, loop.call_later(GIVE_UP, self._give_up, key)
             if call.member == "Notify":
-                self.awaited[call.body[3]] -= 1
-                if not self.awaited[call.body[3]]:
-                    del self.awaited[call.body[3]]
-            self.answered(call, message)
+                self.awaited[call.body[3]] += 1
+
+    def _stop_awaiting(self, key: tuple[str | None, int]) -> Message:
+        call, timer = self._calls.pop(key)
+        timer.cancel()
+        if call.member == "Notify":
+            self.awaited[call.body[3]] -= 1
+            if not self.awaited[call.body[3]]:
+                del self.awaited[call.body[3]]
+        return call
+
+    def _give_up(self, key: tuple[str | None, int]) -> None:
+        if (call := self._stop_awaiting(key)).member == "Notify":
+            self.unanswered(call)
 
     def _on_call(self, call: Message) -> None:
         match call.member, call.signature:
             case "Notify", signature if signature == NOTIFY and wants_answer(call):
-                if self._calls.setdefault((call.sender, call.serial), call) is call:
-                    self.awaited[call.body[3]] += 1
+                self._await_answer(call)
             case "Notify", signature if signature == NOTIFY:
                 self.unanswered(call)
             case "Inhibit", _ if wants_answer(call):
-                self._calls[call.sender, call.serial] = call
+                self._await_answer(call)
             case "CloseNotification", "u" if original := self.live.pop(call.body[0], None):
                 undo = self.host.withdraw(original)
                 self._quitting.expect(
