@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from trayagg.core.language import E_
 from trayagg.desktops.base import Mode
 from trayagg.desktops.linux.backends.base import ALONE, Fit, FrontBackend, Vacancy, in_front_of
-from trayagg.desktops.linux.backends.daemon import giving_back, launch, memory
+from trayagg.desktops.linux.backends.daemon import giving_back, launch, memory, popups
 from trayagg.desktops.linux.backends.daemon.budgie import SwitchedOffApps
 from trayagg.desktops.linux.backends.daemon.known import DAEMONS
 from trayagg.desktops.linux.backends.daemon.launch import Launch, Process
@@ -69,7 +69,7 @@ class DaemonBackend(FrontBackend):
         self._attention = asyncio.Event()
         self._muted: AppSwitches | None = None
         self._switch = DaemonSwitch(bus, self.do_not_disturb, toasts.unannounced)
-        self._remembered: Message | None = None
+        self._remembered: list[Message | None] = []
         self._needed = False
         self._steady = asyncio.Event()
         self._relay: socket.socket | None = None  # one that is ready to start the daemon
@@ -106,7 +106,8 @@ class DaemonBackend(FrontBackend):
             await newcomers.start()
         if self.launch and self._process and not self._process.relayed:
             self._relay = await launch.prepare(self.bus, self.launch, self.folder, self._process)
-            self._remembered = await memory.remember(self.bus, self._process)
+            switch = await memory.remember(self.bus, self._process)
+            self._remembered = [switch, *await popups.remember(self.bus, self._process)]
         # With no daemon, a shell that starts late may take the name from us.
         await self.request(REPLACE_EXISTING if self._process else self._flags() | DO_NOT_QUEUE)
         if self._process and not self._process.relayed:
@@ -185,8 +186,8 @@ class DaemonBackend(FrontBackend):
             if process := self._process or await self._start(daemon):
                 self._process = None
                 with contextlib.suppress(BusError):
-                    remembered, self._remembered = self._remembered, None
-                    await memory.restore(self.bus, remembered, process.connection)
+                    while self._remembered:
+                        await memory.restore(self.bus, self._remembered.pop(0), process.connection)
                     await self._follow_muted_apps(quirks)
                     await self._switch.follow(daemon, process.connection)
                     await self.draw_through(process.connection, quirks, daemon.rules())
