@@ -5,6 +5,7 @@ import contextlib
 import itertools
 import random
 import statistics
+import subprocess
 import sys
 import time
 
@@ -93,8 +94,26 @@ def urgent():
     report("Urgent, added", f"{1000 * added[20]:.1f} ms, at worst {1000 * added[-1]:.1f} ms")
 
 
+def open_and_close_windows(desktop, app):
+    (socket,) = desktop.root.glob("sway/sway-ipc.*")
+
+    def sway(*command):
+        return subprocess.check_output(["swaymsg", "-s", socket, *command], text=True)
+
+    def windows():
+        return sway("-t", "get_tree").count('"app_id": "trayagg"')
+
+    for count, command in enumerate(("show", "settings"), 1):
+        app.run(command)
+        wait_for(lambda count=count: windows() == count)
+        rig.wait_until_idle(app)
+    sway("[app_id=trayagg] kill")
+    wait_for(lambda: not windows())
+    time.sleep(6)
+
+
 def idle():
-    """Wake-ups and memory, at rest and after a flood has been shown."""
+    """Wake-ups and memory: at rest, after the windows, and after a flood has been shown."""
 
     def switches(process):
         return sum(sum(psutil.Process(each.id).num_ctx_switches()) for each in process.threads())
@@ -109,6 +128,9 @@ def idle():
         ):
             woken = f"{switches(process) - earlier} wake-ups in 60 s"
             report(f"{name}, idle", f"{rig.megabytes(process)}, {woken}")
+        report("Anonymous memory at rest", rig.anonymous_megabytes(app))
+        open_and_close_windows(desktop, app)
+        report("The same after the windows were opened and closed", rig.anonymous_megabytes(app))
         flood(desktop)
         app.run("flush")
         rig.wait_until_idle(app)

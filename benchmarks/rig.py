@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import os
+import re
 import shutil
 import tempfile
 import time
@@ -60,6 +61,22 @@ def wait_until_idle(app):
 
 def megabytes(process):
     return f"{process.memory_info().rss / 1e6:.0f} MB"
+
+
+def anonymous_megabytes(app):
+    """Of all our processes: what cannot be read again from a file, and is shared with nothing."""
+    service, tray = service_and_tray(app)
+    relay = next(
+        each
+        for each in psutil.process_iter(["cmdline"])
+        if f"--trayagg-relay {app.paths.runtime_folder}" in " ".join(each.info["cmdline"] or ())
+    )
+    sizes = {}
+    for name, process in (("service", service), ("tray", tray), ("relay", relay)):
+        status = Path(f"/proc/{process.pid}/status").read_text()
+        sizes[name] = int(re.search(r"RssAnon:\s*(\d+)", status)[1]) * 1024 / 1e6
+    parts = ", ".join(f"{name} {size:.1f}" for name, size in sizes.items())
+    return f"{sum(sizes.values()):.0f} MB: {parts}"
 
 
 def timed(work):

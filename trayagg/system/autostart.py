@@ -1,6 +1,5 @@
 """Starting at login. The Windows and macOS parts have been run only against stand-ins."""
 
-import plistlib
 import subprocess
 import sys
 from contextlib import suppress
@@ -46,6 +45,8 @@ class _MacOS:
         return self._agent.exists()
 
     def turn_on(self) -> None:
+        import plistlib  # with its XML parser, which the tray would keep on every system
+
         agent = {
             "Label": self._agent.stem,
             "ProgramArguments": trayagg_command("run"),

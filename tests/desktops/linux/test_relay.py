@@ -4,6 +4,7 @@ import os
 import random
 import socket
 import struct
+import tempfile
 import threading
 
 import pytest
@@ -118,3 +119,12 @@ def test_a_descriptor_arrives_with_its_own_message(tmp_path):
         assert data == second
         assert os.path.sameopenfile(descriptor, file.fileno())
         os.close(descriptor)
+
+
+@pytest.mark.parametrize(("name", "written"), [("a ü,b", "a%20%c3%BC%2cb"), ("5%x", "5%x")])
+def test_an_address_may_have_escapes(name, written):
+    with tempfile.TemporaryDirectory() as folder, socket.socket(socket.AF_UNIX) as bus:
+        bus.bind(f"{folder}/{name}")
+        bus.listen()
+        with relay.connect(f"unix:path={folder}/none;unix:path={folder}/{written},guid=1") as link:
+            assert link.getpeername() == f"{folder}/{name}"

@@ -1,7 +1,8 @@
 """Runs a notification daemon behind a bus connection that lets it queue for the name.
 
 The daemon believes that it owns the name, while trayagg does. If trayagg dies, the bus hands the
-name to the daemon, so this process outlives trayagg and needs only the standard library.
+name to the daemon, so this process outlives trayagg and needs only the standard library. It
+always runs, so it does without pathlib and urllib, which would add a tenth to its memory.
 """
 
 import contextlib
@@ -15,8 +16,6 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from pathlib import Path
-from urllib.parse import unquote
 
 MARK = "--trayagg-relay"  # by which a later trayagg knows this process
 UNIT = "--unit="  # and the systemd service that its daemon was
@@ -47,10 +46,19 @@ def connect(address: str) -> socket.socket:
         for key, _, value in (option.partition("=") for option in options.split(",")):
             if transport == "unix" and key in ("path", "abstract"):
                 link = socket.socket(socket.AF_UNIX)
-                if link.connect_ex(("\0" if key == "abstract" else "") + unquote(value)) == 0:
+                if link.connect_ex((b"\0" if key == "abstract" else b"") + _unescaped(value)) == 0:
                     return link
                 link.close()
     raise ConnectionError(f"no bus answers at {address!r}")
+
+
+def _unescaped(value: str) -> bytes:
+    start, *rest = value.split("%")
+    try:
+        tail = b"".join(bytes.fromhex(each[:2]) + os.fsencode(each[2:]) for each in rest)
+    except ValueError:  # a stray %, which a script that writes the address may leave
+        return os.fsencode(value)
+    return os.fsencode(start) + tail
 
 
 def _line(read: Read, start: bytes = b"") -> bytes:
@@ -217,15 +225,16 @@ class Relay:
 
 def _given_environment() -> dict[str, str]:
     """Unlike `os.environ`, it lacks what Python sets for itself."""
-    entries = os.fsdecode(Path("/proc/self/environ").read_bytes()).split("\0")
+    with open("/proc/self/environ", "rb") as file:
+        entries = os.fsdecode(file.read()).split("\0")
     return {key: value for key, _, value in (each.partition("=") for each in entries) if key}
 
 
 def _start_spare(path: str, command: list[str], environment: dict[str, str]) -> Callable[[], None]:
     """Returns the way to cancel it."""
-    newest = Path(f"{path}.pid")
-    newest.touch(mode=0o600)
-    newest.write_text(str(os.getpid()))
+    newest = f"{path}.pid"
+    with open(newest, "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(str(os.getpid()))
     theirs, ours = os.pipe()
     os.write(ours, os.fsencode(f"{newest}\n{os.getpid()}\n"))
     shell = ["/bin/sh", "-c", SPARE, "sh", *command]
@@ -261,10 +270,11 @@ def main(argv: list[str], environment: dict[str, str] | None = None) -> None:
     # It is the desktop's only server now, so it ends with its daemon and not with trayagg.
     for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
         signal.signal(number, lambda *_: None)
-    Path(path).unlink(missing_ok=True)
+    with contextlib.suppress(FileNotFoundError):
+        os.unlink(path)
     listener = socket.socket(socket.AF_UNIX)
     listener.bind(path)
-    Path(path).chmod(0o600)
+    os.chmod(path, 0o600)
     listener.listen()
     spare = ["/bin/sh", "-c", AS_UNIT, unit, *command] if (unit := unit_in(argv)) else command
     cancel_spare = _start_spare(path, spare, environment)
@@ -295,7 +305,3 @@ def main(argv: list[str], environment: dict[str, str] | None = None) -> None:
         os.dup2(os.open(os.devnull, os.O_RDWR), stream.fileno())
     while clients := [thread for thread in threading.enumerate()[1:] if not thread.daemon]:
         clients[0].join()
-
-
-if __name__ == "__main__":
-    main(sys.argv[1:])

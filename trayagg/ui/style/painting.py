@@ -67,7 +67,7 @@ def paint_line(
     layout.draw(painter, QPointF(x, box.y() + (box.height() - height) / 2))
 
 
-@lru_cache(maxsize=256)  # rows share many lines, and scrolling paints the same ones again
+@lru_cache(maxsize=128)  # rows share many lines, and scrolling paints the same ones again
 def _laid_out(
     text: str, font: QFont, room: int, marked: tuple[str, ...], *look: int
 ) -> tuple[QTextLayout, float, float]:

@@ -31,6 +31,8 @@ UNIT, SERVICE = "org.freedesktop.systemd1.Unit", "org.freedesktop.systemd1.Servi
 END_SECONDS = 3
 
 _DESCRIPTOR = re.compile(r"/(?:dev|proc/self)/(?:fd/|stdin)")
+# Imported, since a script is compiled at each start, and keeps the memory that this took.
+_RUN_RELAY = "import sys; sys.path.append(sys.argv[1]); import relay; relay.main(sys.argv[2:])"
 
 
 class Launch(Struct, frozen=True):
@@ -157,7 +159,8 @@ async def prepare(
     # No longer than the control socket's name, so that it fits wherever that does.
     path = runtime_folder / f"bus{zlib.crc32(bus.address.encode()) % 1000}"
     frozen = getattr(sys, "frozen", False)
-    command = [sys.executable, *(["relay"] if frozen else ["-I", "-S", relay.__file__])]
+    alone = ["-I", "-S", "-c", _RUN_RELAY, str(Path(relay.__file__).parent)]
+    command = [sys.executable, *(["relay"] if frozen else alone)]
     command += [str(after.pid)] if after and after.pid and not after.relayed else []
     command += [relay.UNIT + launch.unit] if launch.unit else []
     command += [relay.MARK, str(path), bus.address, *launch.command]
