@@ -63,6 +63,7 @@ class App:
             process.wait()
         if self._echo:
             print(self.output())  # pytest shows it when the test has failed
+        self.paths.last_call.unlink(missing_ok=True)
         shutil.rmtree(self.root, ignore_errors=True)
 
     def configure(self, text):

@@ -45,7 +45,10 @@ class FakeHost:
         self.loop = asyncio.new_event_loop()
         self.desktop = None
 
-    def receive(self, notification, sender=None, *, toast=True, answer=None, sent=None):
+    def keep(self, arguments):
+        return False
+
+    def receive(self, notification, sender=None, *, toast=True, sent=None):
         self.received.append(Received(notification, sender, toast))
 
     def withdraw(self, sender, *, seen=False):

@@ -14,6 +14,7 @@ import click
 import msgspec
 
 from trayagg.cli.output import json_option, print_json, printable
+from trayagg.core.model.errors import TrayaggError
 from trayagg.core.model.notification import Item
 from trayagg.core.model.text import cut
 from trayagg.history import damage, filing, inbox, terms, whole
@@ -21,7 +22,7 @@ from trayagg.history.reader import History
 from trayagg.history.rows import Group, Query, Record, View, totals
 from trayagg.history.spare import Spare
 from trayagg.ipc import client
-from trayagg.ipc.lock import in_other_session
+from trayagg.ipc.lock import HistoryLock, in_other_session
 from trayagg.ipc.protocol import GetStatus
 from trayagg.system.paths import Paths
 
@@ -48,6 +49,7 @@ def open_history() -> History:
 
 def _catch_up(paths: Paths) -> bool:
     """False if there is more than the file can be made to hold, as on a full disk."""
+    take_last_call(paths)
     with damage.reading(paths.history) as history:
         behind = inbox.has_any(paths.history) or filing.is_behind(history.db)
     try:
@@ -63,6 +65,16 @@ def _catch_up(paths: Paths) -> bool:
         except (sqlite3.Error, OSError):
             return False
     return not Spare(paths.runtime_folder).verdicts
+
+
+def take_last_call(paths: Paths) -> None:
+    """What a service that was killed had answered and not yet read."""
+    if paths.has_last_call():
+        with HistoryLock(paths) as lock, contextlib.suppress(TrayaggError):
+            if lock.take():  # or a service is running
+                from trayagg.service.storage.last_call import take_leftover  # slow to load
+
+                take_leftover(paths)
 
 
 def _checked_history() -> whole.Whole:

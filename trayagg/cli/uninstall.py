@@ -11,6 +11,7 @@ from pathlib import Path
 import click
 
 from trayagg.accounts import secrets
+from trayagg.cli.browsing import take_last_call
 from trayagg.cli.output import json_option, printable, report
 from trayagg.core.model.errors import TrayaggError
 from trayagg.core.settings.account import Account
@@ -67,6 +68,7 @@ def uninstall(delete: tuple[str, ...], as_json: bool) -> None:
 
     for text in _quit(paths):  # while it runs, it would make everything anew
         tell("service", "done", text)
+    take_last_call(paths)
     succeeded = {step: attempt(step, work) for step, work in _UNDOING.items()}
     deleting = {
         "history": lambda: _delete("history", _history_files(paths), paths),

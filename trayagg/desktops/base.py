@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from enum import Enum, StrEnum, auto
-from typing import Protocol
+from typing import Any, Protocol
 
 from trayagg.core.model.notification import Notification, Sent
 from trayagg.core.model.toast import Closed, Hold, Toast, Traits
@@ -61,18 +61,22 @@ class Host(Protocol):
     def fallback(self) -> Screen:
         """Draws where no server does: in the built-in popup, or without a display by printing."""
 
+    def keep(self, arguments: list[Any]) -> bool:
+        """Make a call of Notify safe from a crash until the `receive` that must follow.
+
+        If that worked, its app may be answered first, and need not wait for the rest.
+        """
+
     def receive(
         self,
         notification: Notification,
         sender: Sender | None = None,
         *,
         toast: bool = True,
-        answer: Callable[[], object] | None = None,
         sent: Sent | None = None,
     ) -> None:
         """Take a notification in. It is stored on return, so the app may be answered.
 
-        `answer` may be called once it is stored, so that the app need not wait for the rest.
         A live `sender` that comes again replaces its earlier notification. `toast` is false for
         one that the desktop shows itself, or whose app the user has switched off there.
         """

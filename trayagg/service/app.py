@@ -34,6 +34,7 @@ from trayagg.service.programs.commands import RuleCommands
 from trayagg.service.programs.sounds import RuleSounds
 from trayagg.service.recovery import Recovery
 from trayagg.service.storage.background_jobs import BackgroundJobs
+from trayagg.service.storage.last_call import LastCall
 from trayagg.service.storage.pictures import Pictures
 from trayagg.service.storage.repairs import Repairs
 from trayagg.service.storage.retention import Retention
@@ -89,6 +90,7 @@ class Service:
         self._repairs: Repairs = Repairs(paths, history, jobs, troubles, recovery.restore)
         reader, problems = load_reader(paths.config_folder)
         troubles.report("profiles", " ".join(problems) or None)
+        self._last_call = LastCall(paths)
         intake = Intake(
             engine,
             history,
@@ -99,6 +101,7 @@ class Service:
             settings,
             pictures,
             unrecorded,
+            self._last_call,
             recovery.fault,
         )
         learner = Learner(engine, history, settings, own)
@@ -175,6 +178,7 @@ class Service:
         unseen = filter(lambda it: self._keep_waiting or self.engine.is_pending(it), unstored)
         self.history.close(waiting=set(unseen))
         self._pictures.close()
+        self._last_call.close()
         if self.replicas_end or not self._keep_waiting:  # or a replica's service needs the copy
             self._settings.close()
         await asyncio.gather(self._commands.stop(), self._sounds.stop())

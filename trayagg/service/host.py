@@ -28,7 +28,8 @@ class ServiceHost:
         accounts_changed: Callable[[], None],
     ) -> None:
         guarded = recovery.guarded()
-        self.receive, self.deliver, self.cursor = intake.receive, intake.deliver, intake.cursor
+        self.keep, self.receive = intake.keep, intake.receive
+        self.deliver, self.cursor = intake.deliver, intake.cursor
         self.withdraw = guarded(groups.withdrawn)
         self.toast_acted = guarded(toasts.acted)
         self.toast_replied = guarded(toasts.replied)

@@ -1,10 +1,11 @@
-"""Takes notifications in: understands, places and stores each before its sender is answered."""
+"""Takes notifications in: understands, places and stores each."""
 
 import asyncio
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -22,13 +23,12 @@ from trayagg.service.live_senders import LiveSenders
 from trayagg.service.live_settings import LiveSettings
 from trayagg.service.polled_senders import PolledSenders
 from trayagg.service.programs.commands import RuleCommands
+from trayagg.service.storage.last_call import LastCall
 from trayagg.service.storage.pictures import Pictures, has_pictures
 from trayagg.service.storage.writer import HistoryWriter
 from trayagg.service.unrecorded import Unrecorded
 
 _SETTINGS_AGE = 0.25  # seconds for which a flood need not look at config.toml again
-
-Secure = Callable[[Item | None], bool]  # given what may be stored; false if a crash would lose it
 
 
 @dataclass
@@ -42,9 +42,14 @@ class Intake:
     _settings: LiveSettings
     _pictures: Pictures
     _unrecorded: Unrecorded
+    _last_call: LastCall
     _fault: Callable[[], None]
     _polled: PolledSenders = field(default_factory=PolledSenders)
     _settings_checked = 0.0
+
+    def keep(self, arguments: list[Any]) -> bool:
+        history = self._history
+        return history.available() and self._last_call.keep(history.last_id + 1, arguments)
 
     def receive(
         self,
@@ -52,20 +57,13 @@ class Intake:
         sender: Sender | None = None,
         *,
         toast: bool = True,
-        answer: Callable[[], object] | None = None,
         sent: Sent | None = None,
     ) -> None:
-        """One whose sender waits."""
-
-        def secure(kept: Item | None) -> bool:
-            safe = not kept or self._history.secure(kept, State.WAITING if toast else State.LEFT)
-            if answer and safe:
-                answer()  # all that follows happens while the app goes on
-            return safe
-
+        """One that will not come again."""
         self._history.available()
-        if verdict := self._admit(notification, sender, secure, sent, toast=toast):
-            self._history.add(verdict)
+        if verdict := self._admit(notification, sender, sent, toast=toast):
+            self._history.add(verdict if self._history.secure(verdict) else self._unheld(verdict))
+        self._last_call.forget()
         self._commands.run_queued()
 
     def deliver(
@@ -94,7 +92,7 @@ class Intake:
     def _admit_polled(self, source: str, found: Notification, *, toast: bool) -> Verdict | None:
         sender = self._polled.of(source, found)
         if WITHDRAWN_HINT not in found.hints:
-            return self._admit(found, sender, lambda _: True, toast=toast)
+            return self._admit(found, sender, toast=toast)
         if sender and (live := self._senders.withdrawn(sender)):
             self._engine.withdraw(live[0], time.time())
         return None
@@ -103,7 +101,6 @@ class Intake:
         self,
         notification: Notification,
         sender: Sender | None,
-        secure: Secure,
         sent: Sent | None = None,
         *,
         toast: bool,
@@ -111,9 +108,7 @@ class Intake:
         """The one way in. Returns what is to be stored. After an error, it is shown as it came."""
         try:
             if TOAST_HINT not in notification.hints:
-                return self._place(
-                    self._understand(notification, sent), sender, secure, toast=toast
-                )
+                return self._place(self._understand(notification, sent), sender, toast=toast)
             self._pass_through(self._as_it_came(notification), sender)  # from `trayagg demo`
             return None
         except Exception:
@@ -132,9 +127,7 @@ class Intake:
             self._settings_checked = now
             self._settings.refresh()
         notification, meaning = self._reader.read(notification)
-        if meaning.private:
-            meaning = without_quote(meaning)
-        item = Item(self._history.next_id(), now, notification, meaning, sent)
+        item = Item(self._history.next_id(), now, notification, without_quote(meaning), sent)
         if not (meaning.code or has_pictures(notification)):
             return item
         if self._engine.route(item).action is RuleAction.DROP:
@@ -145,13 +138,10 @@ class Intake:
     def _storable(self, item: Item) -> Item | None:
         return self._pictures.for_history(self._engine.storable(item))
 
-    def _place(
-        self, item: Item, sender: Sender | None, secure: Secure, *, toast: bool
-    ) -> Verdict | None:
+    def _place(self, item: Item, sender: Sender | None, *, toast: bool) -> Verdict | None:
         replaces = self._senders.item_of(sender)
         if replaces and self._revise(replaces, item):
             return None
-        safe = secure(self._storable(item))
         command = self._engine.route(item).command
         verdict = self._engine.receive(item, replaces=replaces, toast=toast)
         if not verdict.stored:
@@ -164,9 +154,14 @@ class Intake:
             self._senders.attach(item, sender, verdict)
             if verdict.state not in PENDING:
                 asyncio.get_running_loop().call_soon(self._senders.gone, [item.id], Closed.EXPIRED)
-        if safe or verdict.state not in PENDING or _is_held_for_the_user(verdict):
+        return verdict
+
+    def _unheld(self, verdict: Verdict) -> Verdict:
+        """What a crash would lose is not held back."""
+        if not verdict.stored or verdict.state not in PENDING or _is_held_for_the_user(verdict):
             return verdict
-        if self._engine.discard(item.id):  # what a crash would lose is not held back
+        item = self._engine.find(verdict.stored.id)
+        if item and self._engine.discard(item.id):
             self._engine.pass_through(item)
         return Verdict(verdict.stored, State.SHOWN, Cause(Reason.NO_HISTORY))
 

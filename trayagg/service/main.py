@@ -17,6 +17,7 @@ from trayagg.ipc.lock import LOGOUT_SECONDS, HistoryLock, InOtherSession, in_oth
 from trayagg.ipc.protocol import HEARTBEAT
 from trayagg.service.app import Service
 from trayagg.service.control.server import listen
+from trayagg.service.storage.last_call import take_leftover
 from trayagg.service.watchdog import Watchdog
 from trayagg.system.paths import Paths, make_private, private_file
 
@@ -36,6 +37,7 @@ def run(paths: Paths, *, tray_expected: bool) -> bool:
         if got:
             if not lock.take(_PROBE):
                 raise InOtherSession
+            take_leftover(paths)
             private_file(paths.pid).write_text(str(os.getpid()))
             asyncio.run(_serve(paths, lock, tray_expected=tray_expected))
     return got

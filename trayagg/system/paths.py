@@ -32,6 +32,14 @@ class Paths:
         self.lock = runtime_folder / "service.lock"
         self.pid = runtime_folder / "service.pid"
         self.socket = runtime_folder / "control"
+        # Not in the runtime folder, which on some systems is on a disk.
+        self.last_call = Path("/dev/shm", f"trayagg-{zlib.crc32(bytes(data_folder)):08x}")
+
+    def has_last_call(self) -> bool:
+        """Others can write to its folder, so only a file of the user's own counts."""
+        with contextlib.suppress(OSError):
+            return self.last_call.lstat().st_uid == self.data_folder.stat().st_uid
+        return False
 
     @classmethod
     def of_user(cls) -> "Paths":

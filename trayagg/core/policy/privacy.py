@@ -53,7 +53,7 @@ def marked_hidden(item: Item, route: Route) -> Item:
 
 def without_quote(meaning: Meaning) -> Meaning:
     """A reaction's thread is named after the text reacted to, and rules repeat a thread's name."""
-    if meaning.kind not in REACTIONS or not meaning.thread:
+    if not (meaning.private and meaning.kind in REACTIONS and meaning.thread):
         return meaning
     return replace(meaning, thread=_unnamed_thread(meaning))
 

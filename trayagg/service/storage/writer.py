@@ -13,7 +13,6 @@ from typing import TypeVar
 from trayagg.core.language import E_
 from trayagg.core.model.effects import State, Verdict
 from trayagg.core.model.errors import TrayaggError
-from trayagg.core.model.notification import Item
 from trayagg.history import damage, database, salvage
 from trayagg.history.inbox import Inbox, left_in
 from trayagg.history.spare import Spare
@@ -28,6 +27,7 @@ MOST_OWED = 100_000
 _PATIENCE = 0.1  # for another program's lock, during which no app is answered
 _RETRY = 1.0
 _UNKNOWN_IDS = -(2**40)  # until the history has been read, ids must not be any that it may hold
+_FINAL = State.LEFT, State.DUPLICATE  # after a crash, the rules place all others afresh
 _FAILURES = (sqlite3.Error, OSError, UnicodeDecodeError)
 
 
@@ -95,12 +95,12 @@ class HistoryWriter:
         self.ask(lambda store: self._timekeeper.check(store, idle=True))
         return self._timekeeper.now if self._store else None
 
-    def secure(self, item: Item, state: State) -> bool:
-        """Make it safe from a crash, in the state that it would then have. `add` follows."""
-        if self._inbox is None:
+    def secure(self, verdict: Verdict) -> bool:
+        """Make it safe from a crash. `add` follows."""
+        if self._inbox is None or not (item := verdict.stored):
             return False
         try:
-            self._inbox.write(item, state)
+            self._inbox.write(item, verdict.state if verdict.state in _FINAL else State.WAITING)
         except OSError as error:
             self._fail(error)
             return False

@@ -26,7 +26,7 @@ class SentCalls:
         self._kept: deque[tuple[weakref.ref[Sent], int]] = deque()
         self._bytes = self._second = 0
         self._counts: dict[str, int] = {}
-        self._program: tuple[str, list[bytes]] = "", []  # the latest connection's command line
+        self._program: tuple[str, list[bytes]] = "", [b""]  # the latest connection's command line
 
     def floods(self, connection: str) -> bool:
         """Count a call. A flood is combined anyway, and is not worth the time to keep it."""

@@ -18,7 +18,7 @@ from trayagg.core.model.notification import (
     SHOWN_NAME_HINT,
     Notification,
 )
-from trayagg.core.model.parse import parse_notification
+from trayagg.core.model.parse import IMAGE_HINTS, MAX_NAME, parse_notification
 from trayagg.core.model.toast import Closed, Hold
 from trayagg.desktops.linux.dbus.bus import Bus, BusError, Presence
 from trayagg.desktops.linux.dbus.names import INTROSPECTABLE, NAME, NOTIFY, PATH, PROPERTIES
@@ -42,6 +42,10 @@ def read_notify(arguments: list[Any]) -> Notification:
     if icon[:2] == "~/":  # dunst takes that for the home folder
         icon = f"{Path.home()}{icon[1:]}"
     return parse_notification(app_name, icon, summary, body, actions, plain, timeout)
+
+
+def _text_of(hint: Variant | None) -> str:
+    return hint.value if hint and isinstance(hint.value, str) else ""
 
 
 class Caller:
@@ -89,7 +93,6 @@ class Server:
         self._inhibitions = Holders(bus, toasts, Hold.INHIBITED)
         self._last_cookie = FIRST_ID
         self._quiet = False
-        self._unanswered: tuple[Message, int] | None = None
         self._methods: dict[tuple[str | None, str], Callable[..., object]] = {
             ("CloseNotification", "u"): self._close,
             ("GetCapabilities", ""): lambda call: bus.reply(call, "as", self._capabilities),
@@ -155,33 +158,34 @@ class Server:
             self._bus.spawn(self._forward(call))
 
     def _notify(self, call: Message) -> None:
-        notification = read_notify(call.body)
         connection = sys.intern(call.sender or "")  # one copy, however many are live
-        app = notification.app_name or str(notification.hints.get(ENTRY_HINT, ""))
-        replaces = call.body[1]
+        name, replaces, icon, _, _, _, hints, _ = call.body
+        app = sys.intern((name or _text_of(hints.get(ENTRY_HINT)))[:MAX_NAME])
         caller = self._replaced(replaces, app, connection) or self._new(app, replaces)
         caller.connection = connection
-        client, sent = self._client, None
-        toast = self.may_toast is None or self.may_toast(notification)
-        hidden = toast and client is not None and client.treatments.hides(call.body)
-        if hidden or not self._sent.floods(connection):
-            sent = self._sent.keep(call.body, caller.id, connection)
-        self._unanswered = call, caller.id
-        self._host.receive(
-            notification, caller, toast=toast and not hidden, answer=self._answer, sent=sent
-        )
-        self._answer()
+        # An app may delete a picture's file as soon as it has its reply.
+        pictures = icon + "".join([_text_of(hints.get(each)) for each in IMAGE_HINTS])
+        if answered := "/" not in pictures and self._host.keep(call.body):
+            self._bus.reply(call, "u", caller.id)
+        self._hand_over(call.body, caller)
+        if not answered:
+            self._bus.reply(call, "u", caller.id)
+        self.listening.follow(connection)
+
+    def _hand_over(self, arguments: list[Any], caller: Caller) -> None:
+        notification, client = read_notify(arguments), self._client
+        toast, hidden, sent = True, False, None
+        try:
+            toast = self.may_toast is None or self.may_toast(notification)
+            hidden = toast and client is not None and client.treatments.hides(arguments)
+            if hidden or not self._sent.floods(caller.connection):
+                sent = self._sent.keep(arguments, caller.id, caller.connection)
+        finally:  # an error must not lose what has been answered
+            self._host.receive(notification, caller, toast=toast and not hidden, sent=sent)
         if client and hidden and sent:
             client.passed_on.add(sent, caller)
         elif sent and sent.waiting and not toast:
             caller.close(Closed.EXPIRED)
-        self.listening.follow(connection)
-
-    def _answer(self) -> None:
-        if self._unanswered:
-            call, number = self._unanswered
-            self._bus.reply(call, "u", number)
-            self._unanswered = None
 
     def _replaced(self, number: int, app: str, connection: str) -> Caller | None:
         if not number:
