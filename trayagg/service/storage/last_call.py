@@ -60,10 +60,10 @@ def take_leftover(paths: Paths) -> None:
     """Move what a crash left to the inbox. Only while no service runs. Raises ConfigError."""
     if not paths.has_last_call():
         return
-    with contextlib.suppress(OSError, msgspec.DecodeError):  # cut off, and so never answered
-        if record := paths.last_call.read_bytes():
-            good = paths.last_good_config
-            settings = load_settings(good if good.exists() else paths.config)
+    good = paths.last_good_config
+    settings = load_settings(good if good.exists() else paths.config)
+    with contextlib.suppress(OSError, msgspec.DecodeError):  # empty, or cut off and not answered
+        record = paths.last_call.read_bytes()
         paths.last_call.unlink()  # first, in case it was this call that ended the service
         item_id, at, (app, _, *rest) = msgspec.msgpack.decode(record)
         notification = parse_notification(app, *rest)
