@@ -54,6 +54,15 @@ def test_reactions_count_people(kind, names, summary):
     assert (content.summary, content.body) == (summary, "My post")
 
 
+@pytest.mark.parametrize("post", ["p", "post", "liked your", "e"])
+def test_a_post_that_is_part_of_the_sentence_leaves_the_sentence_whole(post):
+    likes = [
+        (post, {"kind": Kind.LIKE, "actor": who, "summary": f"{who} liked your photo post"})
+        for who in ("Alex", "Cy")
+    ]
+    assert toast(*likes).summary == "Alex and Cy liked your photo post"
+
+
 def test_namesakes_with_their_own_ids_are_two_people():
     likes = [("Alex: post", {"kind": Kind.LIKE, "actor_id": who}) for who in "ab"]
     assert toast(*likes).summary == "Alex and Alex liked your post"

@@ -37,7 +37,9 @@ def deed(item: Item) -> str:
     sentence = f"{title} {body}" if title == actor else title if actor in title else body
     if meaning.text:  # the post
         head, found, tail = sentence.rpartition(meaning.text)
-        sentence = head + tail if found and actor in head else sentence
+        # A title may happen to contain a short post that stands in the body.
+        quoted = sentence != title or meaning.text not in body or not head.rstrip()[-1:].isalnum()
+        sentence = head + tail if found and actor in head and quoted else sentence
     before, found, after = sentence.partition("\n")[0].partition(actor)
     words = before + WHO + _COMPANY.sub("", after).rstrip(_AROUND_A_QUOTE)
     return words if found and not _is_usual(words.replace(WHO, "{}")) else ""
@@ -52,7 +54,7 @@ def topic(item: Item) -> Hashable:
     """Like a group's key, but a toast tells all that was written in a thread as one."""
     meaning = item.meaning
     written = meaning.thread and meaning.kind not in REACTIONS
-    return conversation(item) if written else group_key(item)
+    return (meaning.thread,) if written else group_key(item)
 
 
 def one_topic(items: Sequence[Item]) -> bool:
