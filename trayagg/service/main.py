@@ -22,6 +22,7 @@ from trayagg.service.watchdog import Watchdog
 from trayagg.system.paths import Paths, make_private, private_file
 
 log = logging.getLogger(__name__)
+_FEW = 1000
 _PROBE = 0.3  # seconds; others take the lock for a moment to see whether it is free
 
 
@@ -87,6 +88,8 @@ async def _serve(paths: Paths, lock: HistoryLock, *, tray_expected: bool) -> Non
 
     def on_beat() -> None:
         watchdog.feed()
+        if gc.get_count()[2] and service.engine.summary().waiting < _FEW:
+            gc.collect()  # it also empties the free lists, which keep a flood's memory in use
         if not lock.take(_PROBE):
             log.warning("%s", InOtherSession())
             service.quit()
@@ -96,6 +99,7 @@ async def _serve(paths: Paths, lock: HistoryLock, *, tray_expected: bool) -> Non
             signal.signal(number, on_signal)
     async with serving(service, paths, on_beat):
         gc.freeze()  # what is loaded by now stays, so collections need not visit it
+        gc.set_threshold(700, 10, 100)  # in a flood, a full collection would make apps wait
         with watchdog.watching():
             await service.ended.wait()
 

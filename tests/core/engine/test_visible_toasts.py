@@ -11,6 +11,7 @@ from trayagg.core.model.effects import State
 from trayagg.core.model.notification import Kind
 from trayagg.core.model.toast import Closed, Traits
 from trayagg.core.policy.limits import MOST_AT_ONCE_PER_APP, MOST_WAITING
+from trayagg.core.toasts.outline import MOST_WORDED
 
 STATUS = {"kind": Kind.STATUS, "thread": None, "slot": "network"}
 
@@ -168,6 +169,22 @@ def test_a_flood_is_shown_early_rather_than_kept_without_bound():
     for number in range(1, MOST_WAITING + 2):
         line.engine.receive(item(number, 0, thread=f"#{number}"))
     assert [len(ids) for ids in line.run(1000).batches] == [MOST_WAITING, 1]
+
+
+def test_a_floods_toast_counts_all_and_leads_with_what_matters_most():
+    line = Timeline("[timing]\nmerge = true", stay=True)
+    line.engine.receive(item(1, 0, "Maria: lunch?", app="Phone", thread="Maria"))
+    for number in range(2, 2 * MOST_WORDED + 2):
+        line.engine.receive(item(number, 0, "Bot: tick", thread=f"#{number}"))
+    (seen,) = line.run(1000).toasts
+    assert seen.summary == f"{2 * MOST_WORDED + 1} notifications from 2 apps"
+    assert seen.body.splitlines() == [
+        "Phone · Maria: lunch?",
+        f"Chat · {2 * MOST_WORDED} notifications",
+    ]
+    shown = line.engine.toast(seen.toast.id)
+    assert (shown.lead.id, list(shown.lead_ids), list(shown.ids)) == (1, [1], seen.ids)
+    assert 1 not in line.gone
 
 
 def test_toasts_that_are_never_reported_closed_are_not_remembered_for_ever():

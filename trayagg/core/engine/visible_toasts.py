@@ -19,6 +19,7 @@ from trayagg.core.toasts import separation
 from trayagg.core.toasts.compose import compose, discreet, opens_history
 from trayagg.core.toasts.concealing import concealed
 from trayagg.core.toasts.importance import leading
+from trayagg.core.toasts.outline import MOST_WORDED, outlined
 
 MOST_TOASTS = 100  # some desktops never say that one has closed
 _MOST_TO_REWORD, _MOST_LIVE_TOPICS = 600, 200
@@ -63,11 +64,14 @@ class VisibleToasts:
     def show(self, items: list[Item], now: float, *, digest: bool = False) -> None:
         items.sort(key=lambda item: item.id)
         parts = self._separate(items, now, digest=digest)
-        if off := {item.id for item in items}.difference(it.id for part in parts for it in part):
+        if sum(map(len, parts)) < len(items):
+            off = {item.id for item in items}.difference(it.id for part in parts for it in part)
             self._effects += Moved(off, State.LEFT), Gone(off, Closed.EXPIRED)
         # One that has hung there would hide the news among the old.
-        for part in parts:
-            for stale in filter(None, map(self._by_subject.get, set(map(_subject, part)))):
+        for part in parts if self._by_subject else ():
+            for stale in filter(
+                None, map(self._by_subject.get, set(map(_subject, part[-MOST_WORDED:])))
+            ):
                 if stale.one_topic and self._may_share(stale, part[-1]):
                     self.take_down(stale, Closed.EXPIRED)
         for part in parts:
@@ -152,7 +156,7 @@ class VisibleToasts:
     def _wordings(
         self, toast_id: int, items: list[Item], *, now: float, digest: bool
     ) -> Iterator[Toast]:
-        items = concealed(items, self.rules.hides)
+        items = concealed(outlined(items), self.rules.hides)
         return separation.wordings(compose(toast_id, items, now, self.traits, digest=digest), items)
 
     def _may_share(self, shown: VisibleToast, item: Item) -> bool:
@@ -169,7 +173,7 @@ class VisibleToasts:
             self._redraw(shown, items, [], now)
         else:
             self._forget(shown.id)
-            self._post(shown.id, items, shown.since, digest=shown.digest)
+            self._post(shown.id, items, items, shown.since, digest=shown.digest)
 
     def _redraw(
         self, shown: VisibleToast, items: list[Item], news: Sequence[Item], now: float
@@ -188,10 +192,10 @@ class VisibleToasts:
         digest: bool,
         interrupts: bool = False,
     ) -> None:
-        newest = items[-1]
+        newest, told = items[-1], outlined(items)
         wordings = partial(self._wordings, toast_id, now=now, digest=digest)
         rules = self._desktop_rules
-        toast = separation.fitted(items, wordings, rules) if rules else next(wordings(items))
+        toast = separation.fitted(items, wordings, rules) if rules else next(wordings(told))
         if Hold.SHARING in self._holds:
             toast = discreet(toast, newest.meaning.kind)
         # Being away or locked is no request for quiet: a call should ring.
@@ -204,20 +208,22 @@ class VisibleToasts:
             sound = None
         state = State.SHOWN if len(items) == 1 else State.COMBINED
         self._effects.append(Show(toast, news, state, interrupts, sound))
-        self._post(toast_id, items, since, digest=digest)
+        self._post(toast_id, items, told, since, digest=digest)
 
     def _is_new(self, sound: str | None, items: list[Item], news: Sequence[Item]) -> bool:
         """Whether a toast that grows has yet to make this sound."""
         earlier = items[: len(items) - len(news)]
         return bool(sound and news and earlier) and self.rules.sound_of(earlier) != sound
 
-    def _post(self, toast_id: int, items: list[Item], since: float, *, digest: bool) -> None:
-        lead, one_topic = leading(items), grouping.one_topic(items)
+    def _post(
+        self, toast_id: int, items: list[Item], told: list[Item], since: float, *, digest: bool
+    ) -> None:
+        lead, one_topic = leading(told), grouping.one_topic(told)
         kept = items if len(items) <= _MOST_TO_REWORD else []
         if not kept:
             self._let_go_of_older(items, lead)
         ids = {item.id for item in items} if kept else _packed(items)
-        topic = grouping.topic(lead)
+        topic, thread = grouping.topic(lead), lead.meaning.thread
         shown = self._shown[toast_id] = VisibleToast(
             id=toast_id,
             since=since,
@@ -225,10 +231,12 @@ class VisibleToasts:
             lead=lead,
             lead_ids=ids
             if one_topic
-            else _packed(it for it in items if grouping.topic(it) == topic),
+            else _packed(
+                it for it in items if it.meaning.thread == thread and grouping.topic(it) == topic
+            ),
             items=kept,
             one_topic=one_topic,
-            opens_history=opens_history(items, lead, digest=digest),
+            opens_history=opens_history(told, lead, digest=digest),
             digest=digest,
         )
         self._by_item.update((item.id, shown) for item in kept)
@@ -238,7 +246,7 @@ class VisibleToasts:
 
     def _let_go_of_older(self, items: list[Item], lead: Item) -> None:
         """Of a flood, only the newest of each of the latest topics keeps its sender."""
-        newest = {grouping.topic(item): item.id for item in items}
+        newest = {grouping.topic(item): item.id for item in items[-MOST_WORDED:]}
         live = {lead.id, *sorted(newest.values())[-_MOST_LIVE_TOPICS:]}
         older = [item.id for item in items if item.id not in live]
         self._effects.append(Gone(older, Closed.UNDEFINED))

@@ -17,7 +17,7 @@ _SAFE_HINTS = (
 
 def concealed(items: Sequence[Item], hides: Callable[[Item], bool]) -> list[Item]:
     """Toasts are worded from these, so that no wording can let anything through."""
-    return [_bare(item, alone=len(items) == 1) if hides(item) else item for item in items]
+    return [bare(item, alone=len(items) == 1) if hides(item) else item for item in items]
 
 
 def sort_of(kind: Kind) -> str | None:
@@ -31,7 +31,7 @@ def sort_of(kind: Kind) -> str | None:
     }.get(kind)
 
 
-def _bare(item: Item, *, alone: bool) -> Item:
+def bare(item: Item, *, alone: bool) -> Item:
     sent, meaning = item.notification, item.meaning
     notification = Notification(
         app_name=sent.app_name,

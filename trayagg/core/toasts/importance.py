@@ -1,5 +1,6 @@
 """Which of a toast's notifications matter most."""
 
+import functools
 import re
 from collections.abc import Iterable
 from enum import IntEnum, auto
@@ -23,18 +24,24 @@ class Importance(IntEnum):
 
 
 def importance(item: Item) -> Importance:
-    meaning = item.meaning
-    if meaning.kind in URGENT:
+    it = item.meaning
+    return _by_sort(it.kind, it.for_me, not it.actor, not it.place) or _of_mail(it)
+
+
+@functools.cache  # a flood's toast asks for each of its thousands
+def _by_sort(kind: Kind, for_me: ForMe | None, nameless: bool, direct: bool) -> Importance | None:
+    """None for mail, where it depends on the sender."""
+    if kind in URGENT:
         return Importance.URGENT
-    if meaning.for_me is ForMe.LIVE:
+    if for_me is ForMe.LIVE:
         return Importance.ANSWER
-    if meaning.for_me or meaning.kind is Kind.MENTION:
+    if for_me or kind is Kind.MENTION:
         return Importance.FOR_ME
-    if meaning.kind not in WRITTEN or not meaning.actor:
+    if kind not in WRITTEN or nameless:
         return Importance.REST
-    if meaning.kind is Kind.MAIL:
-        return _of_mail(meaning)
-    return Importance.DIRECT if meaning.kind is Kind.REPLY or not meaning.place else Importance.REST
+    if kind is Kind.MAIL:
+        return None
+    return Importance.DIRECT if kind is Kind.REPLY or direct else Importance.REST
 
 
 def rank(item: Item) -> tuple[Importance, int]:

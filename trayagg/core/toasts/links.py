@@ -21,9 +21,10 @@ def with_links(content: Notification, items: Sequence[Item], *, numbered: bool) 
     shown, missing = set(_links(content)), dict[str, None]()
     most = _MOST_NUMBERED if numbered else _MOST_WRITTEN_OUT
     for item in reversed(items):
-        missing |= dict.fromkeys(link for link in _links(item.notification) if link not in shown)
-        if len(missing) >= most:
-            break
+        if "://" in (sent := item.notification).body or sent.markup:
+            missing |= dict.fromkeys(link for link in _links(sent) if link not in shown)
+            if len(missing) >= most:
+                break
     if not (links := list(missing)[:most]):
         return content
     if one_topic(items):  # whose lines are in the order of their coming

@@ -1,10 +1,10 @@
 """Runs the engine's one timer and carries out its effects."""
 
 import asyncio
-import gc
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Coroutine, Sequence
+from functools import partial
 from typing import assert_never
 
 from msgspec.structs import replace
@@ -22,7 +22,7 @@ from trayagg.service.programs.sounds import RuleSounds
 from trayagg.service.storage.writer import HistoryWriter
 from trayagg.system.paths import ICON
 
-_A_FLOOD = 1000
+_A_FLOOD = 500
 
 
 class Presenter:
@@ -70,9 +70,7 @@ class Presenter:
         """`recorded` were stored as shown beforehand, which is undone if they are not."""
         if toast.content.app_icon == OWN_ICON:
             toast = replace(toast, content=replace(toast.content, app_icon=str(ICON)))
-        task = self._loop.create_task(self._show(toast, effect, recorded))
-        self._showing.add(task)
-        task.add_done_callback(self._showing.discard)
+        self._start(self._show(toast, effect, recorded))
 
     def hide(self, toast_id: int) -> None:
         # A callback, so that it comes behind the drawing.
@@ -95,6 +93,11 @@ class Presenter:
             if isinstance(effect, Show) and not all(map(self._is_stored_whole, effect.items)):
                 self.draw(self._with_printable(effect))
 
+    def _start(self, work: Coroutine[None, None, None]) -> None:
+        task = self._loop.create_task(work)
+        self._showing.add(task)
+        task.add_done_callback(self._showing.discard)
+
     def _engine_changed(self) -> None:
         if (deadline := self._engine.deadline) < self._timer_at:
             self._set_timer(deadline)
@@ -111,6 +114,8 @@ class Presenter:
                 self.hide(toast_id)
             case Moved(ids, state, cause, until):
                 self._history.write(lambda store: store.move(ids, state, cause, until))
+            case Gone(ids, reason) if len(ids) > _A_FLOOD:
+                self._start(_in_steps(list(ids), partial(self._senders.gone, reason=reason)))
             case Gone(ids, reason):
                 self._senders.gone(ids, reason)
             case Quiet(quiet):
@@ -150,17 +155,18 @@ class Presenter:
             self._sounds.play(effect.sound)
         # Only now, so that a toast that a crash or a logout cut off comes again at the next start.
         if effect and effect.items and undrawn is not Undrawn.NO_SCREEN:
-            self._record(effect, undrawn)
+            await self._record(effect, undrawn)
 
-    def _record(self, show: Show, undrawn: Undrawn | None) -> None:
+    async def _record(self, show: Show, undrawn: Undrawn | None) -> None:
         state, cause = _outcome(undrawn) if undrawn else (show.state, None)
         now = time.time()
-        # A snooze or a rule may have taken some of them back in the meantime.
-        if ids := [item.id for item in show.items if not self._engine.is_pending(item.id)]:
-            self._history.write(lambda store: store.move(ids, state, cause, None))
-        if len(show.items) > _A_FLOOD:
-            # This empties Python's free lists, which would keep the flood's memory in use.
-            self._loop.call_later(1, gc.collect)
+
+        def move(some: Sequence[int]) -> None:
+            # A snooze or a rule may have taken some of them back in the meantime.
+            if ids := [each for each in some if not self._engine.is_pending(each)]:
+                self._history.write(lambda store: store.move(ids, state, cause, None))
+
+        await _in_steps([item.id for item in show.items], move)
         if show.interrupts and undrawn is not Undrawn.HIDDEN:
             self._history.ask(lambda store: store.count_toast(show.items, now))
 
@@ -170,6 +176,14 @@ class Presenter:
         self._timer, self._timer_at = None, deadline
         if deadline < math.inf and self._desktop.done():
             self._timer = self._loop.call_later(max(deadline - time.time(), 0), self.tick)
+
+
+async def _in_steps(ids: list[int], work: Callable[[list[int]], None]) -> None:
+    """So that apps are answered meanwhile."""
+    for start in range(0, len(ids), _A_FLOOD):
+        if start:
+            await asyncio.sleep(0)
+        work(ids[start : start + _A_FLOOD])
 
 
 def _outcome(undrawn: Undrawn) -> tuple[State, Cause | None]:

@@ -13,9 +13,9 @@ import socket
 from collections.abc import Callable
 
 from dbus_fast import Message
-from dbus_fast._private.unmarshaller import Unmarshaller
 
 from trayagg.desktops.linux import relay
+from trayagg.desktops.linux.dbus.incoming import Incoming
 
 log = logging.getLogger(__name__)
 
@@ -50,7 +50,8 @@ class Wire:
     ) -> None:
         """`receive` returns True to let the loop turn before the next message."""
         self._link, self._receive, self._on_end = link, receive, on_end
-        self._next_message = Unmarshaller(None, link, descriptors).unmarshall
+        self._incoming = Incoming(link, descriptors)
+        self._in_order = descriptors  # a monitor, which must see each call before its answer
         self._reading: asyncio.Handle | None = None
         self._backlog = bytearray()
         self._open = True
@@ -96,7 +97,7 @@ class Wire:
             self._reading = None
         for _ in range(MESSAGES_PER_TURN):
             try:
-                message = self._next_message() if self._open else None
+                message = self._incoming.next() if self._open else None
             except Exception as error:
                 log.info("a bus connection ended: %s", type(error).__name__)
                 self._on_end()
@@ -105,4 +106,7 @@ class Wire:
                 return
             if self._receive(message):
                 break
+        else:
+            if self._open and not self._in_order:
+                self._incoming.read_ahead()
         self._reading = self._loop.call_soon(self._read)  # more may be buffered
