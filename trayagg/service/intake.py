@@ -133,7 +133,7 @@ class Intake:
         if self._engine.route(item).action is RuleAction.DROP:
             return item
         self._codes.add(item)
-        return self._pictures.for_toast(item)
+        return self._pictures.for_toast(item, self._engine.storable(item))
 
     def _storable(self, item: Item) -> Item | None:
         return self._pictures.for_history(self._engine.storable(item))

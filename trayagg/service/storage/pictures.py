@@ -1,32 +1,29 @@
 """Copies a notification's pictures on arrival, because senders delete theirs.
 
 A toast gets a full copy in the runtime folder, for as long as it needs one. The history gets a
-small one, and only of a notification that is stored.
+small one, and only of a notification that is stored. Inline pixels that are stored need no second.
 """
 
 import contextlib
 import hashlib
-import io
+import os
 import re
 import shutil
 import stat
+import time
 from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import BinaryIO
 
 from msgspec.structs import replace
 
 from trayagg.core.model.notification import Item, Notification, Pixels
-from trayagg.system.paths import Paths, make_private, private_file
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
+from trayagg.service.storage import png
+from trayagg.system.paths import Paths, make_private
 
 MOST_BYTES, MOST_PASSING_BYTES, MOST_STORED_BYTES = 8 * 2**20, 64 * 2**20, 256 * 2**10
-LONGEST_SIDE = 256
-_MOST_PIXELS = 64 * 2**20
 _LASTING = ("/usr/", "/opt/", "/nix/store/", "/var/lib/flatpak/", "/snap/")
 # How a file begins, by the suffix of its copy.
 _SORTS = {
@@ -45,6 +42,7 @@ _SORTS = {
 }
 _SHRINKABLE = (".png", ".jpg", ".gif", ".webp", ".bmp", ".ico", ".tiff", ".ppm")
 _HEAD = 4096
+_FLOOD_GAP = 0.002  # seconds
 
 
 def has_pictures(notification: Notification) -> bool:
@@ -55,17 +53,23 @@ class Pictures:
     def __init__(self, paths: Paths, find: Callable[[int], Item | None]) -> None:
         """`find` gives a notification that waits or is on screen."""
         self._passing, self._stored, self._find = paths.passing_images, paths.images, find
+        self._in_history = f"{paths.images}{os.sep}"
         self._sizes: dict[str, int] = {}  # of the copies for toasts
+        self._encoded_at = 0.0
         self._room = MOST_PASSING_BYTES
         self._users: defaultdict[str, set[int]] = defaultdict(set)
         self._shrinking: dict[str, Future[None]] = {}
         self._thread = ThreadPoolExecutor(1)
         shutil.rmtree(self._passing, ignore_errors=True)
 
-    def for_toast(self, item: Item) -> Item:
+    def for_toast(self, item: Item, storable: Item | None = None) -> Item:
         """A file that cannot be copied is left for the desktop to read, as without trayagg."""
         sent = item.notification
-        image, icon = self._copy(sent.pixels or sent.image), self._copy(sent.app_icon)
+        if sent.pixels:
+            image = self._save(sent.pixels, stored=bool(storable and storable.notification.pixels))
+        else:
+            image = self._copy(sent.image)
+        icon = self._copy(sent.app_icon)
         item = replace(item, notification=replace(sent, image=image, app_icon=icon, pixels=None))
         self.used_by(item)
         return item
@@ -94,11 +98,21 @@ class Pictures:
         self._thread.shutdown()
         shutil.rmtree(self._passing, ignore_errors=True)
 
-    def _copy(self, picture: Pixels | str) -> str:
-        if isinstance(picture, Pixels):
-            shape = f"{picture.width} {picture.rowstride} {picture.has_alpha}".encode()
-            name = f"{_digest(shape + picture.data)}.png"
-            return self._pass(name, lambda: _as_png(_image_of(picture)))
+    def _save(self, pixels: Pixels, *, stored: bool) -> str:
+        shape = f"{pixels.width} {pixels.rowstride} {pixels.has_alpha}".encode()
+        name = f"{_digest(shape + pixels.data)}.png"
+        path = self._in_history + name
+        if stored and (os.access(path, os.F_OK) or _write(path, self._as_png(pixels))):
+            return path
+        return self._pass(name, lambda: self._as_png(pixels))
+
+    def _as_png(self, pixels: Pixels) -> bytes:
+        """Compressing would take most of the time of a flood of new pictures."""
+        data = png.of_pixels(pixels, compressed=time.monotonic() - self._encoded_at > _FLOOD_GAP)
+        self._encoded_at = time.monotonic()
+        return data
+
+    def _copy(self, picture: str) -> str:
         if not picture.startswith("/"):
             return picture
         try:
@@ -117,7 +131,7 @@ class Pictures:
 
     def _pass(self, name: str, content: Callable[[], bytes]) -> str:
         if (path := str(self._passing / name)) not in self._sizes:
-            if not _write(Path(path), data := content()):
+            if not _write(path, data := content()):
                 return ""
             self._sizes[path] = len(data)
             self._room -= len(data)
@@ -125,7 +139,8 @@ class Pictures:
 
     def _store(self, picture: str) -> str:
         if picture not in self._sizes:
-            return picture if picture[:1] != "/" or picture.startswith(_LASTING) else ""
+            lasts = picture[:1] != "/" or picture.startswith((*_LASTING, self._in_history))
+            return picture if lasts else ""
         source = Path(picture)
         as_it_is, shrunk = self._stored / source.name, self._stored / f"{source.stem}.png"
         if as_it_is.exists():
@@ -134,12 +149,11 @@ class Pictures:
             return str(shrunk)
         small = self._sizes[picture] <= MOST_STORED_BYTES
         try:
-            if source.suffix in _SHRINKABLE:
-                with _open(source) as image:
-                    if not small or max(image.size) > LONGEST_SIDE:  # too slow for an app to wait
-                        self._shrinking[picture] = self._thread.submit(_shrink, source, shrunk)
-                        return str(shrunk)
-            return str(as_it_is) if small and _write(as_it_is, source.read_bytes()) else ""
+            if source.suffix in _SHRINKABLE and (png.is_large(source) or not small):
+                # Too slow for an app to wait.
+                self._shrinking[picture] = self._thread.submit(_shrink, source, shrunk)
+                return str(shrunk)
+            return str(as_it_is) if small and _write(str(as_it_is), source.read_bytes()) else ""
         except Exception:  # a decoder may raise anything at a broken file
             return ""
 
@@ -152,48 +166,31 @@ def _sort_of(head: bytes) -> str | None:
     return next((name for name, start in _SORTS.items() if re.match(start, head, re.S)), None)
 
 
-def _open(file: Path) -> "Image":
-    """Reads only the header."""
-    from PIL import Image  # slow to load, and many users never need it
-
-    Image.MAX_IMAGE_PIXELS = _MOST_PIXELS
-    return Image.open(file)
-
-
-def _image_of(pixels: Pixels) -> "Image":
-    from PIL import Image
-
-    mode, size = "RGBA" if pixels.has_alpha else "RGB", (pixels.width, pixels.height)
-    data = pixels.data.ljust(pixels.height * pixels.rowstride, b"\0")
-    return Image.frombytes(mode, size, data, "raw", mode, pixels.rowstride)
-
-
-def _as_png(image: "Image") -> bytes:
-    image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-    image.save(png := io.BytesIO(), "PNG", compress_level=1)
-    return png.getvalue()
-
-
 def _shrink(source: Path, target: Path) -> None:
-    from PIL.ImageOps import exif_transpose
-
-    with _open(source) as image:
-        image.draft("RGB", (LONGEST_SIDE, LONGEST_SIDE))  # a JPEG need not be decoded whole
-        upright = exif_transpose(image).convert("RGBA" if image.has_transparency_data else "RGB")
-    _write(target, _as_png(upright))
+    _write(str(target), png.of_file(source))
 
 
-def _write(target: Path, data: bytes) -> bool:
-    draft = target.with_suffix(".draft")
+def _write(target: str, data: bytes) -> bool:
+    """With plain paths, since pathlib would take as long as the writing."""
+    draft = f"{target}.draft"
     try:
-        make_private(target.parent)
-        private_file(draft).write_bytes(data)
-        draft.replace(target)
+        try:
+            file = _create(draft)
+        except FileNotFoundError:
+            make_private(Path(target).parent)
+            file = _create(draft)
+        with file:
+            file.write(data)
+        os.replace(draft, target)  # noqa: PTH105
     except OSError:
         with contextlib.suppress(OSError):
-            draft.unlink()
+            Path(draft).unlink()
         return False
     return True
+
+
+def _create(path: str) -> BinaryIO:
+    return open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600))
 
 
 def _digest(data: bytes) -> str:
