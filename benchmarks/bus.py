@@ -13,6 +13,7 @@ import psutil
 from dbus_fast import Variant
 
 from benchmarks import rig
+from benchmarks.mixed import mixed
 from benchmarks.rig import MILLION, report
 from tests.support.client import NAME
 from tests.support.desktop import Desktop
@@ -28,14 +29,14 @@ def rate(times):
     return len(times) / (times[-1][1] - times[0][0]) if times else 0
 
 
-def flood(desktop, make=chat, count=FLOOD):
+def flood(desktop, make=mixed, count=FLOOD):
     calls = [make(number) for number in range(count)]
     return asyncio.run(one_by_one(desktop.address, calls, seconds=CUT_OFF))
 
 
 def calm_reply(desktop):
     """The median, in milliseconds."""
-    times = asyncio.run(one_by_one(desktop.address, map(chat, range(60)), pause=0.05))
+    times = asyncio.run(one_by_one(desktop.address, map(mixed, range(FLOOD, FLOOD + 60)), pause=0.05))
     return 1000 * statistics.median(end - start for start, end in times)
 
 
@@ -151,13 +152,26 @@ def untuned():
         f'[[rule]]\n{key} = "nothing {number}"\naction = "silent"\n'
         for number, key in zip(range(200), itertools.cycle(["app", "thread", "actor", "text"]))
     )
+    patterns = "".join(
+        f'[[rule]]\ntext.pattern = "nothing {number} .*!"\naction = "silent"\n'
+        for number in range(100)
+    )
     shapes = {
-        "An image in each, of 50": ("", lambda n: chat(n, hints=pictured(faces[n % 50])), FLOOD),
-        "A new image in each": ("", lambda n: chat(n, hints=pictured(rng.randbytes(16384))), 5000),
-        "An action on each": ("", lambda n: chat(n, actions=["default", "Open"]), FLOOD),
-        "200 rules, none matching": (rules, chat, FLOOD),
+        "The mixed flood": ("", mixed, FLOOD),
+        "With calls, codes, alarms and volume keys": ("", lambda n: mixed(n, urgent=True), FLOOD),
+        "An image in each, of 50": ("", lambda n: mixed(n, pictured(faces[n % 50])), FLOOD),
+        "A new image in each": ("", lambda n: mixed(n, pictured(rng.randbytes(16384))), FLOOD),
+        "200 rules, none matching": (rules, mixed, FLOOD),
+        "100 rules with patterns": (patterns, mixed, FLOOD),
+        "Plain chat": ("", chat, FLOOD),
         "50,000 threads": ("", lambda n: chat(n, threads=50_000), 50_000),
     }
     for name, (config, make, count) in shapes.items():
         with rig.trayagg(config) as (desktop, _):
             report(name, f"{rate(flood(desktop, make, count)):,.0f}/s")
+    with rig.trayagg(start=False) as (desktop, app):
+        hiding = (f'[app-name=Other summary~="nothing {n}"]\ninvisible=1\n' for n in range(50))
+        desktop.write(".config/mako/config", "".join(hiding))
+        app.start(tray=True)
+        rig.wait_until_idle(app)
+        report("50 rules of mako's that hide, none matching", f"{rate(flood(desktop)):,.0f}/s")

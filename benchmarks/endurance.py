@@ -2,10 +2,12 @@
 
 import asyncio
 import contextlib
+import json
 import os
 import random
 import signal
 import statistics
+import subprocess
 import sys
 
 import psutil
@@ -57,29 +59,30 @@ def floods():
     for name, (threads, senders, send) in shapes.items():
         with rig.trayagg() as (desktop, app):
             service = psutil.Process(app.status()["pid"])
-            accepted, longest, peak = asyncio.run(_flood(desktop, service, threads, senders, send))
+            accepted, waits, peak = asyncio.run(_flood(desktop, service, threads, senders, send))
             rig.wait_until_idle(app)
             stored = sum(
                 row["notifications"] for row in app.json("stats") if row["app"] == "chat-0"
             )
         outcome = f"{accepted:,} accepted, {stored:,} stored, at most {peak / 1e6:.0f} MB"
-        report(f"{FLOOD:,} on {name}", f"{outcome}, others answered within {1000 * longest:.0f} ms")
+        usual, longest = (1000 * waits[at] for at in (len(waits) * 99 // 100, -1))
+        waited = f"another app waited at most {longest:.0f} ms, 99 in 100 {usual:.0f} ms"
+        report(f"{FLOOD:,} on {name}", outcome, waited)
 
 
 async def _flood(desktop, service, threads, senders, send):
+    other = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-m", "benchmarks.other_app", desktop.address, str(service.pid)),
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+    )
+    await other.stdout.readline()
     shares = (range(first, FLOOD, senders) for first in range(senders))
-    sending = asyncio.gather(
+    accepted = await asyncio.gather(
         *(send(desktop.address, (chat(n, apps=1, threads=threads) for n in s)) for s in shares)
     )
-    memory = []
-
-    def others():
-        while not sending.done():
-            memory.append(service.memory_info().rss)
-            yield chat(1)
-
-    times = await asyncio.to_thread(asyncio.run, one_by_one(desktop.address, others(), pause=0.1))
-    return sum(await sending), max(end - start for start, end in times), max(memory)
+    other.stdin.close()
+    return sum(accepted), *json.loads((await other.communicate())[0])
 
 
 async def _waiting(address, calls):

@@ -18,17 +18,18 @@ _SIGNATURES = {bool: "b", int: "i", str: "s"}
 
 
 @functools.cache
-def recorded():
+def recorded(urgent):
     folder = Path(__file__).parents[1] / "tests" / "data"
     texts = ((folder / name).read_text("utf-8") for name in RECORDINGS)
-    return [json.loads(line) for text in texts for line in text.splitlines()]
+    lines = (json.loads(line) for text in texts for line in text.splitlines())
+    return [line for line in lines if urgent or not line["label"]["now"]]
 
 
-def mixed(number, hints=None):
+def mixed(number, hints=None, *, urgent=False):
     """A Notify call. Hardly any two have the same text, so that no cache of whole texts helps."""
     rng = random.Random(number)
     said = " ".join(rng.choices(WORDS, k=rng.randint(3, 14)))
-    line = rng.choice(recorded()) if number % 2 else _unlisted(rng)
+    line = rng.choice(recorded(urgent)) if number % 2 else _unlisted(rng)
     typed = {
         name: Variant("y" if name == "urgency" else _SIGNATURES[type(value)], value)
         for name, value in line["hints"].items()
