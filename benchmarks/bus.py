@@ -36,7 +36,9 @@ def flood(desktop, make=mixed, count=FLOOD):
 
 def calm_reply(desktop):
     """The median, in milliseconds."""
-    times = asyncio.run(one_by_one(desktop.address, map(mixed, range(FLOOD, FLOOD + 60)), pause=0.05))
+    times = asyncio.run(
+        one_by_one(desktop.address, map(mixed, range(FLOOD, FLOOD + 60)), pause=0.05)
+    )
     return 1000 * statistics.median(end - start for start, end in times)
 
 

@@ -136,8 +136,8 @@ def parse_icon(value: object) -> str:
 
 
 def _picture(hints: dict[object, object]) -> tuple[Pixels | None, str]:
-    pixels = (parse_pixels(hints.get(name)) for name in PIXELS_HINTS)
-    images = (parse_icon(hints.get(name)) for name in IMAGE_HINTS)
+    pixels = (parse_pixels(hints[name]) for name in PIXELS_HINTS if name in hints)
+    images = (parse_icon(hints[name]) for name in IMAGE_HINTS if name in hints)
     return next(filter(None, pixels), None), next(filter(None, images), "")
 
 

@@ -44,6 +44,7 @@ def test_another_apps_call_overtakes_a_flood_and_all_else_keeps_its_order(ends):
 def test_reading_ahead_is_bounded(ends, monkeypatch):
     messages, bus = ends
     monkeypatch.setattr(incoming, "MOST_AHEAD", 15_000)
+    monkeypatch.setattr(incoming, "AT_ONCE", 5000)
     send(bus, "a1 a2 a3 a4 a5 a6 b1", padding="x" * 10_000)
     messages.read_ahead()
     assert taken(messages) == "a1 a2 a3 a4 a5 a6 b1"

@@ -8,6 +8,7 @@ from dbus_fast import Message, MessageType
 from dbus_fast._private.unmarshaller import Unmarshaller
 
 MOST_AHEAD = 4 << 20  # bytes, or about 10,000 notifications
+AT_ONCE = 1 << 16
 
 
 class Incoming:
@@ -19,9 +20,9 @@ class Incoming:
         self._later: deque[tuple[Message, int]] = deque()  # with the bytes received by then
         self._senders = Counter[str | None]()  # of those two
 
-    def recv(self, size: int) -> bytes:
-        """For the decoder, which does not tell how much it has read."""
-        self._received += len(data := self._recv(size))
+    def recv(self, _size: int) -> bytes:
+        """For the decoder, which does not tell how much it has read, and asks for little."""
+        self._received += len(data := self._recv(AT_ONCE))
         return data
 
     def next(self) -> Message | None:
