@@ -3,6 +3,7 @@
 import contextlib
 import json
 import math
+import shutil
 import threading
 import time
 from collections.abc import Iterator
@@ -47,7 +48,7 @@ class Retention:
         if now.ran - self._tidied >= (MINUTE if unfinished else HOUR):
             self._tidied = now.ran
             self.tidy()
-            self._jobs.add(lambda store: indexed.bring_up_to_date(store.db))
+            self._jobs.add(self._update_index)
         self._shrinker.run_if_worthwhile()
 
     def tidy(self) -> None:
@@ -69,6 +70,14 @@ class Retention:
             due = now.ran + hold
             store.set_note("limits", json.dumps([limits, due]))
         return now.ran >= due
+
+    def _update_index(self, store: Store) -> Iterator[None]:
+        """For a while the index is there twice, which must not be what fills the disk."""
+        path = self._paths.history
+        if store.note(indexed.OUTDATED) is not None and (
+            shutil.disk_usage(path.parent).free > path.stat().st_size
+        ):
+            yield from indexed.bring_up_to_date(store.db)
 
     def _scrub(self, store: Store) -> Iterator[None]:
         if store.salvaging:  # it must see what was deleted, and its pictures are still in use
