@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tests.support.timeline import item, local
 from trayagg.core.model.text import fold, whole_words
-from trayagg.history import filing
+from trayagg.history import filing, indexed
 from trayagg.history.rows import Query, View
 from trayagg.history.terms import from_first_match, parse
 
@@ -122,7 +122,7 @@ def test_a_long_line_is_shown_from_just_before_its_match():
 def test_operators_find_what_a_plain_scan_finds_also_after_changes_of_the_clock(
     store, seed, monkeypatch
 ):
-    monkeypatch.setattr("trayagg.history.search._MANY", [50, 300, 9999][seed])
+    monkeypatch.setattr("trayagg.history.criteria._MANY", [50, 300, 9999][seed])
     rng = random.Random(seed)
     for number in range(900):
         at = MONDAY + (number // 100 if rng.random() < 0.98 else rng.randint(-9, 30)) * 86400
@@ -192,3 +192,10 @@ def test_any_piece_of_text_or_name_finds_what_a_plain_scan_finds(store, seed, th
 def test_the_last_letters_of_a_notification_without_names_are_found(store):
     store.put("build 7 is 完了", thread="")
     assert [store.count_records(Query(search=each)) for each in ("了", "完了", "完")] == [1, 1, 1]
+
+
+def test_what_the_index_holds_is_part_of_the_format():
+    assert (
+        indexed.text_of(item(1, 0, "Zoë Ng: Hi\nthere"))
+        == "chat #general zoe ng: hi there\nHCSQYXDPF"
+    )

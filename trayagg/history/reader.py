@@ -12,10 +12,11 @@ from trayagg.core.model.notification import WRITTEN, Item
 from trayagg.core.policy.habits import Habit
 from trayagg.core.toasts.summaries import NAMED
 from trayagg.history import filing, folding
+from trayagg.history.criteria import Filter, add_functions
 from trayagg.history.database import AMONG, PENDING_ROWS, among, column, open_to_read
 from trayagg.history.indexed import ID_MASK
 from trayagg.history.rows import App, Day, Group, Query, Record, View, unpack, unpack_outcome
-from trayagg.history.search import Filter, Search, add_functions
+from trayagg.history.search import Search
 
 _PENDING = f"FROM notifications INDEXED BY notifications_pending WHERE {PENDING_ROWS}"
 _VIEWS = {
@@ -246,9 +247,9 @@ class History:
 
     def _with_hit(self, group: Group, search: Search) -> Group:
         """Its row shows the newest match."""
-        ids = search.newest(group.id) if group.count > 1 else []
-        older = ids and ids[0] != group.newest.id
-        return replace(group, important=self.item(ids[0]) if older else None)
+        match = search.newest(group.id) or group.newest.id
+        older = group.count > 1 and match != group.newest.id
+        return replace(group, important=self.item(match) if older else None)
 
     def _newest_found(self, query: Query) -> list[Record]:
         """Looks inside the newest groups that match, until older ones can add nothing."""
@@ -259,10 +260,14 @@ class History:
         while True:
             matching = search.groups(self._filter(query, "g"), wanted)
             groups = list(self._groups(f"g.id IN {AMONG}", [among(matching)], wanted))
-            ids = (each for group in groups for each in search.inside(group.id, wanted))
+            ids: list[int] = []
+            for group in groups:
+                lowest = ids[wanted - 1] if len(ids) >= wanted else 0
+                ids = sorted(ids + search.inside(group.id, wanted, lowest=lowest), reverse=True)
             found = list(self._records(sql, *values, among(ids), query.limit))
-            complete = len(found) == query.limit and found[-1].item.id >= groups[-1].newest.id
-            if complete or len(groups) < wanted:
+            # What was passed over is older than both of these.
+            bounds = ids[wanted - 1 : wanted] + [group.newest.id for group in groups[wanted - 1 :]]
+            if not bounds or (len(found) == query.limit and found[-1].item.id >= max(bounds)):
                 return found
             wanted *= 4
 
