@@ -192,7 +192,7 @@ def _open(page: PageName, as_json: bool) -> None:
     try:
         token = os.environ.get("XDG_ACTIVATION_TOKEN")
         opened = client.ask(paths, protocol.ShowPage(page, token))
-    except NotRunning:
+    except (NotRunning, client.OtherVersion):
         if opened := has_display():
             from trayagg.system.config import load_settings
 

@@ -75,11 +75,11 @@ def backlog(descriptors: tuple[int, int]) -> None:
 
 
 def _follow_new_session(paths: Paths) -> None:
-    """A service without a display, such as one started over SSH, gives way to one that has one."""
+    """A service gives way if it has no display, as over SSH, or is from before an upgrade."""
     if not (ours := live_displays()):
         return
     try:
-        theirs = client.ask(paths, GetDisplays(), timeout=2)
+        theirs = _displays_served(paths)
         if not theirs:
             client.ask(paths, Quit(keep_waiting=True), timeout=2)
     except (NotRunning, NoAnswer):
@@ -92,6 +92,14 @@ def _follow_new_session(paths: Paths) -> None:
             f"trayagg is running in your session on {theirs[0]}, and serves only that one."
             " To use it here, run `trayagg quit`, then `trayagg`."
         )
+
+
+def _displays_served(paths: Paths) -> list[str]:
+    try:
+        return client.ask(paths, GetDisplays(), timeout=2)
+    except client.OtherVersion:
+        _check_start(paths)  # it stays, if this version could not take its place
+        return []
 
 
 def _serve(paths: Paths, *, tray_expected: bool) -> bool:
