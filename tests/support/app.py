@@ -110,7 +110,7 @@ class App:
         return client.ask(self.paths, command, timeout)
 
     def status(self):
-        """As `status --json` prints it. None if it is not running."""
+        """As the control socket gives it. None if it is not running."""
         with suppress(client.NotRunning, client.NoAnswer):
             return msgspec.to_builtins(self.ask(GetStatus(), timeout=10))
         return None
