@@ -17,6 +17,7 @@ from benchmarks.rig import MILLION, report, timed
 from tests.support.app import App
 from tests.support.flood import chat, one_by_one
 from tests.support.waiting import wait_for
+from trayagg.history.indexed import OUTDATED
 from trayagg.history.reader import History
 from trayagg.ipc.protocol import DeleteApp
 
@@ -92,8 +93,8 @@ def long_jobs():
 
         def calls():
             with contextlib.closing(History.open(app.paths.history)) as history:
-                scrubbing = "SELECT 1 FROM notes WHERE key = 'scrub' AND value"
-                while job.is_alive() or history.db.execute(scrubbing).fetchall():
+                busy = f"SELECT 1 FROM notes WHERE key = 'scrub' AND value OR key = '{OUTDATED}'"
+                while job.is_alive() or history.db.execute(busy).fetchall():
                     yield chat(0)
 
         times = asyncio.run(one_by_one(desktop.address, calls(), pause=0.1))
@@ -125,3 +126,9 @@ def long_jobs():
             wait_for(lambda: time.sleep(0.5) or "salvaged" in app.status()["troubles"], seconds=900)
 
         with_traffic("Salvaging all of it", desktop, app, salvage)
+
+    with rig.trayagg(stored=MILLION, start=False) as (desktop, app):
+        with contextlib.closing(sqlite3.connect(app.paths.history)) as db, db:
+            db.execute("INSERT INTO notes VALUES (?, 0)", (OUTDATED,))  # as the migration does
+        app.start(tray=True)
+        with_traffic("Indexing all of it again, as after an upgrade", desktop, app, lambda: None)
