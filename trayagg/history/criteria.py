@@ -106,9 +106,15 @@ class Criteria:
             row = f"SELECT 1 FROM notifications m WHERE m.id = t.id & {ID_MASK}"
             parts.append((f"EXISTS ({row} AND {self.row[0]})", self.row[1]))
         self.text = all_of(parts)
-        trigrams = {piece[at : at + 3]: None for piece in pieces for at in range(len(piece) - 2)}
+        trigrams = dict.fromkeys(each for piece in pieces for each in _trigrams_of(piece))
         quoted = ['"{}"'.format(each.replace('"', '""')) for each in trigrams]
         self.trigrams = " ".join(quoted[:_MOST_TRIGRAMS])
+
+
+def _trigrams_of(text: str) -> list[str]:
+    """Every other one and the last. More would take longer to look up, and rule out little."""
+    some = [text[at : at + 3] for at in range(0, len(text) - 3, 2)]
+    return [*some, text[-3:]] if len(text) >= 3 else []
 
 
 def all_of(parts: list[Filter]) -> Filter:

@@ -50,9 +50,9 @@ class Search:
         """
         self._newest = {}
         within = all_of([within, *self._asked.of_group()])
-        sql = f"SELECT id FROM groups g WHERE {within[0]} LIMIT {_FEW}"
-        if len(allowed := column(self._db, sql, *within[1])) < _FEW:
-            within = f"g.id IN {AMONG}", [among(allowed)]
+        some = f"SELECT id FROM groups g WHERE {within[0]} LIMIT {_FEW}"
+        if column(self._db, f"SELECT count(*) < {_FEW} FROM ({some})", *within[1])[0]:
+            within = f"g.id IN {AMONG}", [among(column(self._db, some, *within[1]))]
         for highest in self._descend(within):
             if limit and len(self._newest) >= limit:
                 sql = f"SELECT last_id FROM groups NOT INDEXED WHERE id IN {AMONG}"
