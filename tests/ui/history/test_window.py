@@ -101,6 +101,10 @@ def test_a_hit_shows_its_matching_line_with_the_match_marked(rig):
     rows, spoken = window.groups.rows, Qt.ItemDataRole.AccessibleTextRole
     until(lambda: "Ana: …well the Café is shut" in rows.data(rows.index(0), spoken))
     assert is_marked()
+    window.groups.select(0)
+    window.groups.refresh()
+    until(lambda: not window.groups.lookup.busy)
+    assert "Ana: …well the Café is shut" in rows.data(rows.index(0), spoken)
     window.search.setText("after:1/2/27")
     until(lambda: "with the year first" in texts(window))
 

@@ -10,7 +10,7 @@ from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from trayagg.core.language import _
@@ -20,6 +20,7 @@ from trayagg.history.terms import parse
 from trayagg.ui.client.link import Link
 from trayagg.ui.history.row_painter import RowPainter
 from trayagg.ui.history.rows import GroupModel, GroupRange, merged
+from trayagg.ui.style import theme
 from trayagg.ui.style.pictures import picture_cache
 from trayagg.ui.widgets.while_shown import WhileShown
 
@@ -142,6 +143,14 @@ class GroupList(QTableView):
     def keyboardSearch(self, search: str) -> None:
         """Letters are shortcuts here."""
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """On a ground of its own, so that Qt paints nothing beneath, and scrolls by copying."""
+        # Here, because each change of the style sheet takes it back.
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), theme.colors().paper)
+        super().paintEvent(event)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fetch_if_needed()
@@ -249,4 +258,6 @@ class GroupList(QTableView):
 def _read_page(query: Query, before: float, held: list[int], history: History) -> _Answer:
     groups = history.rows(query, before=None if before == math.inf else int(before))
     floor = groups[-1].newest.id if len(groups) == query.limit else 0
-    return GroupRange(groups, floor, before), {each: history.row(each, query) for each in held}
+    listed = {group.id: group for group in groups}  # only these show a search's match
+    rows = {each: listed.get(each) or history.row(each, query) for each in held}
+    return GroupRange(groups, floor, before), rows
