@@ -57,14 +57,8 @@ class Search:
             if limit and len(self._newest) >= limit:
                 sql = f"SELECT last_id FROM groups NOT INDEXED WHERE id IN {AMONG}"
                 oldest = min(sorted(column(self._db, sql, among(self._newest)))[-limit:], default=0)
-                rivals = column(
-                    self._db,
-                    "SELECT id FROM groups g INDEXED BY groups_by_age WHERE last_id > ?"
-                    f" AND +id <= ? AND {within[0]} ORDER BY last_id DESC LIMIT ?",
-                    *(oldest, highest, *within[1], _FEW_RIVALS + limit),
-                )
-                matching = list(islice(filter(self.newest, rivals), limit))
-                if len(rivals) < _FEW_RIVALS + limit or len(matching) == limit:
+                rivals = all_of([within, ("last_id > ? AND +g.id <= ?", [oldest, highest])])
+                if self._ask_rivals(rivals, limit):
                     break
         return list(self._newest)
 
@@ -84,6 +78,22 @@ class Search:
             return column(self._db, f"{sql} LIMIT ?", *hits[1], *matches[1], limit)
         sql, values = self._members("?1", ids)
         return column(self._db, f"{sql} LIMIT ?", group, *values, limit)
+
+    def _ask_rivals(self, within: Filter, limit: int) -> bool:
+        """Newest first, until `limit` match. False if they are too many to tell."""
+        members, values = self._members("g.id", self._asked.ids)
+        rivals = self._db.execute(
+            f"SELECT id, count > {_FEW}, iif(count > {_FEW}, NULL, ({members})) FROM groups g"
+            f" INDEXED BY groups_by_age WHERE {within[0]} ORDER BY last_id DESC",
+            (*values, *within[1]),
+        )
+        matching = 0
+        for group, is_large, match in islice(rivals, _FEW_RIVALS + limit):
+            if match := self.newest(group) if is_large else match:
+                self._newest[group] = match
+                if (matching := matching + 1) == limit:
+                    return True
+        return not rivals.fetchone()
 
     def _descend(self, within: Filter) -> Iterator[int]:
         """Fills `_newest`. Yields after each stride the highest group that is still to be seen."""
