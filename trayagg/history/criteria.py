@@ -19,6 +19,7 @@ HIGHEST_ID = 2 ** (63 - ID_BITS) - 2
 _NO_IDS = 1, 0
 _MOST_TRIGRAMS = 24
 _MANY = 30_000
+_ENTRIES_FOR_ONE_ROW = 3  # of the index, which cost as much to read as one row
 _ACTOR = "json_extract(CAST(m.content AS TEXT), '$[1].actor')"
 _PLACE = f"coalesce(json_extract(CAST(m.content AS TEXT), '$[1].place'), {_ACTOR})"
 
@@ -60,11 +61,14 @@ class Criteria:
         # Reading a long stretch of the index would cost more than its bound saves.
         sql = f"SELECT min(id), max(id), count(*) FROM ({dated} ORDER BY at DESC LIMIT {_MANY})"
         low, high, count = self._db.execute(sql, (after, before)).fetchone()
-        if count == _MANY:
+        if count < _MANY:
+            return (low, high) if low else _NO_IDS
+        later = column(self._db, "SELECT max(id) FROM notifications")[0] - high
+        if later * _ENTRIES_FOR_ONE_ROW < high:
+            sql = f"{dated.replace('WHERE', 'NOT INDEXED WHERE')} ORDER BY id DESC LIMIT 1"
+        else:
             sql = f"SELECT max(+id) FROM ({dated})"
-            recent = high + _MANY > column(self._db, "SELECT max(id) FROM notifications")[0]
-            return 0, HIGHEST_ID if recent else column(self._db, sql, after, before)[0]
-        return (low, high) if low else _NO_IDS
+        return 0, column(self._db, sql, after, before)[0]
 
     def _apps_named(self) -> str | None:
         if not self._terms.apps:
