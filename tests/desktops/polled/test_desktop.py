@@ -10,6 +10,7 @@ from unittest.mock import MagicMock
 
 import pytest
 
+from tests.service.rig import serve
 from tests.support.servers_polling import Sink, hint
 from tests.support.system_databases import Mac, Windows, xml
 from trayagg.core.model.notification import Notification
@@ -17,6 +18,7 @@ from trayagg.core.model.toast import Toast
 from trayagg.desktops.polled import macos, windows
 from trayagg.desktops.polled.desktop import PolledDesktop
 from trayagg.desktops.polled.display import NativeScreen
+from trayagg.ipc.protocol import Flush
 from trayagg.system import app_id
 
 SAMPLES = Path(__file__).parents[4] / "shared" / "data"
@@ -228,3 +230,21 @@ def test_a_native_toast_fits_windows_buffers(monkeypatch):
     monkeypatch.setitem(sys.modules, "plyer", plyer)
     asyncio.run(NativeScreen().show(Toast(1, Notification(summary="😀" * 99, body="x" * 999))))
     assert (calls[0]["title"], calls[0]["message"]) == ("😀" * 31 + "…", "x" * 254 + "…")
+
+
+def test_a_click_on_a_toast_without_a_link_opens_its_app(system, host, paths, monkeypatch):
+    opened = []
+    monkeypatch.setattr("trayagg.service.actions.items.open_app", opened.append)
+    play(host, system.source)
+    system.add("Ana", "com.example.Chat")
+    play(host, system.source)
+
+    async def scene(service):
+        toasts = []
+        monkeypatch.setattr(service.presenter, "draw", lambda toast, *_: toasts.append(toast))
+        service.host.receive(*host.toasted)
+        await service.handle(Flush())
+        service.host.toast_acted(toasts[0].id, "default")
+
+    serve(paths, scene)
+    assert opened == ["com.example.Chat"]

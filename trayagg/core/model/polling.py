@@ -13,6 +13,8 @@ PAGE = 20  # notifications stored at a time, which is as long as a bus reply may
 DEPARTED = 1_000  # keys that are remembered after they have left their source
 # Marks what an account found: its app's name is the user's choice, and says nothing about it.
 ACCOUNT_HINT = "x-trayagg-account"
+# The id of its app on Windows or macOS, which a click opens if there is no link.
+SYSTEM_APP_HINT = "x-trayagg-system-app"
 # Within an account, a notification replaces the one with its key, or with both hints withdraws it.
 KEY_HINT, WITHDRAWN_HINT = "x-trayagg-key", "x-trayagg-withdrawn"
 

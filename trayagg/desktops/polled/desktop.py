@@ -10,10 +10,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+from msgspec.structs import replace
+
 from trayagg.core.language import E_
 from trayagg.core.model.errors import Check
 from trayagg.core.model.notification import Notification
-from trayagg.core.model.polling import BACKLOG, PAGE, PollSink, retained
+from trayagg.core.model.polling import BACKLOG, PAGE, SYSTEM_APP_HINT, PollSink, retained
 from trayagg.core.model.setup import SetupStep
 from trayagg.desktops.base import POLLED_SOURCE, Host, Mode
 from trayagg.desktops.polled.display import DrawingDesktop
@@ -154,7 +156,11 @@ class PolledDesktop(DrawingDesktop):
         if not (taken or first):
             return False
         known = retained(self._known or (), present) + taken
-        others = [each for app, each in rows if app.lower() not in self._source.own_ids]
+        others = [
+            replace(each, hints=each.hints | {SYSTEM_APP_HINT: app})
+            for app, each in rows
+            if app.lower() not in self._source.own_ids
+        ]
         if not self._host.deliver(self._name, others, json.dumps(known), toast=not first):
             return False
         self._known = known

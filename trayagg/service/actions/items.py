@@ -13,12 +13,14 @@ from trayagg.core.engine.engine import Engine
 from trayagg.core.language import E_
 from trayagg.core.model.errors import TrayaggError
 from trayagg.core.model.notification import DEFAULT_ACTION, Item, Meaning
+from trayagg.core.model.polling import SYSTEM_APP_HINT
 from trayagg.core.model.text import safe_link
 from trayagg.core.model.toast import Closed
 from trayagg.service.live_senders import LiveSenders
 from trayagg.service.storage.writer import HistoryWriter
 from trayagg.system.desktop_entries import Entry, find_entry
 from trayagg.system.processes import detach, user_environment
+from trayagg.system.system_apps import open_app
 
 _RAISING = 0.5  # seconds for which a display that hangs may keep apps waiting
 
@@ -44,7 +46,8 @@ class ItemActions:
         sender = self._senders.get(item.id)
         if sender and key in dict(item.notification.actions) and sender.invoke(key, token):
             return True
-        return open_source(item.meaning, token)
+        system_app = str(item.notification.hints.get(SYSTEM_APP_HINT, ""))
+        return open_source(item.meaning, token) or open_app(system_app)
 
     def open_stored(self, item_id: int, key: str, token: str | None) -> None:
         if not self.fire(item := self.stored(item_id), key, token):
