@@ -6,7 +6,6 @@ The keyring's functions block, for as long as an unlock dialog is open. All rais
 import asyncio
 import contextlib
 import os
-import shlex
 import signal
 import subprocess
 import sys
@@ -18,6 +17,7 @@ from trayagg.accounts.failures import CommandFailed, NoSecret
 from trayagg.core.language import E_
 from trayagg.core.model.errors import Check
 from trayagg.core.settings.account import Account
+from trayagg.core.settings.programs import split_words
 from trayagg.system.call_thread import CallThread
 from trayagg.system.processes import NO_WINDOW, user_environment
 
@@ -235,7 +235,7 @@ def _words(command: tuple[str, ...]) -> list[str]:
     """A whole command line may stand for the list. No shell runs it, so `~` is expanded here."""
     words = list(command)
     if len(words) == 1 and not os.path.exists(words[0]):  # noqa: PTH110
-        words = shlex.split(words[0].replace("\\", "\\\\") if sys.platform == "win32" else words[0])
+        words = split_words(words[0])
     return [os.path.expanduser(word) for word in words]  # noqa: PTH111
 
 

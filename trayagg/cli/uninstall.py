@@ -22,6 +22,7 @@ from trayagg.ipc.protocol import GetStatus, Quit
 from trayagg.system import autostart, launcher, own_entry, own_unit, portal
 from trayagg.system.app_profiles import FOLDER as PROFILES
 from trayagg.system.config import ConfigError, load_settings
+from trayagg.system.files import remove
 from trayagg.system.paths import Paths
 
 DATA = ("history", "settings", "secrets")
@@ -181,7 +182,7 @@ def _delete(name: str, files: list[Path], paths: Paths) -> Iterator[str]:
             if file.is_dir() and not file.is_symlink():
                 shutil.rmtree(file)
             else:
-                file.unlink(missing_ok=True)
+                remove(file)  # the service that has just quit may still have its log open
     with contextlib.suppress(OSError):
         paths.data_folder.rmdir()
     yield f"Deleted the {name}."

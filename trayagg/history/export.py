@@ -51,7 +51,8 @@ def write(records: Iterable[Record], file: TextIO, format: str) -> Iterator[int]
 
 
 def _local_time(at: float) -> str:
-    return datetime.datetime.fromtimestamp(at).astimezone().isoformat(timespec="seconds")
+    moment = datetime.datetime.fromtimestamp(at, datetime.UTC)
+    return moment.astimezone().isoformat(timespec="seconds")
 
 
 def _inert(value: object) -> object:

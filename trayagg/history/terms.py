@@ -18,6 +18,8 @@ _QUOTES = '"“”„«»'
 _TERM = re.compile(
     rf"(?:(from|in|app|is|before|after):(?=\S))?(?:[{_QUOTES}]([^{_QUOTES}]+)[{_QUOTES}]?|(\S+))"
 )
+# Windows knows no local time much beyond these.
+_FIRST_DAY, _LAST_DAY = datetime.datetime(1970, 1, 3), datetime.datetime(3000, 1, 1)
 _DATE = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)")
 _DAYS_BACK = {"today": 0, "yesterday": 1}
 _fold_letter = functools.lru_cache(maxsize=4096)(fold)
@@ -103,5 +105,6 @@ def _start_of(day: str) -> float | None:
             date = datetime.date.today() - datetime.timedelta(_DAYS_BACK[day])
             return datetime.datetime.combine(date, datetime.time()).timestamp()
         if found := _DATE.fullmatch(day):
-            return datetime.datetime(int(found[1]), int(found[2]), int(found[3])).timestamp()
+            start = datetime.datetime(int(found[1]), int(found[2]), int(found[3]))
+            return min(max(start, _FIRST_DAY), _LAST_DAY).timestamp()
     return None

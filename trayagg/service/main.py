@@ -19,6 +19,7 @@ from trayagg.service.app import Service
 from trayagg.service.control.server import listen
 from trayagg.service.storage.last_call import take_leftover
 from trayagg.service.watchdog import Watchdog
+from trayagg.system.files import remove
 from trayagg.system.paths import Paths, make_private, private_file
 
 log = logging.getLogger(__name__)
@@ -64,10 +65,10 @@ async def serving(
         try:
             await service.stop()
         finally:
-            paths.socket.unlink(missing_ok=True)
+            remove(paths.socket)
             server.close()
             if service.replicas_end:
-                paths.pid.unlink(missing_ok=True)
+                remove(paths.pid)
             service.subscribers.close(end_them=service.replicas_end)
 
 

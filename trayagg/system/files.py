@@ -1,15 +1,23 @@
-"""Writing a file so that a failure leaves the old one whole."""
+"""Replacing and removing files that others may be reading."""
 
 import os
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+_IN_USE = (5, 32)  # Windows' codes
+_TRIES, _PAUSE = 50, 0.02
+
+
+def remove(path: Path) -> None:
+    _once_free(lambda: path.unlink(missing_ok=True))
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yields a private draft, which takes the file's place if all goes well."""
+    """Yields a private draft, which takes the file's place only if all goes well."""
     if path.exists() and not path.is_file():  # a pipe or a device
         yield path
         return
@@ -20,4 +28,16 @@ def replacing(path: Path) -> Iterator[Path]:
         yield draft
         with draft.open("rb+") as file:
             os.fsync(file.fileno())
-        draft.replace(target)
+        _once_free(lambda: draft.replace(target))
+
+
+def _once_free(change: Callable[[], object]) -> None:
+    """Windows refuses while any program has the file open, as a virus scanner soon has."""
+    for tries_left in reversed(range(_TRIES)):
+        try:
+            change()
+            return
+        except PermissionError as error:
+            if not tries_left or getattr(error, "winerror", None) not in _IN_USE:
+                raise
+            time.sleep(_PAUSE)

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import sys
 
 from trayagg.core.language import E_
 from trayagg.core.settings.schema import TEXT, Form, several
@@ -10,6 +11,15 @@ NO_SOUND, USUAL_SOUND = "none", "message-new-instant"
 
 _QUOTED = re.compile(r"""\\.|'[^']*+'|"(?:\\.|[^"\\])*+\"""", re.DOTALL)
 _FOR_A_SHELL = re.compile(r"[|&;<>$`]")
+
+
+def split_words(line: str) -> list[str]:
+    """As a Unix shell does, except that on Windows a backslash is part of a path."""
+    words = shlex.shlex(line, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if sys.platform == "win32":
+        words.escape = ""
+    return list(words)
 
 
 def _parse_sound(value: object) -> str:
@@ -29,7 +39,7 @@ def _parse_command(value: object) -> tuple[str, ...]:
 def _split(line: str) -> list[str]:
     """One line may stand for the list, unless it was plainly written for a shell."""
     try:
-        words = shlex.split(line)
+        words = split_words(line)
     except ValueError:
         raise ValueError(E_("a command in which each quote is closed")) from None
     if _FOR_A_SHELL.search(_QUOTED.sub("", line)):

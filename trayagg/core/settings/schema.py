@@ -180,12 +180,12 @@ def _parse_text(value: object) -> str:
 def _parse_moment(value: object) -> float:
     try:
         return float(int(datetime.datetime.fromisoformat(str(value).strip()).timestamp()))
-    except (ValueError, OverflowError):
+    except (ValueError, OverflowError, OSError):  # Windows has no local time before 1970
         raise ValueError(E_('a date and time, such as "2027-01-31 17:00"')) from None
 
 
 def _spell_moment(moment: float) -> str:
-    return datetime.datetime.fromtimestamp(moment).astimezone().isoformat(" ")
+    return datetime.datetime.fromtimestamp(moment, datetime.UTC).astimezone().isoformat(" ")
 
 
 def _parse_switch(value: object) -> bool:

@@ -16,6 +16,7 @@ from trayagg.core.model.errors import TrayaggError
 from trayagg.ipc import client
 from trayagg.ipc.protocol import AnyCommand, Follow, Response
 from trayagg.service.control.subscribers import Subscribers
+from trayagg.system.files import remove, replacing
 
 log = logging.getLogger(__name__)
 _LONGEST_REQUEST = 8 * 2**20
@@ -44,13 +45,14 @@ async def listen(path: Path, run: Run, subscribers: Subscribers) -> asyncio.Serv
             writer.write(msgspec.json.encode(answer) + b"\n")
             await writer.drain()
 
-    path.unlink(missing_ok=True)
+    remove(path)
     if client.UNIX_SOCKETS:
         server = await asyncio.start_unix_server(serve, path, limit=_LONGEST_REQUEST)
         path.chmod(0o600)  # its folder has kept others out until now
         return server
     server = await asyncio.start_server(serve, "127.0.0.1", 0, limit=_LONGEST_REQUEST)
-    path.write_text(f"{server.sockets[0].getsockname()[1]} {key}")
+    with replacing(path) as draft:  # clients are trying already, and must not read half of it
+        draft.write_text(f"{server.sockets[0].getsockname()[1]} {key}")
     return server
 
 

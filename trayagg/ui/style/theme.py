@@ -31,7 +31,7 @@ QScrollArea, GroupList, QListWidget, QTextBrowser {{
 }}
 GroupList {{ selection-background-color: transparent; }}
 QTextBrowser {{ selection-background-color: {accent}; selection-color: {on_accent}; }}
-QLineEdit {{ padding: 3px 4px; placeholder-text-color: {muted}; }}
+QLineEdit {{ padding: 3px 4px; }}
 QLineEdit[role=bad] {{ border: 2px solid {bad}; border-radius: 3px; }}
 QPushButton[role=primary]:enabled, QPushButton:checked {{
     background: {accent}; color: {on_accent}; border: 2px solid {accent}; border-radius: 3px;
