@@ -8,6 +8,7 @@ import pytest
 from tests.support.servers import free_port
 from tests.support.servers_polling import Sink, account
 from tests.support.servers_web import TOKEN, Feed, GitHub, Mastodon, Site
+from tests.support.systems import needs_unix_tools
 from tests.support.waiting import wait_for
 from trayagg.accounts import fetcher
 from trayagg.accounts.adapter import PollPage
@@ -19,6 +20,7 @@ def mastodon(serve):
     return serve(Mastodon())
 
 
+@needs_unix_tools
 def test_a_lasting_failure_is_told_once_and_withdrawn(mastodon, polling, tmp_path):
     secret = tmp_path / "token"
     secret.write_text("expired")
@@ -58,6 +60,7 @@ def test_unchanged_accounts_keep_running_until_refreshed(mastodon, serve, pollin
     assert polling.toasted(1)[0].app_name == "Social"
 
 
+@needs_unix_tools
 def test_the_secret_is_read_once(mastodon, polling, tmp_path):
     runs = tmp_path / "runs"
     command = ("sh", "-c", f"echo run >> {runs}; echo {TOKEN}")

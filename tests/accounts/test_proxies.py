@@ -10,6 +10,7 @@ import pytest
 from tests.support.servers import free_port
 from tests.support.servers_polling import account
 from tests.support.servers_web import Site
+from tests.support.systems import WINDOWS
 from trayagg.accounts.adapter import Session
 from trayagg.accounts.failures import AccountError
 from trayagg.accounts.proxies import proxy_for
@@ -56,7 +57,7 @@ def test_a_socks_proxy_is_used_and_looks_the_name_up(scheme, serve, monkeypatch)
 @pytest.mark.parametrize("start", ["socks4://", "socks5://", "http://", "http://["])
 def test_a_proxy_that_fails_is_named_by_its_variable(start, monkeypatch):
     monkeypatch.setenv("ALL_PROXY", f"{start}ana:hunter2@127.0.0.1:{free_port()}")
-    with pytest.raises(AccountError, match="ALL_PROXY") as error:
+    with pytest.raises(AccountError, match="(?i)ALL_PROXY" if WINDOWS else "ALL_PROXY") as error:
         get()
     assert "hunter2" not in str(error.value)
 

@@ -10,6 +10,7 @@ import pytest
 
 from tests.support.servers import Keyring
 from tests.support.servers_polling import account
+from tests.support.systems import needs_unix_tools
 from tests.support.waiting import wait_for
 from trayagg.accounts import secrets
 from trayagg.accounts.failures import NoSecret
@@ -92,12 +93,14 @@ def run(*command):
     return asyncio.run(secrets.find_secret(settings, insist=False))
 
 
+@needs_unix_tools
 def test_the_first_line_of_a_command_is_the_secret(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     (tmp_path / "my token").write_bytes("\ufeffpass word \r\nuser: ana\r\n".encode())
     assert run("cat", "~/my token") == run("cat '~/my token'") == "pass word "
 
 
+@needs_unix_tools
 @pytest.mark.parametrize(
     ("command", "problem"),
     [
@@ -113,6 +116,7 @@ def test_a_failing_command_is_explained_without_its_output(command, problem):
     assert "hunter2" not in str(error.value)
 
 
+@needs_unix_tools
 def test_a_command_that_hangs_is_ended(monkeypatch):
     monkeypatch.setattr(secrets, "COMMAND_TIMEOUT", 0.2)
     others = set(psutil.Process().children())  # of earlier tests

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from tests.support.app import App
+from tests.support.systems import needs_unix_tools, not_on_windows
 from tests.support.waiting import wait_for
 from trayagg.ipc.protocol import Send
 
@@ -155,7 +156,7 @@ def test_replay_follows_the_settings_and_numbers_the_files_lines(app):
     assert app.json("replay", file) == [
         {"at": 31, "summary": "Ana: 2 messages in #general", "body": "hi\nhi", "lines": [1, 3]}
     ]
-    assert not app.paths.data_folder.exists()
+    assert list(app.paths.data_folder.glob("*")) in ([], [app.paths.config])
 
 
 @pytest.mark.parametrize(
@@ -193,6 +194,7 @@ def test_explain_reads_standard_input(app):
     assert told["why"]
 
 
+@not_on_windows("the system draws its toasts there")
 def test_the_demo_needs_no_desktop(app):
     lines = app.run("demo").stdout.splitlines()
     assert lines[-1] == "513 notifications, 3 toasts"
@@ -208,6 +210,7 @@ def test_doctor_gives_the_remedy(app):
     assert "keyring" in checks
 
 
+@needs_unix_tools
 def test_open_walks_through_what_is_unread(app):
     (opener := app.root / "xdg-open").write_text(f'#!/bin/sh\necho "$1" >>{app.root}/opened')
     opener.chmod(0o755)

@@ -1,9 +1,10 @@
 import pytest
 
 from tests.support.app import App
+from tests.support.systems import about_linux
 
 
-@pytest.mark.parametrize("command", ["autostart", "launcher"])
+@pytest.mark.parametrize("command", ["autostart", pytest.param("launcher", marks=about_linux)])
 def test_it_is_switched_and_told(command):
     with App() as app:
         app.env |= dict.fromkeys(("XDG_DATA_DIRS", "XDG_CONFIG_DIRS"), str(app.root / "system"))

@@ -1,5 +1,4 @@
 import os
-import pty
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +9,7 @@ from tests.support.app import App
 from tests.support.desktop import Desktop
 from tests.support.portals import install_portals
 from tests.support.servers import Keyring
+from tests.support.systems import about_linux
 from tests.support.waiting import wait_for
 from trayagg.cli import uninstall
 from trayagg.system.paths import Paths
@@ -47,6 +47,7 @@ def app():
         yield app
 
 
+@about_linux
 def test_it_undoes_every_change_and_without_a_terminal_keeps_the_data(app):
     config = app.root / ".config"
     put(config / "plasmanotifyrc", PLASMA.format(""))
@@ -67,13 +68,14 @@ def test_it_undoes_every_change_and_without_a_terminal_keeps_the_data(app):
     assert len(app.json("history")) == 1
 
 
+@about_linux
 @pytest.mark.parametrize(
     ("typed", "left"),
     [("\n\n", [True, True]), ("y\nn\n", [False, True]), ("y\n\x04", [True, True])],
     ids=["enter", "history only", "broken off"],
 )
 def test_on_a_terminal_it_asks_about_each(app, typed, left):
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     os.write(ours, typed.encode())
     asked = app.run("uninstall", stdin=theirs, check=False).stdout
     os.close(ours)
@@ -82,6 +84,7 @@ def test_on_a_terminal_it_asks_about_each(app, typed, left):
     assert [app.paths.data_folder.exists(), app.paths.config.exists()] == left
 
 
+@about_linux
 def test_one_step_that_fails_does_not_stop_the_others(app):
     app.run("portal", "on")
     (app.root / ".config/autostart/trayagg.desktop").mkdir(parents=True)
@@ -89,6 +92,7 @@ def test_one_step_that_fails_does_not_stop_the_others(app):
     assert app.json("portal") == [{"portal": False, "needed": True}]
 
 
+@about_linux
 def test_secrets_go_on_request_and_until_they_have_the_settings_stay(app):
     def python(code):
         command = sys.executable, "-c", f"import keyring; {code}"

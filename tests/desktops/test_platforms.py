@@ -6,7 +6,10 @@ import sys
 import pytest
 
 from tests.support import app as support
+from tests.support.systems import not_on_windows
 from tests.support.waiting import wait_for
+
+pytestmark = not_on_windows("it pretends on Linux")
 
 PRETEND = """
 import asyncio, os, signal, sys, types, urllib.request, click, platformdirs, PySide6.QtWidgets

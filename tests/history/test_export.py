@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from tests.support.systems import is_private
 from trayagg.core.model.errors import TrayaggError
 from trayagg.history.export import write_file
 from trayagg.history.rows import Query
@@ -14,7 +15,7 @@ def exported(store, file):
     for text in TEXTS:
         store.put(text)
     assert list(write_file(store.records(Query(), oldest_first=True), file))[-1] == len(TEXTS)
-    assert file.stat().st_mode & 0o077 == 0
+    assert is_private(file)
     return file.open(encoding="utf-8-sig", newline="")
 
 

@@ -83,6 +83,8 @@ MONDAY = local("2027-01-04 12:00")
         ("is:unread", [3, 4]),
         ("is:unread lunch", [3]),
         ("before:2027-01-05", [1]),
+        ("after:1960-01-01 before:2027-01-05", [1]),
+        ("after:9000-01-01", []),
         ("after:2027/1/5 before:2027-01-07", [2, 3]),
         ("after:2027-01-06 app:slack", []),
         ('"at noon"', [1, 3]),

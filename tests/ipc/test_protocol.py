@@ -10,6 +10,7 @@ from typing import get_args
 import pytest
 
 from tests.service.rig import serve
+from tests.support.systems import not_on_windows
 from trayagg.ipc import client
 from trayagg.ipc.protocol import AnyCommand, Command, Follow, GetStatus, Pause, Quit, Role
 
@@ -39,11 +40,13 @@ def test_the_service_takes_every_command():
     assert set(Command.__subclasses__()) == {Follow, *get_args(AnyCommand)}
 
 
+@not_on_windows("it speaks to a Unix socket")
 def test_the_first_release_can_be_quit(paths):
     with other_service(paths, first_release):
         assert client.ask(paths, Quit()) is None
 
 
+@not_on_windows("it speaks to a Unix socket")
 @pytest.mark.parametrize(
     ("answer", "talk"),
     [
@@ -58,6 +61,7 @@ def test_another_version_of_the_service_asks_for_a_restart(paths, answer, talk):
         talk(paths)
 
 
+@not_on_windows("it speaks to a Unix socket")
 def test_another_version_of_a_command_does_nothing_unless_it_is_quit(paths):
     async def send(**request):
         reader, writer = await asyncio.open_unix_connection(paths.socket)

@@ -8,6 +8,7 @@ from contextlib import closing
 import pytest
 
 from tests.service.rig import Sender, configure, drawn, records, serve
+from tests.support.systems import not_on_windows
 from trayagg.core.model.effects import State
 from trayagg.core.model.notification import Notification, Pixels
 from trayagg.core.model.toast import Closed
@@ -170,6 +171,7 @@ def test_a_group_that_is_deleted_just_before_quitting_leaves_no_name_or_text(pat
     assert [word for word in (b"zebra", b"hideout") if word in on_disk(paths)] == []
 
 
+@not_on_windows("an open file cannot be deleted there")
 def test_a_history_that_is_deleted_under_the_service_begins_again(paths):
     async def scene(service):
         service.host.receive(CHAT)

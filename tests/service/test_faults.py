@@ -8,6 +8,7 @@ import time
 import pytest
 
 from tests.service.rig import Desktop, configure, drawn, records, serve
+from tests.support.systems import not_on_windows
 from trayagg.core.classify.reader import Reader
 from trayagg.core.model.notification import Notification
 from trayagg.desktops.base import Mode
@@ -94,6 +95,7 @@ def test_without_unix_sockets_a_command_needs_the_key(paths, monkeypatch):
     serve(paths, scene)
 
 
+@not_on_windows("it looks with pread")
 def test_an_arrival_is_synced_to_the_disk_soon(paths, monkeypatch):
     async def scene(service):
         synced, loop = asyncio.Event(), asyncio.get_running_loop()

@@ -5,13 +5,12 @@ import subprocess
 import sys
 
 import pytest
-from dbus_fast import Variant
 
 from tests.support.app import App
 from tests.support.desktop import Desktop
 from tests.support.waiting import wait_for
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only the bus has senders who wait")
+Variant = pytest.importorskip("dbus_fast", reason="only the bus has senders who wait").Variant
 
 DYING = """
 import os, sys

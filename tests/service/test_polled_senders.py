@@ -1,3 +1,4 @@
+from tests.support.systems import needs_unix_tools
 from tests.support.waiting import wait_for
 from trayagg.core.model.notification import Notification
 from trayagg.core.model.polling import KEY_HINT
@@ -14,6 +15,7 @@ def test_a_key_names_one_sender_within_its_account():
     assert senders.of("home", Notification()) is None
 
 
+@needs_unix_tools
 def test_a_button_opens_its_web_address_and_nothing_else(tmp_path, monkeypatch):
     opener, opened = tmp_path / "xdg-open", tmp_path / "opened"
     opener.write_text(f'#!/bin/sh\necho "$1" >> {opened}\n')

@@ -23,6 +23,7 @@ import msgspec
 import psutil
 
 from tests.support.processes import end
+from tests.support.systems import WINDOWS, own_windows_folders
 from tests.support.waiting import wait_for
 from trayagg.ipc import client
 from trayagg.ipc.protocol import GetStatus
@@ -41,9 +42,8 @@ class App:
         self._processes, self._echo = [], echo
 
     def _without_desktop(self):
-        if sys.platform == "win32":
-            folders = ("WIN_PD_OVERRIDE_LOCAL_APPDATA", "USERPROFILE")
-            return os.environ | dict.fromkeys(folders, str(self.root))
+        if WINDOWS:
+            return own_windows_folders(self.root)
         (self.root / "run").mkdir(mode=0o700)
         return {
             "PATH": os.environ["PATH"],
@@ -124,7 +124,7 @@ class App:
         """Its trays, standbys and services, also those that they started. Not the relay."""
         found = []
         for process in psutil.process_iter():
-            with suppress(psutil.Error):
+            with suppress(psutil.Error, OSError):
                 words = process.cmdline()
                 ours = "trayagg" in words[1:3] and "relay" not in words
                 if ours and process.environ().get("TRAYAGG_TEST_RUN") == str(self.root):
@@ -134,4 +134,4 @@ class App:
     def kill(self):
         """SIGKILL them all at once, and return when they have let go of the bus and the locks."""
         while processes := self.processes():
-            end(processes, signal.SIGKILL)
+            end(processes, signal.SIGTERM if WINDOWS else signal.SIGKILL)

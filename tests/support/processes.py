@@ -10,6 +10,8 @@ from tests.support.waiting import wait_for
 
 def ended(process):
     """Its sockets and locks go only with its last thread, well after its command line."""
+    if psutil.WINDOWS:  # which has no zombies
+        return not psutil.pid_exists(process.pid)
     with suppress(psutil.NoSuchProcess):
         is_zombie = process.status() == psutil.STATUS_ZOMBIE and process.num_threads() == 1
         return is_zombie or not process.is_running()

@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.installation import install_in, launch, move_in, write
 from tests.support.servers import program
+from tests.support.systems import about_linux, not_on_windows
 from trayagg.core.model.errors import TrayaggError
 from trayagg.system import autostart
 
@@ -31,6 +32,7 @@ def test_off_leaves_nothing_behind(home):
     assert set(home.rglob("*")) == before
 
 
+@about_linux
 def test_off_leaves_other_apps_alone(entry):
     other = write(entry.with_name("other.desktop"), ENTRY)
     autostart.switch(True)
@@ -38,6 +40,7 @@ def test_off_leaves_other_apps_alone(entry):
     assert list(entry.parent.iterdir()) == [other]
 
 
+@about_linux
 @pytest.mark.parametrize(
     "name", ["plain", "my apps", 'a "b" c', "it's", "$HOME `id`", "a\\b", "100%u", "zoë;#", "a\nb"]
 )
@@ -49,6 +52,7 @@ def test_the_entry_starts_trayagg_from_any_folder(entry, tmp_path, monkeypatch, 
     assert (checked.returncode, checked.stdout) == (0, b"")
 
 
+@about_linux
 @pytest.mark.parametrize(
     "line", ["Hidden=true", "Hidden = True", "X-GNOME-Autostart-enabled=false"]
 )
@@ -59,17 +63,20 @@ def test_a_desktops_own_switch_is_honoured(entry, line):
     assert autostart.is_on()
 
 
+@about_linux
 def test_an_entry_written_by_hand_counts(entry):
     write(entry, f"\ufeff# Mine\n\n{ENTRY}Name[de]=Meins\n".replace("\n", "\r\n"))
     assert autostart.is_on()
 
 
+@about_linux
 @pytest.mark.parametrize("content", [b"", b"Exec=trayagg", b"\xff\xfe["])
 def test_a_damaged_entry_is_off(entry, content):
     write(entry, "").write_bytes(content)
     assert not autostart.is_on()
 
 
+@about_linux
 def test_an_administrators_entry_is_masked(home, tmp_path):
     for_all = write(tmp_path / "etc/autostart/trayagg.desktop", ENTRY)
     assert autostart.is_on()
@@ -78,6 +85,7 @@ def test_an_administrators_entry_is_masked(home, tmp_path):
     assert for_all.read_text() == ENTRY
 
 
+@about_linux
 def test_a_link_is_not_written_through(entry, tmp_path):
     target = write(tmp_path / "menu.desktop", ENTRY)
     entry.parent.mkdir()
@@ -87,12 +95,14 @@ def test_a_link_is_not_written_through(entry, tmp_path):
     assert target.read_text() == ENTRY
 
 
+@about_linux
 def test_a_failure_names_its_cause(entry):
     entry.parent.write_text("not a folder")
     with pytest.raises(TrayaggError, match=r"File exists.*autostart"):
         autostart.switch(True)
 
 
+@not_on_windows("it is about macOS")
 def test_macos_gets_a_launch_agent(home, monkeypatch):
     (home / "Library").mkdir()
     monkeypatch.setattr(sys, "platform", "darwin")

@@ -2,6 +2,7 @@ import dataclasses
 
 import pytest
 
+from tests.support.systems import needs_links
 from trayagg.core.settings import schema
 from trayagg.core.settings.tables import PRESETS, General, Rule, Settings, TimingSettings
 from trayagg.system.config import ConfigError, load_settings, save_settings
@@ -156,6 +157,7 @@ def test_a_bad_file_is_never_overwritten(file):
     assert file.read_text() == "[timing"
 
 
+@needs_links
 def test_a_linked_file_stays_a_link_and_is_private(file, tmp_path):
     file.symlink_to(tmp_path / "dotfile")
     save_settings(file, Settings(rules=(Rule(app="a"),)))

@@ -2,7 +2,10 @@ import os
 
 import pytest
 
+from tests.support.systems import about_linux
 from trayagg.system.desktop_entries import Entry, find_entry
+
+pytestmark = about_linux
 
 ENTRY = """\ufeff# A comment\r
 [Desktop Entry]\r

@@ -6,8 +6,11 @@ from PIL import Image
 
 from tests.support.installation import install_in, launch, move_in, write
 from tests.support.servers import program
+from tests.support.systems import about_linux
 from trayagg.core.model.errors import TrayaggError
 from trayagg.system import autostart, launcher, own_entry
+
+pytestmark = about_linux
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@ import plistlib
 
 import pytest
 
+from tests.support.systems import not_on_windows
 from trayagg.system import locales
 
 
@@ -38,6 +39,7 @@ def test_the_language_is_the_desktops(chosen, variables, expected):
     assert chosen(**variables) == expected
 
 
+@not_on_windows("it is about macOS")
 def test_macos_has_it_in_its_preferences(chosen, monkeypatch, tmp_path):
     monkeypatch.setattr("sys.platform", "darwin")
     monkeypatch.setenv("HOME", str(tmp_path))

@@ -1,8 +1,11 @@
 import pytest
 
+from tests.support.systems import about_linux
 from trayagg.core.model.errors import TrayaggError
 from trayagg.system import portal
 from trayagg.system.portal import KEY
+
+pytestmark = about_linux
 
 GNOME = "[preferred]\ndefault=gnome;gtk;\norg.freedesktop.impl.portal.Secret=gnome-keyring;\n"
 

@@ -2,8 +2,11 @@ from types import SimpleNamespace
 
 import pytest
 
+from tests.support.systems import not_on_windows
 from tests.support.timeline import settings
 from trayagg.system.user_names import with_names
+
+pytestmark = not_on_windows("it is about Unix's accounts")
 
 
 @pytest.mark.parametrize(

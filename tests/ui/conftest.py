@@ -10,6 +10,12 @@ def qapp_args():
     return ["trayagg", "-platform", "offscreen"]
 
 
+@pytest.fixture(autouse=True)
+def built_in_popups(monkeypatch):
+    """Also on Windows, since tests read them to see what was toasted."""
+    monkeypatch.setattr("trayagg.ui.program._SYSTEM_DRAWS", False)
+
+
 @pytest.fixture
 def rig(qtbot):
     """Not started yet, and without a bus. `qtbot` fails the test on an error in a slot."""

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from tests.support.systems import not_on_windows
 from tests.ui import made_up
 from tests.ui.rig import dialog, keys, pick, press, until
 from trayagg.core.settings.account import ACCOUNT_TYPES
@@ -149,6 +150,7 @@ def is_cut(widget):
     return False
 
 
+@not_on_windows("off the screen, Qt has no fonts there")
 def test_nothing_is_cut_at_16_points_on_a_small_screen(large_type, rig):
     for name, window in every_screen(rig):
         size = settled(window).size()

@@ -8,6 +8,7 @@ from PySide6.QtCore import QCoreApplication, QPoint, QSize
 from PySide6.QtGui import QScreen
 from PySide6.QtWidgets import QLabel
 
+from tests.support.systems import not_on_windows
 from tests.ui import pseudo
 from tests.ui.made_up import Writer
 from tests.ui.rig import dialog, enter, until
@@ -21,6 +22,8 @@ from trayagg.system import locales
 from trayagg.ui.history.key_list import show_keys
 from trayagg.ui.style import words
 from trayagg.ui.widgets.until import UntilDialog
+
+pytestmark = not_on_windows("off the screen, Qt has no fonts there, and LANG sets no clock")
 
 SETTINGS = """
 [me]

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.servers_polling import account, hint
 from tests.support.servers_web import Feed, Site
+from tests.support.systems import needs_unix_tools
 
 
 @pytest.fixture
@@ -52,6 +53,7 @@ def test_a_web_page_is_explained(serve, polling):
     assert "links to none" in polling.reaches("retrying").text
 
 
+@needs_unix_tools
 def test_a_frozen_build_reads_feeds_through_its_own_program(feed, polling, tmp_path, monkeypatch):
     program = tmp_path / "trayagg"
     program.write_text(f"#!{sys.executable}\nfrom trayagg.cli import main\nmain()\n")

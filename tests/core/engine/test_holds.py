@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+from tests.support.systems import WINDOWS, not_on_windows
 from tests.support.timeline import Timeline, item, local, settings
 from trayagg.core.model.effects import Cause, Reason, State
 from trayagg.core.model.notification import Kind
@@ -18,6 +19,10 @@ HOUR = 3600
 
 @pytest.fixture(autouse=True)
 def zone(monkeypatch):
+    if WINDOWS:
+        yield None
+        return
+
     def move(name):
         monkeypatch.setenv("TZ", name)
         time.tzset()
@@ -41,6 +46,7 @@ def test_the_night_ends_in_one_digest_while_a_call_and_a_now_rule_pass_silently(
     assert line.outcomes[waiting] == (State.COMBINED, Cause(Hold.QUIET_HOURS))
 
 
+@not_on_windows("a process cannot choose its time zone there")
 @pytest.mark.parametrize(
     ("evening", "hours"), [("01-15", 9), ("07-15", 9), ("03-27", 8), ("10-30", 10)]
 )
@@ -51,6 +57,7 @@ def test_quiet_hours_keep_to_the_wall_clock_across_daylight_saving(evening, hour
     assert line.run(start + 24 * HOUR).times == [start + hours * HOUR]
 
 
+@not_on_windows("a process cannot choose its time zone there")
 def test_an_end_in_the_hour_that_is_skipped_comes_with_the_change():
     start = local("2027-03-28 01:00")
     line = Timeline('[[quiet_hours]]\nfrom = "0:00"\nto = "2:30"', start)
@@ -58,6 +65,7 @@ def test_an_end_in_the_hour_that_is_skipped_comes_with_the_change():
     assert line.run(start + 5 * HOUR).times == [start + HOUR]
 
 
+@not_on_windows("a process cannot choose its time zone there")
 def test_a_new_time_zone_is_followed(zone):
     now = local("2027-01-04 23:00")
     line = Timeline(NIGHT, now)

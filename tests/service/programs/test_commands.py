@@ -10,6 +10,7 @@ import pytest
 
 from tests.service.rig import Sender, configure, drawn, serve
 from tests.support.app import App
+from tests.support.systems import needs_unix_tools
 from tests.support.timeline import settings
 from tests.support.waiting import wait_for
 from trayagg.core.model.notification import Notification
@@ -34,6 +35,7 @@ async def until(condition):
             await asyncio.sleep(0.01)
 
 
+@needs_unix_tools
 def test_it_gets_its_arguments_the_notification_and_the_users_umask_and_environment():
     script = (
         "import json, os, sys; told = [sys.argv[2:], os.umask(0), dict(os.environ)];"
@@ -64,6 +66,7 @@ def test_it_gets_its_arguments_the_notification_and_the_users_umask_and_environm
         assert not (app.root / "ran").exists()
 
 
+@needs_unix_tools
 def test_it_does_not_run_again_after_new_settings_a_restart_a_replay_or_a_preview():
     with App() as app:
         app.configure(config := noting(log := app.root / "log"))
@@ -83,6 +86,7 @@ def test_it_does_not_run_again_after_new_settings_a_restart_a_replay_or_a_previe
         assert log.read_text() == "first\nsecond\n"
 
 
+@needs_unix_tools
 def test_it_runs_for_what_is_dropped_but_not_for_an_edit_or_a_phones_copy(paths, tmp_path):
     drop = '[[rule]]\ntext = "dropped"\naction = "drop"'
     configure(paths, noting(log := tmp_path / "log") + drop)
@@ -98,6 +102,7 @@ def test_it_runs_for_what_is_dropped_but_not_for_an_edit_or_a_phones_copy(paths,
     assert sorted(log.read_text().split()) == ["dropped", "lunch"]
 
 
+@needs_unix_tools
 def test_an_accounts_backlog_and_a_page_that_is_fetched_again_do_not_run_it(paths, tmp_path):
     configure(paths, noting(log := tmp_path / "log"))
 
@@ -115,6 +120,7 @@ def test_an_accounts_backlog_and_a_page_that_is_fetched_again_do_not_run_it(path
     assert log.read_text() == "new\n"
 
 
+@needs_unix_tools
 @pytest.mark.parametrize(
     ("command", "said"),
     [("no-such-program", "No such file"), ("false", "status 1"), ("/", "Permission denied")],
@@ -138,6 +144,7 @@ def sleepers(mark):
     return [each for each in found if each.info["cmdline"] == ["sleep", mark]]
 
 
+@needs_unix_tools
 def test_one_that_hangs_is_stopped_with_its_children(paths, monkeypatch):
     monkeypatch.setattr(runner, "LONGEST_RUN", 0.3)
     configure(paths, rule("sh", "-c", f"sleep {(mark := f'90.{os.getpid()}')}; true"))
@@ -151,6 +158,7 @@ def test_one_that_hangs_is_stopped_with_its_children(paths, monkeypatch):
     serve(paths, scene)
 
 
+@needs_unix_tools
 def test_a_flood_runs_few_at_once_holds_up_nothing_else_and_ends_with_the_service(paths, tmp_path):
     mark, log = f"91.{os.getpid()}", tmp_path / "log"
     configure(paths, rule("sleep", mark, more='app = "chat"') + noting(log))
@@ -178,6 +186,13 @@ def test_a_flood_runs_few_at_once_holds_up_nothing_else_and_ends_with_the_servic
 )
 def test_one_line_may_stand_for_the_list(written, words):
     assert settings(f"[[rule]]\ncommand = {written}").rules[0].command == words
+
+
+def test_on_windows_a_backslash_is_part_of_a_path(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "win32")
+    command = r"""C:\tools\say.exe "C:\My files\" #1"""
+    (found,) = settings(f"[[rule]]\ncommand = '{command}'").rules
+    assert found.command == (r"C:\tools\say.exe", "C:\\My files\\", "#1")
 
 
 @pytest.mark.parametrize(

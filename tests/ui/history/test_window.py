@@ -10,6 +10,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from tests.support.systems import is_private, not_on_windows
 from tests.ui import made_up
 from tests.ui.rig import choose, dialog, keys, press, texts, until
 from trayagg.core.model.notification import Kind
@@ -319,6 +320,7 @@ def test_an_empty_history_fills_and_waiting_ones_can_be_shown(rig):
     until(lambda: rig.program.toasts.popups and not titles(window))
 
 
+@not_on_windows("a banner asks for the set-up there")
 def test_pauses_and_resumes_without_a_tray(rig, window):
     choose(window.side.pauses, "For 30 minutes")
     until(lambda: "Paused until" in texts(window.banners))
@@ -335,6 +337,7 @@ def test_offers_a_code_that_the_history_masks(rig, window):
     reading(window, "••••••")
 
 
+@not_on_windows("a banner asks for the set-up there")
 def test_tells_of_trouble_until_it_is_over(rig, window):
     rig.app.configure("[timing]\nwindw = 3\n")
     rig.app.ask(Ping())
@@ -390,6 +393,7 @@ def test_a_cancelled_export_leaves_the_old_file(window, tmp_path):
     assert list(tmp_path.iterdir()) == [file] and file.read_text() == "old"
 
 
+@not_on_windows("a banner asks for the set-up there")
 def test_tab_walks_through_the_window_from_left_to_right(window):
     window.groups.select(0)
     reading(window, "Cake")
@@ -438,6 +442,6 @@ def test_remembers_its_size_in_a_private_file(rig, window):
     window.resize(760, 500)
     window.close()
     file = rig.app.paths.data_folder / "windows.json"
-    assert file.stat().st_mode & 0o077 == 0
+    assert is_private(file)
     again = HistoryWindow(Link(rig.app.paths), rig.windows.preferences)
     assert (again.width(), again.height()) == (760, 500)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QWidget
 from tests.support.app import App
 from tests.support.servers import Keyring
 from tests.support.servers_web import TOKEN, Feed, Mastodon
+from tests.support.systems import not_on_windows
 from tests.ui import made_up
 from tests.ui.rig import Rig, dialog, enter, keys, pick, press, texts, until
 from trayagg.core.settings.tables import Rule
@@ -227,6 +228,7 @@ def test_a_secret_goes_to_the_keyring_and_can_be_mended(qtbot):
         assert TOKEN not in app.paths.config.read_text()
 
 
+@not_on_windows("it always has a keyring")
 def test_an_account_is_not_saved_when_its_secret_cannot_be(rig, site):
     press(rig.start().page("accounts"), "Add an account")
     editor = dialog(rig.windows.settings)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QPushButton
 
 from tests.support.portals import install_portals
 from tests.support.system_databases import Mac, Windows
+from tests.support.systems import WINDOWS, about_linux
 from tests.ui.rig import enter, press, texts, until
 from trayagg.core.model.setup import Setup
 from trayagg.ipc import client
@@ -24,8 +25,8 @@ def popup(rig, summary):
 def test_the_first_start_offers_its_choices_and_a_sample(rig):
     welcome = rig.start(first=True).windows.welcome
     until(welcome.isVisible)
-    assert welcome.desktop.isHidden()
-    assert "about 1 minute" in texts(welcome) and "own sound" in texts(welcome)
+    assert welcome.desktop.isVisible() == WINDOWS
+    assert "about 1 minute" in texts(welcome) and ("own sound" in texts(welcome)) != WINDOWS
     press(welcome, "Show first messages at once")
     press(welcome, "Start at login")
     enter(welcome.at_once.editor, "Signal, Calendar")
@@ -100,6 +101,7 @@ def test_the_first_start_asks_for_my_names_and_my_people(rig, monkeypatch):
     until(lambda: rig.saved("me").get("names") == ["Sam Ward", "Sam", "samw"])
 
 
+@about_linux
 def test_the_portals_line_is_offered_here_and_in_the_settings(rig, monkeypatch, tmp_path):
     variables = install_portals(tmp_path) | {"XDG_CONFIG_HOME": str(tmp_path / "config")}
     for name, value in variables.items():
