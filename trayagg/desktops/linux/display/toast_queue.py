@@ -40,7 +40,7 @@ class ToastQueue:
         self.lowest_urgency = 0
         self.window = FocusedWindow(self.hold, host.focused)
         self.unannounced = Unannounced()
-        self._holds_begun = 0
+        self._holds_begun = self._unanswered = 0
         self.on_hang: Callable[[ServerClient], object] | None = None  # replaces such a server
         self.leaving = False  # the service is about to end
         self._client: ServerClient | None = None
@@ -209,6 +209,7 @@ class ToastQueue:
         return None
 
     async def _ask(self, client: ServerClient, toast: Toast) -> None:
+        self._unanswered += 1
         try:
             await client.show(toast)
         except BusError as error:
@@ -217,7 +218,10 @@ class ToastQueue:
                 if self.on_hang:
                     self.on_hang(client)
             raise
-        self._set_hung(False)
+        finally:
+            self._unanswered -= 1
+        if not self._unanswered:  # each new report is one more toast for a server that is behind
+            self._set_hung(False)
 
     async def _fall_back(self, toast: Toast) -> Undrawn | None:
         if self._abandoned:
