@@ -159,6 +159,8 @@ def invented_id(side):
 def picture(side):
     Image.new("RGB", (48, 48), "red").save(file := side.desktop.home / "cover.png")
     side.send("#art", "Ana: look", icon="~/cover.png" if side.kind == "dunst" else str(file))
+    if side.app:  # the daemon alone would have read it by now
+        file.unlink()
     side.flush()
     side.desktop.wait_for_popup()
     return side.desktop.screenshot().convert("RGB").histogram()[255] > 300

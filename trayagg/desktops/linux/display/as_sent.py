@@ -28,6 +28,11 @@ def passable_hints(hints: dict[str, Variant]) -> dict[str, Variant]:
     } | {TOAST_HINT: Variant("b", True)}
 
 
+def with_home(icon: str) -> str:
+    """dunst takes `~/` for the home folder."""
+    return f"{Path.home()}{icon[1:]}" if icon[:2] == "~/" else icon
+
+
 def as_sent(
     toast: Toast, replaces: int, quirks: DaemonQuirks, capabilities: Container[str]
 ) -> list[Any] | None:
@@ -46,7 +51,7 @@ def as_sent(
     if toast.silent:
         hints = {name: value for name, value in hints.items() if name not in SOUNDS}
         hints["suppress-sound"] = Variant("b", True)
-    if content.app_icon.startswith("/") and _has_changed(icon, sent):
+    if content.app_icon.startswith("/") and _has_changed(with_home(icon), sent):
         icon = content.app_icon
     for name in hints.keys() & IMAGE_HINTS if hints.keys().isdisjoint(PIXELS_HINTS) else ():
         if content.image and _has_changed(hints[name].value, sent):

@@ -5,7 +5,6 @@ import contextlib
 import random
 import sys
 from collections.abc import Awaitable, Callable
-from pathlib import Path
 from typing import Any
 
 from dbus_fast import Message, Variant
@@ -22,6 +21,7 @@ from trayagg.core.model.parse import IMAGE_HINTS, MAX_NAME, parse_notification
 from trayagg.core.model.toast import Closed, Hold
 from trayagg.desktops.linux.dbus.bus import Bus, BusError, Presence
 from trayagg.desktops.linux.dbus.names import INTROSPECTABLE, NAME, NOTIFY, PATH, PROPERTIES
+from trayagg.desktops.linux.display.as_sent import with_home
 from trayagg.desktops.linux.display.server_client import ServerClient
 from trayagg.desktops.linux.display.shared_ids import FIRST_ID, LAST_ID
 from trayagg.desktops.linux.display.toast_queue import ToastQueue
@@ -39,9 +39,7 @@ OF_THE_TEXT = ("body-hyperlinks", "body-markup", ORIGIN_HINT, SHOWN_NAME_HINT)
 def read_notify(arguments: list[Any]) -> Notification:
     app_name, _, icon, summary, body, actions, hints, timeout = arguments
     plain = {key: variant.value for key, variant in hints.items()}
-    if icon[:2] == "~/":  # dunst takes that for the home folder
-        icon = f"{Path.home()}{icon[1:]}"
-    return parse_notification(app_name, icon, summary, body, actions, plain, timeout)
+    return parse_notification(app_name, with_home(icon), summary, body, actions, plain, timeout)
 
 
 def _text_of(hint: Variant | None) -> str:
