@@ -17,6 +17,7 @@ from trayagg.desktops.linux.dbus.names import NAME, NOTIFY, PATH
 from trayagg.desktops.linux.holds.daemon_switch import DunstPause, MakoModes
 
 Listed = list[dict[str, Any]]
+_MADE_UP = 1000  # from here on an id may be a script's own, and the new dunst will not give it soon
 
 
 async def remember(bus: Bus, daemon: Process) -> list[Message]:
@@ -29,7 +30,11 @@ async def remember(bus: Bus, daemon: Process) -> list[Message]:
             elif daemon.program == "mako":
                 mako = Remote(daemon.connection, "/fr/emersion/Mako", MakoModes.interface)
                 listed = await _ask(bus, mako, "ListNotifications")
-    return [_call(popup) for popup in sorted(listed, key=lambda popup: popup.get("id", 0))]
+                for popup in listed:  # or a script would wait for its answer for ever
+                    server = Remote(daemon.connection, PATH, NAME)
+                    await bus.ask(server, "CloseNotification", "u", popup["id"])
+    keeps_ids = daemon.program == "dunst"
+    return [_call(it, keeps_ids) for it in sorted(listed, key=lambda it: it.get("id", 0))]
 
 
 async def _of_dunst(bus: Bus, dunst: Remote) -> Listed:
@@ -43,7 +48,7 @@ async def _ask(bus: Bus, daemon: Remote, member: str) -> Listed:
     return list(unpack_variants(await bus.ask(daemon, member) or []))
 
 
-def _call(popup: dict[str, Any]) -> Message:
+def _call(popup: dict[str, Any], keeps_id: bool) -> Message:
     def text(*keys: str) -> str:
         """By dunst's key or by mako's."""
         return next((str(popup[key]) for key in keys if key in popup), "")
@@ -52,8 +57,11 @@ def _call(popup: dict[str, Any]) -> Message:
     levels |= {str(level): level for level in levels.values()}
     hints = {key: Variant("s", text(key)) for key in ("category", ENTRY_HINT) if text(key)}
     hints["urgency"] = Variant("y", levels.get(text("urgency"), NORMAL))
+    if popup.get("progress", -1) >= 0:
+        hints["value"] = Variant("i", popup["progress"])
+    number = popup["id"] if keeps_id and popup.get("id", 0) >= _MADE_UP else 0
     timeout = popup["timeout"] // 1000 if "timeout" in popup else -1
-    body = text("appname", "app-name"), 0, text("icon_path", "app-icon"), text("summary")
+    body = text("appname", "app-name"), number, text("icon_path", "app-icon"), text("summary")
     return Remote(NAME, PATH, NAME).message(
         "Notify", NOTIFY, (*body, text("body"), [], hints, timeout), 0
     )
