@@ -25,3 +25,10 @@ def test_a_combined_toast_has_only_what_all_its_members_have():
     second = item(2, 0, timeout=9000, urgency=0, hints={"category": "im", "resident": True})
     content = compose(1, [first, second], 0, Traits()).content
     assert (content.timeout, content.urgency, content.hints) == (-1, 1, {"category": "im"})
+
+
+def test_popups_that_would_all_expire_do_so_when_combined():
+    """Left to the desktop, the toast would stay for ever on mako."""
+    steps = [item(n, 0, timeout=timeout) for n, timeout in enumerate((500, 1500, 1000))]
+    assert compose(1, steps, 0, Traits()).content.timeout == 1500
+    assert compose(1, [*steps, item(3, 0, timeout=-1)], 0, Traits()).content.timeout == -1

@@ -138,13 +138,14 @@ def _combined(
         if name in its_own or all(each.hints.get(name) == value for each in members)
     }
     urgencies = {each.urgency for each in members}
+    timeouts = {each.timeout for each in members}
     alarming = lead.meaning.kind in URGENT and not digest
     return Notification(
         summary=summary,
         body=body,
         hints=hints,
         urgency=sent.urgency if alarming or len(urgencies) == 1 else NORMAL,
-        timeout=sent.timeout if all(each.timeout == sent.timeout for each in members) else -1,
+        timeout=max(timeouts) if len(timeouts) == 1 or min(timeouts) > 0 else -1,
         image=sent.image if one_topic else "",
     )
 
