@@ -7,9 +7,11 @@ from trayagg.core.classify.reader import Reader
 from trayagg.core.language import _
 from trayagg.core.model.notification import Item
 from trayagg.core.model.toast import Traits
+from trayagg.core.settings.tables import Settings
 from trayagg.core.toasts.compose import compose
 from trayagg.core.toasts.sample import busy_channel
 from trayagg.core.toasts.summaries import explain_wait
+from trayagg.desktops.base import Mode
 from trayagg.service.display.own_toasts import OwnToasts
 from trayagg.service.storage.writer import HistoryWriter
 
@@ -20,10 +22,12 @@ class FirstStart:
     _reader: Reader
     _own: OwnToasts
 
-    def greet(self, window: float) -> bool:
+    def greet(self, settings: Settings, mode: Mode | None) -> bool:
         if first := bool(self._history.ask(lambda store: store.note("welcomed") is None)):
             self._history.write(lambda store: store.set_note("welcomed", time.time()))
-            self._own.show(_("trayagg is on"), explain_wait(window))
+            combines = mode is not Mode.POLL or settings.general.banners_silenced
+            text = explain_wait(settings.timing.resolved.window) if combines else ""
+            self._own.show(_("trayagg is on"), text)
         return first
 
     def show_sample(self) -> None:

@@ -143,7 +143,7 @@ class Handlers:
             case protocol.GetSetup():
                 return command.answer(await asyncio.to_thread(platforms.setup))
             case protocol.Greet():
-                return command.answer(self.first_start.greet(settings.timing.resolved.window))
+                return command.answer(self.first_start.greet(settings, self.desktop.mode))
             case protocol.ShowSample():
                 self.first_start.show_sample()
             case protocol.GetHealth():
