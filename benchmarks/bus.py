@@ -52,7 +52,9 @@ def null_server():
 
 @contextlib.contextmanager
 def fronted(stored):
-    with rig.trayagg(stored=stored) as (desktop, _):
+    with rig.trayagg(stored=stored) as (desktop, app):
+        time.sleep(6)  # the first heartbeat has the history checked for damage
+        rig.wait_until_idle(app)
         yield desktop
 
 

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import random
 import sys
+import time
 from collections.abc import Awaitable, Callable
 from typing import Any
 
@@ -30,7 +31,7 @@ from trayagg.desktops.linux.receiving import control_tools, introspection
 from trayagg.desktops.linux.receiving.quitting import QuittingApps
 from trayagg.desktops.linux.receiving.sent_calls import SentCalls
 
-INTROSPECTION_WAIT = 0.5  # seconds
+INTROSPECTION_WAIT, CALM, REPLY_WAY = 0.5, 0.01, 0.0003  # seconds
 CAPABILITIES = ("actions", "body", "icon-static", "inhibitions", "persistence")
 # Apps word their text by these, and the server that draws gets that text as it came.
 OF_THE_TEXT = ("body-hyperlinks", "body-markup", ORIGIN_HINT, SHOWN_NAME_HINT)
@@ -91,6 +92,7 @@ class Server:
         self._inhibitions = Holders(bus, toasts, Hold.INHIBITED)
         self._last_cookie = FIRST_ID
         self._quiet = False
+        self._replied_at = 0.0
         self._methods: dict[tuple[str | None, str], Callable[..., object]] = {
             ("CloseNotification", "u"): self._close,
             ("GetCapabilities", ""): lambda call: bus.reply(call, "as", self._capabilities),
@@ -165,10 +167,17 @@ class Server:
         pictures = icon + "".join([_text_of(hints.get(each)) for each in IMAGE_HINTS])
         if answered := "/" not in pictures and self._host.keep(call.body):
             self._bus.reply(call, "u", caller.id)
+            self._let_reply_pass()
         self._hand_over(call.body, caller)
         if not answered:
             self._bus.reply(call, "u", caller.id)
         self.listening.follow(connection)
+
+    def _let_reply_pass(self) -> None:
+        """The kernel often wakes the bus on our core, where it would wait until we have read."""
+        last, self._replied_at = self._replied_at, time.monotonic()
+        if self._replied_at - last > CALM:  # in a flood, the two soon have a core each
+            time.sleep(REPLY_WAY)
 
     def _hand_over(self, arguments: list[Any], caller: Caller) -> None:
         notification, client = read_notify(arguments), self._client
