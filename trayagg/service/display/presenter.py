@@ -22,7 +22,7 @@ from trayagg.service.programs.sounds import RuleSounds
 from trayagg.service.storage.writer import HistoryWriter
 from trayagg.system.paths import ICON
 
-_A_FLOOD = 500
+_IN_ONE_STEP = 100  # notifications
 
 
 class Presenter:
@@ -114,7 +114,7 @@ class Presenter:
                 self.hide(toast_id)
             case Moved(ids, state, cause, until):
                 self._history.write(lambda store: store.move(ids, state, cause, until))
-            case Gone(ids, reason) if len(ids) > _A_FLOOD:
+            case Gone(ids, reason) if len(ids) > _IN_ONE_STEP:
                 self._start(_in_steps(list(ids), partial(self._senders.gone, reason=reason)))
             case Gone(ids, reason):
                 self._senders.gone(ids, reason)
@@ -180,10 +180,10 @@ class Presenter:
 
 async def _in_steps(ids: list[int], work: Callable[[list[int]], None]) -> None:
     """So that apps are answered meanwhile."""
-    for start in range(0, len(ids), _A_FLOOD):
+    for start in range(0, len(ids), _IN_ONE_STEP):
         if start:
             await asyncio.sleep(0)
-        work(ids[start : start + _A_FLOOD])
+        work(ids[start : start + _IN_ONE_STEP])
 
 
 def _outcome(undrawn: Undrawn) -> tuple[State, Cause | None]:
