@@ -1,4 +1,4 @@
-"""Where a notification is written while its sender waits.
+"""Where a notification is written on arrival.
 
 Appending a line takes a fraction of a commit, and survives the death of the process just as well.
 Moments later the service moves a batch into the database and empties the file, so it is read only

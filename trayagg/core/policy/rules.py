@@ -53,7 +53,7 @@ class Rulebook:
         self._last: tuple[Item | None, Route] = None, self._routes((), Kind.OTHER, False, False)
 
     def route(self, item: Item) -> Route:
-        # An arrival is asked about twice: before its sender's reply, and after.
+        # An arrival is asked about several times in a row.
         if item is not self._last[0]:
             meaning, matching = item.meaning, self._matcher.matching(item)
             marks = meaning.guessed, bool(meaning.for_me), is_answer(item)
