@@ -6,7 +6,7 @@ import pytest
 
 TESTS = Path(__file__).parents[1]
 # The tests directly in tests/ are quick too, as is any with the mark.
-QUICK_FOLDERS = ("core", "history", "ipc", "scripts", "service", "system", "ui")
+QUICK_FOLDERS = ("core", "history", "ipc", "scripts", "service", "system")
 LEFT_OUT = pytest.StashKey[str]()
 
 
