@@ -86,6 +86,14 @@ def test_a_call_is_forgotten_once_it_is_read_and_the_file_goes_at_the_end(deskto
     assert not app.paths.last_call.exists()
 
 
+def test_a_command_leaves_the_file_of_a_service_that_has_lost_its_lock(desktop, app):
+    app.start()
+    desktop.client().notify("#general", "Ana: hi")
+    app.paths.history_lock.unlink()
+    assert len(app.json("history", "--items")) == 1
+    assert app.paths.last_call.exists()
+
+
 @pytest.mark.skipif(os.name != "posix" or os.geteuid(), reason="only root can be another user")
 def test_a_file_of_another_user_is_neither_read_nor_written(desktop, app):
     answered_and_killed(desktop, app, "Reader.read", "#general", "Mallory: planted")

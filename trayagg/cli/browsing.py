@@ -22,7 +22,7 @@ from trayagg.history.reader import History
 from trayagg.history.rows import Group, Query, Record, View, totals
 from trayagg.history.spare import Spare
 from trayagg.ipc import client
-from trayagg.ipc.lock import HistoryLock, in_other_session
+from trayagg.ipc.lock import HistoryLock, in_other_session, in_this_session
 from trayagg.ipc.protocol import GetStatus
 from trayagg.system.paths import Paths
 
@@ -69,9 +69,9 @@ def _catch_up(paths: Paths) -> bool:
 
 def take_last_call(paths: Paths) -> None:
     """What a service that was killed had answered and not yet read."""
-    if paths.has_last_call():
+    if paths.has_last_call() and not in_this_session(paths):
         with HistoryLock(paths) as lock, contextlib.suppress(TrayaggError):
-            if lock.take():  # or a service is running
+            if lock.take():  # or one runs in another session
                 from trayagg.service.storage.last_call import take_leftover  # slow to load
 
                 take_leftover(paths)

@@ -58,17 +58,18 @@ class HistoryLock(ExitStack):
         return True
 
 
-def in_other_session(paths: Paths, patience: float = 0) -> bool:
-    def runs_here() -> bool:
-        if not paths.lock.exists():
-            return False
-        with locked(paths.lock) as free:
-            return not free
+def in_this_session(paths: Paths) -> bool:
+    if not paths.lock.exists():
+        return False
+    with locked(paths.lock) as free:
+        return not free
 
-    if not paths.history_lock.exists() or runs_here():
+
+def in_other_session(paths: Paths, patience: float = 0) -> bool:
+    if not paths.history_lock.exists() or in_this_session(paths):
         return False
     with HistoryLock(paths) as lock:
-        return not (lock.take(patience) or runs_here())
+        return not (lock.take(patience) or in_this_session(paths))
 
 
 def explained(error: TrayaggError) -> TrayaggError:
