@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from babel.lists import format_list
 from babel.messages.catalog import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
@@ -53,6 +54,12 @@ def test_json_stays_english(polish):
 
 def test_names_in_a_list_stay_text():
     assert language.listed(["{0}", "{1}", "%s {"]) == "{0}, {1} and %s {"
+
+
+@pytest.mark.parametrize("count", range(5))
+def test_an_english_list_is_as_babel_has_it(count):
+    names = ["Ana", "Ben", "Cy", "Di"][:count]
+    assert language.listed(names) == format_list(names, locale="en_GB")
 
 
 def test_no_hold_has_the_code_of_a_reason():

@@ -67,7 +67,9 @@ def listed(parts: Sequence[str]) -> str:
     """Such as "Ana, Ben and Cy"."""
     if len(parts) < 2:
         return "".join(parts)
-    from babel import UnknownLocaleError  # slow to load
+    if in_english():  # Babel's tables would add a quarter to the service's memory
+        return f"{', '.join(parts[:-1])} and {parts[-1]}"
+    from babel import UnknownLocaleError
     from babel.lists import format_list
 
     try:
