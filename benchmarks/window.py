@@ -118,6 +118,9 @@ def measure():
     from trayagg.system.paths import Paths
     from trayagg.ui.app import SWITCH_INTERVAL
     from trayagg.ui.client.events import EventQueue
+    from trayagg.ui.qt import load_qt
+
+    load_qt()
     from trayagg.ui.program import Program, make_application
 
     sys.setswitchinterval(SWITCH_INTERVAL)

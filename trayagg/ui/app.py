@@ -7,6 +7,7 @@ from collections.abc import Callable
 from trayagg.ipc.protocol import PageName
 from trayagg.system.paths import Paths
 from trayagg.ui.client.events import EventQueue, Events, Signalled
+from trayagg.ui.qt import load_qt
 
 # Painting takes the interpreter's lock many times, and must not wait 5 ms for each.
 SWITCH_INTERVAL = 0.0002
@@ -35,6 +36,7 @@ def run_tray(
         if number := getattr(signal, name, None):
             signal.signal(number, on_signal)
 
+    load_qt()
     from trayagg.ui.program import Program, make_application
 
     application = make_application()

@@ -1,7 +1,5 @@
 """Wires the tray, the popups and the windows to the service."""
 
-import builtins
-import linecache
 import os
 import sys
 import time
@@ -38,7 +36,6 @@ _NEEDLESS = ("qt.qpa.services", "qt.qpa.theme.gnome", "qt.dbus.integration")
 
 
 def make_application() -> QApplication:
-    _remove_import_hook()
     claim_app_id()
     QApplication.setApplicationName("trayagg")
     QApplication.setDesktopFileName("trayagg")
@@ -48,12 +45,6 @@ def make_application() -> QApplication:
     application.setQuitOnLastWindowClosed(False)
     application.setWindowIcon(QIcon(str(ICON)))
     return application
-
-
-def _remove_import_hook() -> None:
-    """For its `__feature__`, which we do not use, PySide reads and keeps each module's source."""
-    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
-    linecache.clearcache()
 
 
 def _activate_with(token: str | None) -> None:
