@@ -136,11 +136,12 @@ def idle():
         report("Anonymous memory at rest", rig.anonymous_megabytes(app))
         open_and_close_windows(desktop, app)
         report("The same after the windows were opened and closed", rig.anonymous_megabytes(app))
-        flood(desktop)
-        app.run("flush")
-        rig.wait_until_idle(app)
-        time.sleep(6)
-        report("Service and tray after a flood", f"{rig.megabytes(service)}, {rig.megabytes(tray)}")
+        for name, count in (("a busy day's 300", 300), ("a flood", FLOOD)):
+            flood(desktop, count=count)
+            app.run("flush")
+            rig.wait_until_idle(app)
+            time.sleep(6)
+            report(f"The same after {name}", rig.anonymous_megabytes(app))
 
 
 def untuned():
