@@ -51,7 +51,7 @@ user = "ν"
 # Names, paths, keys, and what config.toml or a search spells.
 ANY_LANGUAGE = re.compile(
     r"trayagg|\S*/\S*|GitHub|Mastodon|webmention\.io|ntfy|OAuth|INBOX|\w+:\S+|\"a phrase\"|#general"
-    r"|\b(Ana|Ben|Cy|Dee|Eli|Ctrl|Shift|Esc|Del|Enter|Return|min|AM|PM)\b"
+    r"|\b(Ana|Ben|Cy|Dee|Eli|Ctrl|Shift|Esc|Del|Enter|Return|AM|PM)\b"
 )
 
 

@@ -31,5 +31,6 @@ def gains(other: Tally, toasts_now: int) -> list[str]:
     toasts = _("{amount} in place of {count}").format(amount=amount, count=toasts_now)
     if (wait := other.typical_wait) is None:
         return [toasts]
-    spelled = f"{wait:.0f} s" if wait < 3 * MINUTE else f"{wait / MINUTE:.0f} min"
-    return [toasts, _("typical wait {time}").format(time=spelled)]
+    if wait < 3 * MINUTE:
+        return [toasts, _("typical wait {seconds} s").format(seconds=round(wait))]
+    return [toasts, _("typical wait {minutes} min").format(minutes=round(wait / MINUTE))]
