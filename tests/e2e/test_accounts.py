@@ -245,6 +245,7 @@ def test_neither_an_accounts_name_nor_a_title_is_taken_for_more(app, desktop, se
     ntfy, recorder = serve(Ntfy()), desktop.recorder()
     start(app, table("ntfy", f"{ntfy.url}/open", None, name="signal"))
     ntfy.publish("open", "Error: no route", title="db1")
+    wait_for(lambda: app.status()["waiting"])  # ntfy may swap two that come at once
     ntfy.publish("open", "All well", title="db2")
     wait_for(lambda: app.status()["waiting"] == 2)
     app.run("flush")
