@@ -117,11 +117,24 @@ def test_the_unit_is_remembered_through_a_crash_and_draws_the_last_toast(desktop
     wait_until_in_front(desktop, app)
     app.kill()
     assert draws(desktop)
+    desktop.run("dunstctl", "close-all")
     app.start()
     desktop.client().notify("Ana", "Lunch?")
     app.run("quit")
     assert runs_as_unit(desktop)
     assert (len(desktop.programs("dunst")), desktop.popup_count()) == (1, 1)
+
+
+def test_a_toast_on_screen_outlasts_a_quit_and_stays_unread(desktop, app):
+    app.start()
+    wait_until_in_front(desktop, app)
+    desktop.client().notify("Ana", "Lunch?", timeout=0)
+    app.run("flush")
+    wait_for(desktop.popup_count)
+    app.run("quit")
+    assert runs_as_unit(desktop)
+    assert desktop.popup_count() == 1
+    assert len(app.json("history", "--unread")) == 1
 
 
 def test_killing_the_relay_too_brings_the_unit_back(desktop, app):

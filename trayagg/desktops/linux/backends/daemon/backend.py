@@ -146,6 +146,8 @@ class DaemonBackend(FrontBackend):
         """Before the last toasts, which the restart would take off the screen."""
         if relayed := self._process:
             self._process = self.launch = None
+            if self.client:
+                self.client.end()  # listing its popups closes them, which is no dismissal
             self.toasts.unsettle(self.toasts.mode, in_front_of(daemon.quirks.name))
             if owner := await giving_back.give_back(self.bus, relayed, daemon):
                 await self.draw_through(owner, daemon.quirks, daemon.rules())

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 
-from trayagg.desktops.linux.backends.daemon import launch, memory
+from trayagg.desktops.linux.backends.daemon import launch, memory, popups
 from trayagg.desktops.linux.backends.daemon.launch import SYSTEMD, UNIT, Launch, Process
 from trayagg.desktops.linux.dbus.bus import PATIENCE, Bus, Remote
 from trayagg.desktops.linux.dbus.names import NAME
@@ -32,7 +32,8 @@ async def is_due(bus: Bus, daemon: Launch) -> bool:
 
 async def give_back(bus: Bus, relayed: Process, daemon: Launch) -> str:
     """For when trayagg has let the name go. Returns the name's new owner, if there is one."""
-    unit, remembered = await _unit(bus, daemon), await memory.remember(bus, relayed)
+    unit = await _unit(bus, daemon)
+    remembered = [await memory.remember(bus, relayed), *await popups.remember(bus, relayed)]
     if unit:
         unfinished = AfterUs(["systemctl", "--user", "start", daemon.unit])
         forget = bus.at_close(unfinished.run_now)
@@ -47,7 +48,9 @@ async def give_back(bus: Bus, relayed: Process, daemon: Launch) -> str:
         launch.start_plainly(bus, daemon)
         with contextlib.suppress(TimeoutError):
             await bus.until(NAME, owned=True, seconds=PATIENCE)
-    await memory.restore(bus, remembered, owner := await bus.owner(NAME))
+    owner = await bus.owner(NAME)
+    for call in remembered:
+        await memory.restore(bus, call, owner)
     return owner
 
 

@@ -1,4 +1,4 @@
-"""Carries a daemon's popups across the takeover, for the daemons that can list them.
+"""Carries a daemon's popups across a restart of trayagg's, for the daemons that can list them.
 
 Their apps' buttons cannot follow, since the new daemon gives them other ids.
 """
