@@ -23,6 +23,7 @@ from trayagg.service.storage.writer import HistoryWriter
 from trayagg.system.paths import ICON
 
 _IN_ONE_STEP = 100  # notifications
+_BUS_PAUSE = 0.002  # seconds for the bus to pass a step's signals on, or replies queue behind them
 
 
 class Presenter:
@@ -115,7 +116,8 @@ class Presenter:
             case Moved(ids, state, cause, until):
                 self._history.write(lambda store: store.move(ids, state, cause, until))
             case Gone(ids, reason) if len(ids) > _IN_ONE_STEP:
-                self._start(_in_steps(list(ids), partial(self._senders.gone, reason=reason)))
+                close = partial(self._senders.gone, reason=reason)
+                self._start(_in_steps(list(ids), close, _BUS_PAUSE))
             case Gone(ids, reason):
                 self._senders.gone(ids, reason)
             case Quiet(quiet):
@@ -178,11 +180,11 @@ class Presenter:
             self._timer = self._loop.call_later(max(deadline - time.time(), 0), self.tick)
 
 
-async def _in_steps(ids: list[int], work: Callable[[list[int]], None]) -> None:
+async def _in_steps(ids: list[int], work: Callable[[list[int]], None], pause: float = 0) -> None:
     """So that apps are answered meanwhile."""
     for start in range(0, len(ids), _IN_ONE_STEP):
         if start:
-            await asyncio.sleep(0)
+            await asyncio.sleep(pause)
         work(ids[start : start + _IN_ONE_STEP])
 
 
