@@ -58,10 +58,11 @@ class HistoryLock(ExitStack):
         return True
 
 
-def in_this_session(paths: Paths) -> bool:
+def in_this_session(paths: Paths, patience: float = 0) -> bool:
+    """Whether a service runs here, and has not ended within `patience` seconds."""
     if not paths.lock.exists():
         return False
-    with locked(paths.lock) as free:
+    with locked(paths.lock, patience) as free:
         return not free
 
 

@@ -13,7 +13,7 @@ from trayagg.core.language import E_
 from trayagg.core.model.errors import TrayaggError
 from trayagg.ipc import client
 from trayagg.ipc.client import NoAnswer, NotRunning
-from trayagg.ipc.lock import locked
+from trayagg.ipc.lock import in_this_session, locked
 from trayagg.ipc.protocol import HEARTBEAT, Event, Quitting, Role
 from trayagg.system.display import has_display
 from trayagg.system.paths import Paths, make_private, private_file
@@ -68,7 +68,7 @@ class Supervisor:
         # The others wait their turn here, and then find a service that answers.
         with locked(self._paths.runtime_folder / "revival.lock", _START_PATIENCE):
             while not self._answers() and self._is_wanted():
-                if self._is_alive():
+                if in_this_session(self._paths):
                     self._end_hung()
                 self._count_start()
                 self._start()
@@ -83,14 +83,10 @@ class Supervisor:
             while time.monotonic() < deadline:
                 if client.is_running(self._paths, _PING_PATIENCE):
                     return True
-                if not self._is_alive():
+                if not in_this_session(self._paths):
                     return False
                 time.sleep(0.02)  # it is starting, or quitting
         return False
-
-    def _is_alive(self, patience: float = 0) -> bool:
-        with locked(self._paths.lock, patience) as free:
-            return not free
 
     def _end_hung(self) -> None:
         """Killing it loses the calls that wait for it, so it is first woken and asked to end."""
@@ -100,7 +96,7 @@ class Supervisor:
             os.kill(pid, signal.SIGTERM)  # which on Windows is the kill
             if sys.platform != "win32":
                 os.kill(pid, signal.SIGCONT)
-                if self._is_alive(_LAST_WORDS):
+                if in_this_session(self._paths, _LAST_WORDS):
                     os.kill(pid, signal.SIGKILL)
 
     def _count_start(self) -> None:
