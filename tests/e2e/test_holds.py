@@ -30,7 +30,8 @@ def test_nothing_counts_as_shown_under_the_daemons_pause_and_all_comes_after_it(
     wait_for(lambda: [toast.summary for toast in app.toasts] == ["Bank", "Ana"])
 
 
-def test_a_pause_by_signal_holds_and_its_end_delays_no_call(desktop, app):
+@pytest.mark.parametrize("call", [False, True])
+def test_a_pause_by_signal_holds_and_its_end_delays_nothing(desktop, app, call):
     (dunst,), client = desktop.programs("dunst"), desktop.client()
 
     def switch_by(number, paused):
@@ -43,9 +44,10 @@ def test_a_pause_by_signal_holds_and_its_end_delays_no_call(desktop, app):
     wait_for(lambda: app.status()["held_by"] == ["do_not_disturb"] and app.status()["waiting"])
     assert (app.toasts, states(app)) == ([], ["waiting"])
     switch_by(signal.SIGUSR2, "false")
-    client.notify("Ben", "Incoming call", hints={"category": "call.incoming"})
+    if call:
+        client.notify("Ben", "Incoming call", hints={"category": "call.incoming"})
     wait_for(lambda: "waiting" not in states(app), "the toasts, before the next regular look", 5)
-    assert "Incoming call" in [toast.body for toast in app.toasts]
+    assert ("Incoming call" if call else "lunch?") in [toast.body for toast in app.toasts]
 
 
 @pytest.mark.parametrize(

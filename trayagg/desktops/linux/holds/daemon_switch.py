@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 OFF, ONLY_CRITICAL, NOTHING = LOW, CRITICAL, CRITICAL + 1  # the lowest urgency that is drawn
 MAX_FILE = 1 << 20
 RECHECK = 10  # seconds between looks at a switch that is on, and can end unannounced
+RECHECK_SOON = 0.5  # if it began unannounced, it will most likely end so too
 
 
 class QuietSwitch:
@@ -181,13 +182,13 @@ def _read(file: Path) -> str:
     return ""
 
 
-async def _ask_again(switch: QuietSwitch) -> None:
+async def _ask_again(switch: QuietSwitch, every: float) -> None:
     """Also at each arrival, so that none is late for a switch that has gone off."""
     arrivals = rule(type="method_call", interface=NAME, member="Notify")
     with contextlib.closing(await switch.bus.monitor(switch.changed, arrivals)):
         while True:
             switch.changed()
-            await asyncio.sleep(RECHECK)
+            await asyncio.sleep(every)
 
 
 class DaemonSwitch:
@@ -207,11 +208,11 @@ class DaemonSwitch:
 
         awaiting_end: asyncio.Task[object] | None = None
 
-        async def look() -> None:
+        async def look(recheck: float = RECHECK) -> None:
             nonlocal awaiting_end
             self._hold.swallow_below(bus, state := await switch.state())
             if state != OFF and not (switch.announced or awaiting_end):
-                awaiting_end = bus.spawn(_ask_again(switch))
+                awaiting_end = bus.spawn(_ask_again(switch, recheck))
             elif state == OFF and awaiting_end:
                 awaiting_end.cancel()
                 awaiting_end = None
@@ -227,7 +228,7 @@ class DaemonSwitch:
             await look()
             bus.close_after(keep_looking())
             if not switch.announced:
-                self._unannounced.add(bus, look)
+                self._unannounced.add(bus, lambda: look(RECHECK_SOON))
         except Exception as error:  # toasts go on, and no hold begins whose end would go unheard
             log.warning("cannot follow %s's Do Not Disturb: %r", launch.quirks.name, error)
             bus.close()
