@@ -2,6 +2,7 @@
 
 import re
 import signal
+import sys
 
 import psutil
 import pytest
@@ -181,3 +182,19 @@ def test_on_wayland_a_code_is_copied_without_a_window():
         desktop.wait_for_popup()
         desktop.run("makoctl", "invoke", "x-trayagg-copy-code")
         wait_for(lambda: desktop.run("wl-paste", "-n").stdout == "482913", "the code")
+
+
+@pytest.mark.parametrize("panel", [False, True])
+def test_the_tray_ends_when_xlib_exits_in_the_middle_of_a_call_from_python(panel):
+    """As at logout. Qt then waits for its bus thread, which must not wait for Python."""
+    script = (
+        "import ctypes, runpy, signal;"
+        "signal.signal(signal.SIGUSR1, lambda *_: ctypes.PyDLL(None).exit(3));"
+        "runpy.run_module('trayagg')"
+    )
+    with Desktop("dunst", tray=panel) as desktop, App(desktop.env) as app:
+        Writer(app.paths).close()
+        tray = desktop.spawn(sys.executable, "-c", script, "run", "--open", "history", env=app.env)
+        wait_for(lambda: has_window(desktop, "trayagg"), "the history")
+        tray.send_signal(signal.SIGUSR1)
+        assert tray.wait(20) == 3

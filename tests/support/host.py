@@ -76,6 +76,9 @@ class FakeHost:
     def desktop_changed(self):
         pass
 
+    def panel_came(self):
+        pass
+
     def desktop_ended(self):
         self.ended = True
 

@@ -104,6 +104,9 @@ class Host(Protocol):
     def desktop_changed(self) -> None:
         """Its mode or traits are different now."""
 
+    def panel_came(self) -> None:
+        """The desktop has a place for tray icons now."""
+
     def desktop_ended(self) -> None:
         """The session is gone for good, so the service should quit."""
 

@@ -331,6 +331,9 @@ class SettingsChanged(_Event): ...
 class AccountsChanged(_Event): ...
 
 
+class PanelCame(_Event): ...
+
+
 class DrawToast(_Event):
     toast: Toast
 
@@ -359,5 +362,5 @@ class AskReply(_Event):
     token: str | None = None
 
 
-_Change = HistoryChanged | SettingsChanged | AccountsChanged
+_Change = HistoryChanged | SettingsChanged | AccountsChanged | PanelCame
 Event = CurrentStatus | Quitting | _Change | DrawToast | HideToast | OpenPage | CopyText | AskReply

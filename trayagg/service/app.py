@@ -11,7 +11,7 @@ from trayagg.core.model.toast import Hold
 from trayagg.core.policy.codes import RecentCodes
 from trayagg.desktops.base import Desktop
 from trayagg.history.rows import View
-from trayagg.ipc.protocol import AccountsChanged, SettingsChanged, Status
+from trayagg.ipc.protocol import AccountsChanged, PanelCame, SettingsChanged, Status
 from trayagg.service.accounts import Accounts
 from trayagg.service.actions.corrections import Corrector
 from trayagg.service.actions.groups import GroupChanges
@@ -120,6 +120,7 @@ class Service:
             fallback=fallback,
             desktop_changed=self._desktop_changed,
             desktop_ended=lambda: self.quit(keep_waiting=True),
+            panel_came=self._panel_came,
             accounts_changed=self._accounts_changed,
         )
         self.desktop = desktop(host)
@@ -241,6 +242,9 @@ class Service:
     def _engine_changed(self) -> None:
         self._unrecorded.update()
         self.subscribers.changed()
+
+    def _panel_came(self) -> None:
+        self.subscribers.tell_tray(PanelCame())
 
     def _accounts_changed(self) -> None:
         self.subscribers.tell_tray(AccountsChanged())

@@ -25,6 +25,7 @@ class ServiceHost:
         fallback: Screen,
         desktop_changed: Callable[[], None],
         desktop_ended: Callable[[], None],
+        panel_came: Callable[[], None],
         accounts_changed: Callable[[], None],
     ) -> None:
         guarded = recovery.guarded()
@@ -38,4 +39,4 @@ class ServiceHost:
         self.focused = guarded(lambda names: engine.focused(names, time.time()))
         self.trouble, self.fallback = troubles.report, fallback
         self.desktop_changed, self.desktop_ended = desktop_changed, desktop_ended
-        self.accounts_changed = accounts_changed
+        self.panel_came, self.accounts_changed = panel_came, accounts_changed

@@ -113,6 +113,8 @@ class Program(QObject):
                 self.link.settings_changed.emit()
             case protocol.AccountsChanged():
                 self.link.accounts_changed.emit()
+            case protocol.PanelCame():
+                self.tray.find_panel()
             case protocol.DrawToast(toast):
                 self._last_toast = time.monotonic()
                 self.toasts.show_toast(toast)

@@ -21,6 +21,7 @@ from trayagg.desktops.linux.session import follow_display
 BUS_WAIT, SHELL_WAIT = 30, 30  # seconds for the bus to come back, and for a shell to start
 LEAVE_WAIT, RETRY_PAUSE = 3, 0.5
 HOLDS = (follow_lock, follow_sharing)  # on every desktop; a backend follows its own
+PANEL = "org.kde.StatusNotifierWatcher"
 NO_BUS = E_("There is no session bus, so only accounts and `trayagg send` bring notifications.")
 
 
@@ -98,6 +99,7 @@ class LinuxDesktop(ToastQueue):
         self.host.desktop_ended()
 
     async def _serve(self, bus: Bus) -> None:
+        bus.watch(PANEL, lambda owner: self.host.panel_came() if owner else None)
         for follow in HOLDS:
             bus.spawn(follow(bus, self))
         self._activity = Activity(bus, self)

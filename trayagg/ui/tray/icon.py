@@ -29,7 +29,6 @@ _MOST_READ = 4 * _GROUPS  # since snoozed ones are left out
 _ENTRY_LENGTH = 56
 _GATHER_MS = 300  # each change costs the panel several calls
 _UNDO_MS = 60_000
-_WATCHER = "org.kde.StatusNotifierWatcher"
 
 
 class _Unread(NamedTuple):
@@ -76,9 +75,8 @@ class Tray(QObject):
         self._lookup.failed.connect(self._update)
         for news in (link.status_changed, link.history_changed, link.looked):
             news.connect(self._changed)
+        link.status_changed.connect(self.find_panel)  # it may have come before the service
         self._make_icon()
-        if sys.platform == "linux" and not QSystemTrayIcon.isSystemTrayAvailable():
-            self._await_panel()
 
     @property
     def look(self) -> Look:
@@ -117,7 +115,19 @@ class Tray(QObject):
         parts += [text.format(count=count) for text, count in counts if count]
         return " · ".join(filter(None, parts)) or _("Nothing new")
 
+    def find_panel(self) -> None:
+        """On X11, Qt settles for the older kind of tray if it finds no panel at first.
+
+        The service tells of a new panel. A QtDBus object of ours would make Qt's bus thread wait
+        for Python's lock, which is never let go when Xlib ends the process at logout.
+        """
+        if self._lacks_panel and QSystemTrayIcon.isSystemTrayAvailable():
+            self.icon.hide()
+            self.icon.deleteLater()
+            self._make_icon()  # from now on, Qt follows restarts by itself
+
     def _make_icon(self) -> None:
+        self._lacks_panel = sys.platform == "linux" and not QSystemTrayIcon.isSystemTrayAvailable()
         self.icon = QSystemTrayIcon(self)
         self.icon.activated.connect(self._activated)
         self.icon.messageClicked.connect(self.message_clicked)
@@ -125,23 +135,7 @@ class Tray(QObject):
         self._update()
         self.icon.setContextMenu(self.menu)
         # On Wayland without a panel, Qt would only print an error.
-        self.icon.setVisible(
-            self.icon.isSystemTrayAvailable() or QGuiApplication.platformName() != "wayland"
-        )
-
-    def _await_panel(self) -> None:
-        """On X11, Qt settles for the older kind of tray if it finds no panel at first."""
-        from PySide6.QtDBus import QDBusConnection, QDBusServiceWatcher
-
-        mode = QDBusServiceWatcher.WatchModeFlag.WatchForRegistration
-        self._watcher = QDBusServiceWatcher(_WATCHER, QDBusConnection.sessionBus(), mode, self)
-        self._watcher.serviceRegistered.connect(self._panel_came)
-
-    def _panel_came(self) -> None:
-        self._watcher.deleteLater()  # Qt follows restarts by itself
-        self.icon.hide()
-        self.icon.deleteLater()
-        self._make_icon()
+        self.icon.setVisible(not self._lacks_panel or QGuiApplication.platformName() != "wayland")
 
     def _activated(self, reason: QSystemTrayIcon.ActivationReason) -> None:
         # On macOS each click opens the menu. GNOME's extension passes on only a double click.
