@@ -9,11 +9,15 @@ from babel.lists import format_list
 from babel.messages.catalog import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
+from msgspec.structs import replace
 
 from tests.support.timeline import item
 from trayagg.core import language
+from trayagg.core.engine.engine import Engine
 from trayagg.core.model.effects import Cause, Reason, State
+from trayagg.core.model.notification import NOT_KEPT
 from trayagg.core.model.toast import Hold, Traits
+from trayagg.core.settings.tables import Settings
 from trayagg.core.toasts import summaries
 from trayagg.core.toasts.compose import compose
 from trayagg.history.rows import Group, Record
@@ -29,6 +33,7 @@ def polish():
     catalogue.add("Snooze", "Drzemka")
     catalogue.add("combined", "połączone")
     catalogue.add("pause", "pauza")
+    catalogue.add(NOT_KEPT, "(nie zachowano)")
     forms = "{count} minuta", "{count} minuty", "{count} minut"
     catalogue.add(("{count} minute", "{count} minutes"), forms)
     write_mo(compiled := io.BytesIO(), catalogue)
@@ -42,6 +47,14 @@ def test_a_toast_follows_the_catalogue(polish):
     assert toast.summary == "Ana, Ben i Cy na #general"
     assert [label for _, label in toast.actions] == ["Open", "Drzemka", "Mute"]
     assert [summaries.span(60 * n) for n in (1, 3, 5)] == ["1 minuta", "3 minuty", "5 minut"]
+
+
+def test_a_private_message_is_stored_in_english_and_shown_in_the_language(polish):
+    private = [replace(each, meaning=replace(each.meaning, private=True)) for each in CHAT]
+    stored = list(map(Engine(Settings(), 0).storable, private))
+    assert stored[0].notification.body == "(text not kept)"
+    assert compose(1, stored[:1], 0, Traits()).content.body == "(nie zachowano)"
+    assert compose(1, stored, 0, Traits()).content.body.endswith("(nie zachowano)")
 
 
 def test_json_stays_english(polish):

@@ -9,10 +9,13 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from trayagg.core.language import N_, _
+
 LOW, NORMAL, CRITICAL = 0, 1, 2
 URGENCIES = ("low", "normal", "critical")
 DEFAULT_ACTION = "default"
 REPLY_ACTION = "inline-reply"
+NOT_KEPT = N_("(text not kept)")  # stored in English, in place of a private message's body
 
 ENTRY_HINT = "desktop-entry"
 ORIGIN_HINT = "x-kde-origin-name"  # the site or the phone, which the text leaves out
@@ -94,6 +97,10 @@ class Notification(Struct, frozen=True, omit_defaults=True, gc=False):
     def transient(self) -> bool:
         """Its sender asks that it not be kept."""
         return self.hints.get("transient", False) not in (False, "", "0", "false")
+
+    @property
+    def shown_body(self) -> str:
+        return _(NOT_KEPT) if self.body == NOT_KEPT else self.body
 
 
 class Written(Struct, frozen=True, gc=False):

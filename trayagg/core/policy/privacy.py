@@ -8,14 +8,21 @@ from typing import TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from trayagg.core.model.notification import ENTRY_HINT, REACTIONS, Item, Kind, Meaning, Notification
+from trayagg.core.model.notification import (
+    ENTRY_HINT,
+    NOT_KEPT,
+    REACTIONS,
+    Item,
+    Kind,
+    Meaning,
+    Notification,
+)
 from trayagg.core.model.polling import SYSTEM_APP_HINT
 from trayagg.core.policy.codes import SPACING, typed
 from trayagg.core.policy.rules import Route
 from trayagg.core.settings.tables import Privacy, Rule, RuleAction
 
 MASK = "•"
-NOT_KEPT = "(text not kept)"
 _READ_FROM_IT = frozenset(("thread", "actor", "kind", "direct"))
 _PLAIN_HINTS = (ENTRY_HINT, SYSTEM_APP_HINT, "category")
 _MOST_NAME_WORDS, _LONGEST_NAME = 5, 48

@@ -46,7 +46,7 @@ def compose(
     one_topic = grouping.one_topic(items)
     ours, meaning = _spans_apps(items), lead.meaning
     if len(items) == 1:
-        content = lead.notification
+        content = replace(lead.notification, body=lead.notification.shown_body)
     else:
         content = _combined(items, lead, traits, one_topic=one_topic, digest=digest)
         content = with_links(content, items, numbered=traits.links)

@@ -64,7 +64,7 @@ def headline(newest: Item, count: int, names: Sequence[str], people: int) -> str
 def line(item: Item, *, named: bool = True, count: int = 1) -> str:
     """What one notification says, on one line. `count` is how many of its actor's it stands for."""
     meaning, notification = item.meaning, item.notification
-    text = meaning.text or notification.body
+    text = meaning.text or notification.shown_body
     if named and meaning.actor and meaning.thread and meaning.kind not in REACTIONS:
         text = _said_by(_with_count(_name(meaning.actor), count), text or notification.summary)
     return _one_line(text, _LINE_LENGTH)

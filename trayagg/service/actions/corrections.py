@@ -9,9 +9,8 @@ from trayagg.core.classify.corrections import digests
 from trayagg.core.classify.reader import Reader
 from trayagg.core.language import E_
 from trayagg.core.model.errors import TrayaggError
-from trayagg.core.model.notification import WRITTEN, Item
+from trayagg.core.model.notification import NOT_KEPT, WRITTEN, Item
 from trayagg.core.policy.anonymous import anonymous_case
-from trayagg.core.policy.privacy import NOT_KEPT
 from trayagg.ipc.protocol import Correction
 from trayagg.system.app_profiles import load_corrections, save_corrections
 

@@ -10,10 +10,10 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from trayagg.core.engine.engine import Engine
+from trayagg.core.language import _
 from trayagg.core.model.effects import Cause, Effect, Gone, Hide, Moved, Quiet, Reason, Show, State
-from trayagg.core.model.notification import Item, Notification
+from trayagg.core.model.notification import NOT_KEPT, Item, Notification
 from trayagg.core.model.toast import Toast
-from trayagg.core.policy.privacy import NOT_KEPT
 from trayagg.core.toasts.compose import OWN_ICON, compose
 from trayagg.core.toasts.concealing import concealed
 from trayagg.desktops.base import Desktop, Undrawn
@@ -138,7 +138,7 @@ class Presenter:
         items = (visible and visible.items) or show.items
         if items and all(map(self._is_stored_whole, items)):
             return toast
-        printable = Notification(toast.content.app_name, summary=NOT_KEPT)
+        printable = Notification(toast.content.app_name, summary=_(NOT_KEPT))
         if stored := list(filter(None, map(self._engine.storable, items))):
             stored = concealed(stored, lambda item: item.meaning.hidden)
             printable = compose(toast.id, stored, time.time(), self._engine.traits).content

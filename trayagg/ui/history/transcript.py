@@ -54,7 +54,7 @@ def parts_of(item: Item) -> tuple[str, str]:
         return meaning.actor or notification.summary, "\n".join(filter(None, lines))
     if meaning.actor and meaning.text and meaning.kind in WRITTEN:
         return meaning.actor, meaning.text
-    return notification.summary or meaning.app_name, notification.body
+    return notification.summary or meaning.app_name, notification.shown_body
 
 
 class Transcript(QTextBrowser):
