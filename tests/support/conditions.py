@@ -61,6 +61,8 @@ class FakeClock:
             "LD_PRELOAD": str(library),
             "FAKETIME_TIMESTAMP_FILE": str(self._file),
             "FAKETIME_NO_CACHE": "1",
+            # With it, a thread that waits for Python's lock spins, and starves the one that has it.
+            "FAKETIME_FORCE_MONOTONIC_FIX": "0",
         }
         self.set("+0")
 
