@@ -52,11 +52,11 @@ class Wire:
         self._link, self._receive, self._on_end = link, receive, on_end
         self._incoming = Incoming(link, descriptors)
         self._in_order = descriptors  # a monitor, which must see each call before its answer
-        self._reading: asyncio.Handle | None = None
+        self._reads_on = False
         self._backlog = bytearray()
         self._open = True
         self._loop = asyncio.get_running_loop()
-        self._loop.add_reader(link, self._read)
+        self._loop.add_reader(link, self._on_data)
 
     def close(self) -> None:
         self._open = False
@@ -91,10 +91,12 @@ class Wire:
         if not self._backlog:
             self._loop.remove_writer(self._link)
 
+    def _on_data(self) -> None:
+        if not self._reads_on:  # or it could overtake a task that the last message has woken
+            self._read()
+
     def _read(self) -> None:
-        if self._reading:
-            self._reading.cancel()
-            self._reading = None
+        self._reads_on = False
         for _ in range(MESSAGES_PER_TURN):
             try:
                 message = self._incoming.next() if self._open else None
@@ -109,4 +111,5 @@ class Wire:
         else:
             if self._open and not self._in_order:
                 self._incoming.read_ahead()
-        self._reading = self._loop.call_soon(self._read)  # more may be buffered
+        self._reads_on = True
+        self._loop.call_soon(self._read)  # more may be buffered

@@ -62,6 +62,7 @@ class Observer:
             rule(type="signal", sender=server, member="NotificationClosed"),
             *more_rules,
         )
+        self.monitor.at_close(self.bus.close)  # a bus may drop it, and the backend then starts anew
 
     def holds(self, notification: Notification) -> bool:
         return False
