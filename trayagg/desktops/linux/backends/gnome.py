@@ -187,7 +187,8 @@ class GnomeBackend(FrontBackend):
 
     async def _start_proxy(self) -> None:
         if await self.bus.owner(SHELL):
-            await self.bus.ask(DRIVER, "StartServiceByName", "su", PROXY, 0)
+            with contextlib.suppress(BusError):
+                await self.bus.call(DRIVER, "StartServiceByName", "su", PROXY, 0)
 
     async def _draw_through_proxy(self) -> None:
         if await self.daemon() == (await self.bus.owner(PROXY) or None):

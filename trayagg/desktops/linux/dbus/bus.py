@@ -68,6 +68,7 @@ class Bus:
         self._loop = asyncio.get_running_loop()
         self._serial = 0
         self._replies: dict[int, asyncio.Future[Message | None]] = {}
+        self._last_answers: dict[str | None, tuple[int, float]] = {}  # the call's serial, and when
         self._listeners: list[tuple[dict[str, str], Handler]] = []
         self._watchers: dict[str, list[Callable[[str], object]]] = {}
         self._sink: Handler | None = None
@@ -155,19 +156,33 @@ class Bus:
         self.send(remote.message(member, signature, body, flags))
 
     async def exchange(self, message: Message, seconds: float = PATIENCE) -> Message:
-        """Return the answer, which may be an error, before any later message is handled."""
+        """Return the answer, which may be an error, before any later message is handled.
+
+        The `seconds` begin anew with each answer to an earlier call, since slow is not hung.
+        """
         self.send(message)
         if self.closed.is_set():
             raise BusError(DISCONNECTED)
         future: asyncio.Future[Message | None] = self._loop.create_future()
         self._replies[message.serial] = future
+        timer: asyncio.TimerHandle
+
+        def expire() -> None:
+            nonlocal timer
+            serial, at = self._last_answers.get(message.destination, (0, -seconds))
+            if serial < message.serial and at + seconds > self._loop.time():
+                timer = self._loop.call_at(at + seconds, expire)
+            elif not future.done():
+                future.set_exception(BusError(TIMEOUT))
+
+        timer = self._loop.call_later(seconds, expire)
         try:
-            async with asyncio.timeout(seconds):
-                reply = await future
-        except TimeoutError:
-            raise BusError(TIMEOUT) from None
+            reply = await future
         finally:
+            timer.cancel()
             del self._replies[message.serial]
+            if not self._replies:
+                self._last_answers.clear()
         if reply is None:
             raise BusError(DISCONNECTED)
         return reply
@@ -186,7 +201,8 @@ class Bus:
         try:
             return next(iter(await self.call(remote, member, signature, *body)), None)
         except BusError as error:
-            if error.name == DISCONNECTED:
+            # The bus itself is always there, so its silence must not pass for a "no".
+            if error.name == DISCONNECTED or (error.name, remote) == (TIMEOUT, DRIVER):
                 raise
             return None
 
@@ -283,6 +299,7 @@ class Bus:
         elif message.message_type is not MessageType.SIGNAL:
             reply = self._replies.get(message.reply_serial)
             if reply and not reply.done():
+                self._last_answers[message.sender] = message.reply_serial, self._loop.time()
                 reply.set_result(message)
                 return True
         elif message.member == "NameOwnerChanged" and message.sender == DRIVER.name:
