@@ -1,5 +1,7 @@
 """What is particular to Plasma 6, on Wayland: in front of it, and with its widgets locked."""
 
+import json
+
 import pytest
 
 from tests.support.booted import PATIENCE
@@ -7,6 +9,7 @@ from tests.support.booted_apps import CHAT, FILES, Trayagg, WindowApp
 from tests.support.booted_desktops import Plasma
 from tests.support.client import NAME
 from tests.support.debian_root import SOURCE, VENV
+from tests.support.flood import chatting
 from tests.support.waiting import wait_for
 
 pytestmark = pytest.mark.timeout(600)
@@ -117,15 +120,30 @@ def test_the_shell_may_restart(desktop, trayagg, chat, how):
     number = chat.notify("Ed", f"Before the {how}", actions=OPEN)
     old = desktop.bus.owner("org.kde.plasmashell")
     desktop.run("systemctl", "--user", how, "--signal=KILL", "plasma-plasmashell")
+    wait_for_new_shell(desktop, old)
+    trayagg("flush")
+    desktop.click_popup()
+    wait_for(lambda: chat.heard("ActionInvoked", number) == ["default"], "the click")
+
+
+def test_what_apps_send_while_the_shell_restarts_is_stored_once(desktop, trayagg):
+    trayagg.start()
+    old = desktop.bus.owner("org.kde.plasmashell")
+    with chatting(app := desktop.connect()) as sent:
+        desktop.restart_shell()
+        wait_for_new_shell(desktop, old)
+    lines = trayagg("history", "--items", "--json", "--limit=0", "--app=Chatter").splitlines()
+    titles = (json.loads(line)["summary"] for line in lines)
+    assert sorted(each for each in titles if each.endswith(app.name)) == sorted(sent)
+
+
+def wait_for_new_shell(desktop, old):
     wait_for(
         lambda: desktop.queue()[1:] not in ([], [old]) and desktop.server() == "trayagg",
         "the name",
         PATIENCE,
     )
     desktop.wait_for_panel()
-    trayagg("flush")
-    desktop.click_popup()
-    wait_for(lambda: chat.heard("ActionInvoked", number) == ["default"], "the click")
 
 
 def test_a_crash_leaves_nothing_behind(desktop, trayagg):

@@ -8,6 +8,7 @@ from dbus_fast import Message
 
 from tests.support.client import NAME, PATH
 from tests.support.desktop import Desktop
+from tests.support.flood import chatting
 from tests.support.host import hosting
 from tests.support.waiting import wait_for
 from trayagg.core.model.toast import Closed, Hold
@@ -160,4 +161,7 @@ def test_the_shell_may_restart(desktop, host):
     wait_for(lambda: "Waiting" in host.desktop.description)
     assert not desktop.owned(NAME)
     desktop.spawn("plasmashell", "--no-respawn", env={"QT_QUICK_BACKEND": "software"})
-    wait_for(lambda: host.desktop.mode is Mode.INHIBIT and inhibited(desktop), "Plasma", 90)
+    with chatting(desktop.connect()) as sent:
+        wait_for(lambda: host.desktop.mode is Mode.INHIBIT and inhibited(desktop), "Plasma", 90)
+    wait_for(lambda: host.find(sent[-1]))
+    assert sorted(each.notification.summary for each in host.received) == sorted(sent)

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import os
 import signal
+import threading
 import time
 
 from dbus_fast import Message, MessageType, Variant
@@ -63,6 +64,27 @@ async def pipelined(address, calls):
         return sum(await asyncio.gather(*(send() for _ in range(UNANSWERED))))
     finally:
         bus.close()
+
+
+@contextlib.contextmanager
+def chatting(connection, pause=0.05):
+    """Sends all the while, without waiting for replies. Gives the titles that it has sent."""
+    sent, done = [], threading.Event()
+
+    def send():
+        while not done.wait(pause):
+            sent.append(f"Line {len(sent)} from {connection.name}")
+            arguments = ["Chatter", 0, "", sent[-1], "", [], {}, 1000]
+            call = Message(NAME, PATH, NAME, "Notify", signature="susssasa{sv}i", body=arguments)
+            connection.send(call)
+
+    (sender := threading.Thread(target=send)).start()
+    try:
+        yield sent
+    finally:
+        done.set()
+        sender.join()
+    connection.call("GetServerInformation")  # the last ones have been answered too
 
 
 def kill_under_load(desktop, app, rng, rounds):

@@ -16,6 +16,7 @@ from trayagg.desktops.linux.display.toast_queue import ToastQueue
 from trayagg.desktops.linux.holds.activity.follow import Activity
 from trayagg.desktops.linux.holds.screen_lock import follow_lock
 from trayagg.desktops.linux.holds.screen_sharing import follow_sharing
+from trayagg.desktops.linux.receiving.meanwhile import Meanwhile
 from trayagg.desktops.linux.session import follow_display
 
 BUS_WAIT, SHELL_WAIT = 30, 30  # seconds for the bus to come back, and for a shell to start
@@ -124,10 +125,13 @@ class LinuxDesktop(ToastQueue):
         """A server that finds the name taken gives up, so let one that is coming go first."""
         fit = await survey(bus)
         if fit.vacancy is Vacancy.SHELL_COMING or (fit.vacancy and restarting):
+            meanwhile = Meanwhile(bus, self.host)
+            await meanwhile.start()
             self.unsettle(None, E_("Waiting for the desktop's notification server to start."))
             try:
                 await bus.until(NAME, owned=True, seconds=SHELL_WAIT)
             except TimeoutError:
+                meanwhile.stop()
                 await activate(bus)
         elif fit.vacancy is Vacancy.ACTIVATABLE:
             await activate(bus)

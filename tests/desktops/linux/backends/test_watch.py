@@ -2,12 +2,15 @@ import pytest
 from dbus_fast import Message
 
 from tests.support.client import NAME
+from tests.support.flood import chatting
 from tests.support.host import hosting, stranger
 from tests.support.waiting import wait_for
 from trayagg.core.model.notification import TOAST_HINT
 from trayagg.desktops.base import Mode
 from trayagg.desktops.linux import desktop as linux
+from trayagg.desktops.linux.dbus.bus import DRIVER
 from trayagg.desktops.linux.dbus.names import NOTIFY, PATH
+from trayagg.desktops.linux.receiving.observer import Observer
 
 
 def test_an_unknown_owner_is_only_watched(desktop):
@@ -56,6 +59,35 @@ def test_a_restarting_shell_finds_the_name_free(desktop, monkeypatch):
         monkeypatch.setattr(linux, "SHELL_WAIT", 0.1)
         server.leave()
         wait_for(lambda: host.desktop.mode is Mode.OWN and not host.troubles)
+
+
+def test_what_is_sent_around_a_restart_is_stored_once(desktop):
+    server = stranger(desktop)
+    with hosting(desktop) as host:
+        server.leave()
+        wait_for(lambda: "Waiting" in host.desktop.description)
+        with chatting(desktop.connect(), pause=0.001) as sent:
+            wait_for(lambda: host.received)
+            stranger(desktop)
+            wait_for(lambda: host.troubles and host.received[-1].sender)
+        wait_for(lambda: host.find(sent[-1]))
+        assert sorted(each.notification.summary for each in host.received) == sorted(sent)
+
+
+def test_a_monitor_that_the_bus_drops_is_replaced(desktop, monkeypatch):
+    observers, start = [], Observer.start
+
+    async def noted(observer):
+        await start(observer)
+        observers.append(observer)
+
+    monkeypatch.setattr(Observer, "start", noted)
+    stranger(desktop)
+    with hosting(desktop) as host:
+        host.do(observers[0].monitor.tell, DRIVER, "GetId")  # which no monitor may
+        wait_for(lambda: observers[1:])
+        desktop.client().notify("Ana")
+        assert not wait_for(lambda: host.find("Ana")).toast
 
 
 @pytest.mark.parametrize("session", ["", "COSMIC", "X-Cinnamon"])

@@ -29,6 +29,7 @@ from trayagg.desktops.linux.dbus.names import (
 from trayagg.desktops.linux.display.server_client import ServerClient
 from trayagg.desktops.linux.display.toast_queue import ToastQueue
 from trayagg.desktops.linux.receiving.applications import Applications
+from trayagg.desktops.linux.receiving.meanwhile import Meanwhile
 from trayagg.system.paths import RESOURCES
 
 SINCE = [6, 2]  # the first version whose widgets can call the bus
@@ -99,6 +100,7 @@ class PlasmaFrontBackend(FrontBackend):
                 await bus.closed.wait()
             # The name is kept through a restart, so apps are answered and their actions live on.
             self.toasts.unsettle(self.toasts.mode, E_("Plasma is restarting."))
+            await Meanwhile(bus, self.host).start()
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(RESTART_WAIT):
                     while await bus.owner(NAME) == bus.name:
