@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from trayagg.core.classify.reader import Reader
 from trayagg.core.engine.engine import Engine
+from trayagg.core.language import _
 from trayagg.core.model.effects import PENDING, Cause, Reason, State, Verdict
 from trayagg.core.model.notification import TOAST_HINT, Item, Meaning, Notification, Sent
 from trayagg.core.model.polling import WITHDRAWN_HINT
@@ -177,9 +178,10 @@ class Intake:
 
     def _as_it_came(self, notification: Notification) -> Item:
         """Without anything that could fail again."""
-        name = notification.app_name or "Unknown app"
+        name = notification.app_name
         plain = replace(notification, pixels=None)
-        return Item(self._history.next_id(), time.time(), plain, Meaning(name.lower(), name))
+        meaning = Meaning(name.lower() or "unknown", name or _("Unknown app"))
+        return Item(self._history.next_id(), time.time(), plain, meaning)
 
     def _storable_after_error(self, plain: Item) -> Item | None:
         """Whatever cannot be shown to be allowed is not stored."""

@@ -1,6 +1,8 @@
 import pytest
 
+from tests.test_translations import speaking
 from trayagg.core.model.parse import parse_notification
+from trayagg.system.app_profiles import load_reader
 
 CHROMIUM = {"desktop-entry": "chromium"}
 PHONE = {"desktop-entry": "org.kde.kdeconnect.daemon", "x-kde-eventId": "notification"}
@@ -98,3 +100,10 @@ def test_an_ordinary_notification_is_returned_as_it_is(reader):
 def test_gsconnect_puts_the_sender_of_an_sms_over_its_text(read, title, body, icon, app, text):
     meaning = read("GSConnect", title, body, entry="gsconnect", image_path=icon)
     assert (meaning.app, meaning.kind, meaning.text) == (app, "message", text)
+
+
+def test_an_app_without_a_name_is_called_so_in_the_users_language(tmp_path):
+    reader = load_reader(tmp_path)[0]
+    with speaking("de"):
+        meaning = reader.read(parse_notification("", "", "Done"))[1]
+    assert (meaning.app, meaning.app_name) == ("unknown", "Unbekannte App")

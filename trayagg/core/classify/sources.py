@@ -12,6 +12,7 @@ from trayagg.core.classify.facts import Cue, Fact, holding, signed
 from trayagg.core.classify.language.names import Likeness, likeness, visible
 from trayagg.core.classify.language.vocabulary import Vocabulary
 from trayagg.core.classify.profile import AppProfile, AppProfiles, squash
+from trayagg.core.language import _
 from trayagg.core.model import notification as model
 from trayagg.core.model.markup import decode, escape, unescape
 from trayagg.core.model.notification import ORIGIN_HINT, Kind, Meaning, Notification
@@ -127,7 +128,7 @@ class Sources:
         app = known or _make_id(short if short and squash(short) != squash(name) else name)
         app = app or "unknown"
         found = self._find_entry(entry or app) if entry or app not in _BARE else None
-        shown = (found and entry and found.name) or name or short or "Unknown app"
+        shown = (found and entry and found.name) or name or short or _("Unknown app")
         sorts = found.categories if found and entry and not known else ()
         relays = self.profiles[known].relays if known else ""
         facts = holding({Fact.SCRIPT: not entry, Fact.BARE: app in _BARE, Fact.RELAY: relays})
