@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from tests.service.rig import Sender, configure, drawn, records, serve
-from tests.support.systems import needs_links, not_on_windows
+from tests.support.systems import needs_links
 from trayagg.core.classify.reader import Reader
 from trayagg.core.model.notification import Notification
 from trayagg.core.model.toast import Closed
@@ -257,7 +257,6 @@ def test_a_dismissed_toast_teaches_no_name_that_is_not_to_be_stored(paths):
 SVG = b'<?xml version="1.0"?>\n<!-- an icon -->\n<svg xmlns="http://www.w3.org/2000/svg"/>'
 
 
-@not_on_windows("only the bus has senders who delete their pictures")
 @pytest.mark.parametrize(
     ("content", "stored"),
     [(SVG, True), (b'/* XPM */\nstatic char *a[] = {"1 1 1 1"};', True), (b"\x89PNG cut", False)],

@@ -34,6 +34,13 @@ def test_alone_it_says_only_its_app_and_keeps_its_actions_and_its_history():
     assert line.stored[1].notification.body == "Zed: zebra"
 
 
+def test_a_portrait_with_a_windows_path_is_left_out_too():
+    line = Timeline(HIDE)
+    line.send(0, "Zed: zebra", **PRIVATE | {"app_icon": r"C:\Users\me\zed.png"})
+    assert line.run(100).toasts
+    assert leaks(line) == []
+
+
 def test_a_code_can_still_be_copied():
     line = Timeline(HIDE)
     line.send(0, "zebra 123456", kind=Kind.CODE, code="123456", **PRIVATE)

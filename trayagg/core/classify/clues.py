@@ -10,7 +10,14 @@ from trayagg.core.classify.language import counts, names
 from trayagg.core.classify.language.vocabulary import Sentence, Vocabulary, words_of
 from trayagg.core.classify.profile import Layout
 from trayagg.core.classify.sources import EVENT_HINT, Source
-from trayagg.core.model.notification import CRITICAL, DEFAULT_ACTION, Action, Kind, Notification
+from trayagg.core.model.notification import (
+    CRITICAL,
+    DEFAULT_ACTION,
+    Action,
+    Kind,
+    Notification,
+    is_file,
+)
 
 MAX_TITLES = 1024
 MAX_ENVELOPES = 512
@@ -87,7 +94,7 @@ class Gatherer:
         """`summary` still has its isolates, which some layouts go by. `usual` is from a hint."""
         hint, icon = sent.hints.get, sent.image or sent.app_icon
         title = (self._title if len(summary) < LONG_TITLE else self._study_title)(source, summary)
-        if "/" in icon:  # a photo may be called anything, but an icon is named for what it shows
+        if is_file(icon):  # a photo may be called anything, but an icon is named for what it shows
             icon = icon[-MAX_ICON:].rpartition("/")[2] if "icons/" in icon else ""
         signs = hint("category"), hint("sound-name"), hint(EVENT_HINT), icon, title.symbol
         facts = self._envelope(source, usual, (sent.actions, sent.urgency, sent.timeout, signs))

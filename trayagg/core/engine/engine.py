@@ -53,7 +53,7 @@ from trayagg.core.engine.repeats import Repeats, is_edit
 from trayagg.core.engine.visible_toasts import VisibleToasts
 from trayagg.core.model.effects import Cause, Effect, Gone, Moved, Reason, State, Verdict
 from trayagg.core.model.grouping import conversation, is_seen_in
-from trayagg.core.model.notification import REACTIONS, WRITTEN, ForMe, Item, Kind
+from trayagg.core.model.notification import REACTIONS, WRITTEN, ForMe, Item
 from trayagg.core.model.polling import KEY_HINT
 from trayagg.core.model.toast import Closed, Hold, Traits, VisibleToast
 from trayagg.core.policy.for_me import Addressing
@@ -383,10 +383,7 @@ def _is_from_somebody(item: Item) -> bool:
     """Chat apps close their own after a few seconds, in place of a timeout."""
     if KEY_HINT in item.notification.hints:  # an account's server withdraws only on purpose
         return False
-    meaning = item.meaning
-    return meaning.kind in WRITTEN | REACTIONS or (
-        meaning.kind is Kind.OTHER and bool(meaning.actor)
-    )
+    return item.meaning.is_message or item.meaning.kind in REACTIONS
 
 
 def _joins_snooze(item: Item, route: Route) -> bool:

@@ -112,6 +112,11 @@ class Written(Struct, frozen=True, gc=False):
     actor: str | None
 
 
+def is_file(picture: str) -> bool:
+    """As against a name in the icon theme. On Windows, a path begins with its drive."""
+    return picture[:1] == "/" or picture[1:2] == ":"
+
+
 class Meaning(Struct, frozen=True, omit_defaults=True, gc=False):
     """Who and where a notification is from, and what sort of thing it is."""
 
@@ -140,6 +145,10 @@ class Meaning(Struct, frozen=True, omit_defaults=True, gc=False):
     for_me: ForMe | None = None  # the engine's finding, by the user's settings
     hidden: bool = False  # a rule keeps its names and text out of toasts
     why: str = ""  # which profile or layout decided
+
+    @property
+    def is_message(self) -> bool:
+        return self.kind in WRITTEN or (self.kind is Kind.OTHER and bool(self.actor))
 
 
 class Waiting(IntEnum):

@@ -16,6 +16,7 @@ from trayagg.core.model.notification import (
     Hint,
     Item,
     Kind,
+    is_file,
 )
 
 # Hints that an app's makers chose, and that say nothing about its user.
@@ -48,11 +49,11 @@ def anonymous_case(item: Item, vocabulary: Vocabulary) -> dict[str, Any]:
     elif meaning.web and meaning.link:
         host = meaning.link.split("/")[2]
         hints[ORIGIN_HINT] = "example.org" if meaning.app in host and "." in meaning.app else host
-    if sent.image and "/" not in sent.image:
+    if sent.image and not is_file(sent.image):
         hints["image-path"] = sent.image
     return {
         "app_name": sent.app_name,
-        "app_icon": "" if "/" in sent.app_icon else sent.app_icon,
+        "app_icon": "" if is_file(sent.app_icon) else sent.app_icon,
         "summary": replaced(sent.summary),
         "body": replaced(sent.markup or escape(sent.body)),
         "actions": [replaced(part) for action in sent.actions for part in action],

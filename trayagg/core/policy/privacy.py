@@ -16,6 +16,7 @@ from trayagg.core.model.notification import (
     Kind,
     Meaning,
     Notification,
+    is_file,
 )
 from trayagg.core.model.polling import SYSTEM_APP_HINT
 from trayagg.core.policy.codes import SPACING, typed
@@ -84,7 +85,7 @@ def _only_who_and_where(item: Item) -> Item:
     titled = (actor or place) and len(rest) <= _LONGEST_JOINT and ":" not in rest
     notification = Notification(
         app_name=sent.app_name,
-        app_icon=sent.app_icon if "/" not in sent.app_icon else "",
+        app_icon="" if is_file(sent.app_icon) else sent.app_icon,
         summary=sent.summary if titled else place or actor or meaning.app_name,
         body=NOT_KEPT,
         actions=sent.actions,

@@ -19,6 +19,7 @@ from trayagg.core.model.notification import (
     Item,
     Kind,
     Notification,
+    is_file,
 )
 from trayagg.core.model.toast import Toast, Traits
 from trayagg.core.settings.times import MINUTE
@@ -119,7 +120,7 @@ def discreet(toast: Toast, kind: Kind) -> Toast:
     hints = {name: value for name, value in toast.content.hints.items() if name != ORIGIN_HINT}
     content = replace(toast.content, summary=summary, body="", markup="", image="", hints=hints)
     # An app's icon file is often the sender's portrait.
-    icon = "" if content.app_icon.startswith("/") else content.app_icon
+    icon = "" if is_file(content.app_icon) else content.app_icon
     return replace(toast, content=replace(content, app_icon=icon), sent=None)
 
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from trayagg.core.language import _
 from trayagg.core.model.grouping import topic
-from trayagg.core.model.notification import ENTRY_HINT, Item, Kind, Notification
+from trayagg.core.model.notification import ENTRY_HINT, Item, Kind, Notification, is_file
 
 # Any other hint may repeat the text, or name a person or a site.
 _SAFE_HINTS = (
@@ -35,7 +35,7 @@ def bare(item: Item, *, alone: bool) -> Item:
     sent, meaning = item.notification, item.meaning
     notification = Notification(
         app_name=sent.app_name,
-        app_icon="" if "/" in sent.app_icon else sent.app_icon,  # a file is often a portrait
+        app_icon="" if is_file(sent.app_icon) else sent.app_icon,  # a file is often a portrait
         summary=meaning.app_name,
         body=(sort_of(meaning.kind) or _("New notification")) if alone else "",
         actions=sent.actions,

@@ -7,7 +7,7 @@ from typing import Literal
 
 from trayagg.core.language import _, in_english, listed, ngettext
 from trayagg.core.model.grouping import WHO, deed, split, topic, total_of
-from trayagg.core.model.notification import REACTIONS, WRITTEN, ForMe, Item, Kind, Meaning
+from trayagg.core.model.notification import REACTIONS, ForMe, Item, Kind, Meaning
 from trayagg.core.model.text import ELLIPSIS, MAX_LINK, cut, isolate
 from trayagg.core.settings.times import DAY, HOUR, MINUTE
 from trayagg.core.toasts.importance import Importance, importance, leading, rank
@@ -51,7 +51,7 @@ def headline(newest: Item, count: int, names: Sequence[str], people: int) -> str
         }[meaning.kind].format(who=_crowd(names, people, most=2))
     if not meaning.thread:
         return f"{title} ({count})"
-    amount = counted(count, "message" if _is_message(meaning) else "notification")
+    amount = counted(count, "message" if meaning.is_message else "notification")
     if not people:
         return _labelled(_name(meaning.place or title), amount)
     who = _crowd(names, people, most=NAMED)
@@ -183,7 +183,7 @@ def _thread_lines(items: Sequence[Item]) -> list[str]:
         count = total if total > shown[_actor(item)] else 1
         lines.append(line(item, named=len(taken) > 1, count=count))
     # Likes all quote the same post.
-    return list(filter(None, lines if _is_message(items[-1].meaning) else dict.fromkeys(lines)))
+    return list(filter(None, lines if items[-1].meaning.is_message else dict.fromkeys(lines)))
 
 
 def _topic_lines(items: Sequence[Item], apps: set[str]) -> list[str]:
@@ -235,7 +235,7 @@ def _topic_line(items: list[Item]) -> str:
 
 
 def _amount(items: Sequence[Item], topics: int = 1) -> str:
-    if not all(_is_message(item.meaning) for item in items):
+    if not all(item.meaning.is_message for item in items):
         return counted(total_of(items), "notification")
     if topics == 1:
         return counted(total_of(items), "message")
@@ -261,10 +261,6 @@ def _said_by(who: str, text: str) -> str:
     if ": " in text[:_NAME_LENGTH] and "://" not in text:
         text = _("“{text}”").format(text=_one_line(text, _LINE_LENGTH - _NAME_LENGTH // 2))
     return _labelled(who, text)
-
-
-def _is_message(meaning: Meaning) -> bool:
-    return meaning.kind in WRITTEN or (meaning.kind is Kind.OTHER and meaning.actor is not None)
 
 
 def _crowd(names: Sequence[str], people: int, most: int) -> str:

@@ -19,7 +19,7 @@ from typing import BinaryIO
 
 from msgspec.structs import replace
 
-from trayagg.core.model.notification import Item, Notification, Pixels
+from trayagg.core.model.notification import Item, Notification, Pixels, is_file
 from trayagg.service.storage import png
 from trayagg.system.paths import Paths, make_private
 
@@ -46,7 +46,9 @@ _FLOOD_GAP = 0.002  # seconds
 
 
 def has_pictures(notification: Notification) -> bool:
-    return bool(notification.pixels) or "/" in (notification.image[:1], notification.app_icon[:1])
+    return (
+        bool(notification.pixels) or is_file(notification.image) or is_file(notification.app_icon)
+    )
 
 
 class Pictures:
@@ -113,7 +115,7 @@ class Pictures:
         return data
 
     def _copy(self, picture: str) -> str:
-        if not picture.startswith("/"):
+        if not is_file(picture):
             return picture
         try:
             about = Path(picture).stat()
@@ -139,7 +141,7 @@ class Pictures:
 
     def _store(self, picture: str) -> str:
         if picture not in self._sizes:
-            lasts = picture[:1] != "/" or picture.startswith((*_LASTING, self._in_history))
+            lasts = not is_file(picture) or picture.startswith((*_LASTING, self._in_history))
             return picture if lasts else ""
         source = Path(picture)
         as_it_is, shrunk = self._stored / source.name, self._stored / f"{source.stem}.png"
