@@ -4,7 +4,6 @@ This is the slow part of storing, so it follows the reply to the sender, in batc
 """
 
 import datetime
-import hashlib
 import sqlite3
 from collections import Counter
 from collections.abc import Collection
@@ -14,6 +13,7 @@ from trayagg.core.model import grouping
 from trayagg.core.model.effects import State
 from trayagg.core.model.notification import Item, Kind
 from trayagg.core.model.steps import may_be_step, subject
+from trayagg.core.model.text import digest
 from trayagg.core.settings.times import MINUTE
 from trayagg.core.toasts.importance import rank
 from trayagg.history import indexed
@@ -99,7 +99,7 @@ def note_apps(db: sqlite3.Connection, items: list[Item]) -> None:
 
 def key_of(item: Item) -> bytes:
     """A digest, so that the index holds no copy of a title."""
-    return hashlib.blake2b("\0".join(_group_key(item)).encode(), digest_size=16).digest()
+    return digest("\0".join(_group_key(item)), 16)
 
 
 def _group_key(item: Item) -> tuple[str, ...]:

@@ -4,9 +4,9 @@ Each stays a group of its own, so that reading one mail in its app reads no othe
 """
 
 import datetime
-import hashlib
 
 from trayagg.core.model.notification import Item, Kind
+from trayagg.core.model.text import digest
 
 MANY = 5
 # As its index spells it. What is for the user, pinned or answered by others keeps its own row.
@@ -22,7 +22,7 @@ def fold_of(item: Item) -> int | None:
         return None
     day = datetime.date.fromtimestamp(item.at)
     key = f"{meaning.app}\0{meaning.actor_id}\0{meaning.actor}\0{day}"
-    return -1 - int.from_bytes(hashlib.blake2b(key.encode(), digest_size=7).digest())
+    return -1 - int.from_bytes(digest(key, 7))
 
 
 def has_a_row(*, unread: bool) -> str:

@@ -5,7 +5,6 @@ far it is, and what has happened meanwhile to notifications that are still to be
 """
 
 import contextlib
-import difflib
 import json
 import sqlite3
 from collections import Counter
@@ -16,6 +15,7 @@ from typing import Any
 from trayagg.core.model import grouping
 from trayagg.core.model.effects import State
 from trayagg.core.model.notification import Item
+from trayagg.core.model.text import closest
 from trayagg.history import damage, database, filing, format_1
 from trayagg.history.damage import DamagedFile
 from trayagg.history.database import transaction
@@ -225,7 +225,7 @@ def _nearest_state(code: object) -> str:
     text = format_1.state_code(code.decode(errors="replace") if isinstance(code, bytes) else "")
     if text in _STATES:
         return text
-    return next(iter(difflib.get_close_matches(text, _STATES, n=1)), State.SHOWN)
+    return closest(text, _STATES) or State.SHOWN
 
 
 def _known_cause(code: object) -> str:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 ELLIPSIS = "…"
 MAX_LINK = 2048
@@ -110,3 +111,15 @@ def safe_link(url: str) -> str | None:
     url = url.strip()
     found = _LINK.fullmatch(url) if len(url) <= MAX_LINK and url.isprintable() else None
     return found[1].lower() + found[2] if found else None
+
+
+def closest(written: str, known: Iterable[str]) -> str | None:
+    import difflib  # only a mistake needs it, so it takes no memory until then
+
+    return next(iter(difflib.get_close_matches(written, list(known), n=1)), None)
+
+
+def digest(text: str, size: int) -> bytes:
+    import hashlib  # it loads OpenSSL, which the tray seldom needs
+
+    return hashlib.blake2b(text.encode(), digest_size=size).digest()

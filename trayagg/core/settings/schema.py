@@ -2,13 +2,13 @@
 
 import dataclasses
 import datetime
-import difflib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import MISSING, dataclass
 from typing import Any, TypeVar
 
 from trayagg.core.language import E_
 from trayagg.core.model.errors import TrayaggError
+from trayagg.core.model.text import closest
 from trayagg.core.settings import times
 
 T = TypeVar("T")
@@ -119,9 +119,9 @@ def _suggest(written: str, known: Mapping[str, Form]) -> str:
     wanted = plain_key(written)
     if holders := [each for each in dotted if each.endswith(f".{wanted}")]:
         return E_("it goes inside another: {names}").format(names=", ".join(holders))
-    close = difflib.get_close_matches(wanted, [*known, *dotted], n=1)
+    close = closest(wanted, [*known, *dotted])
     return (
-        E_('did you mean "{name}"?').format(name=close[0])
+        E_('did you mean "{name}"?').format(name=close)
         if close
         else E_("expected one of {names}").format(names=", ".join(known))
     )
@@ -145,8 +145,8 @@ def choice(options: Iterable[str]) -> Form:
     def parse(value: object) -> str:
         text = str(value).strip().lower()
         if text not in by_name:
-            close = difflib.get_close_matches(text, by_name, n=1)
-            raise ValueError(name + (f' (did you mean "{close[0]}"?)' if close else ""))
+            close = closest(text, by_name)
+            raise ValueError(name + (f' (did you mean "{close}"?)' if close else ""))
         return by_name[text]
 
     return Form(name, parse, str, choices=tuple(by_name))

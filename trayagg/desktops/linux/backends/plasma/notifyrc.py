@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 import platformdirs
 from dbus_fast import Message
@@ -101,6 +100,8 @@ class PlasmaSettings:
     @property
     def quiet_until(self) -> float:
         """When the user's own Do Not Disturb ends, in Unix seconds."""
+        from zoneinfo import ZoneInfo  # so that it takes no memory on other desktops
+
         parts = (self._values.get("DoNotDisturb", "Until", fallback="") or "").split(",")
         try:
             year, month, day, hour, minute, second = (int(float(part)) for part in parts[:6])
