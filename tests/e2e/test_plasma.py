@@ -156,12 +156,20 @@ def test_unticking_the_bell_means_watch_until_resumed(desktop, host):
     assert (host.desktop.mode, host.troubles) == (Mode.INHIBIT, {})
 
 
-def test_the_shell_may_restart(desktop, host):
-    desktop.programs("plasmashell")[0].kill()
+def test_the_shell_may_restart(desktop, host, monkeypatch):
+    monkeypatch.setattr("trayagg.desktops.linux.receiving.observer.GIVE_UP", 5)
+    (shell := desktop.programs("plasmashell")[0]).suspend()
+    body = ["Chat", 0, "", "Never answered", "", [], {}, -1]
+    (app := desktop.connect()).send(
+        Message(NAME, PATH, NAME, "Notify", signature=NOTIFY, body=body)
+    )
+    assert app.owner()  # the bus has passed the call on by now
+    shell.kill()
     wait_for(lambda: "Waiting" in host.desktop.description)
     assert not desktop.owned(NAME)
     desktop.spawn("plasmashell", "--no-respawn", env={"QT_QUICK_BACKEND": "software"})
-    with chatting(desktop.connect()) as sent:
+    with chatting(app) as sent:
         wait_for(lambda: host.desktop.mode is Mode.INHIBIT and inhibited(desktop), "Plasma", 90)
-    wait_for(lambda: host.find(sent[-1]))
+    wait_for(lambda: host.find(sent[-1]) and host.find("Never answered"))
+    sent.append("Never answered")
     assert sorted(each.notification.summary for each in host.received) == sorted(sent)

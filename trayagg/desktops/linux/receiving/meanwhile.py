@@ -12,7 +12,8 @@ from trayagg.desktops.linux.receiving.server import read_notify
 
 _RULES = (
     rule(type="method_call", interface=NAME, member="Notify"),
-    rule(type="signal", sender=DRIVER.name, member="NameOwnerChanged", arg0=NAME),
+    # Of any name, since dbus-broker tells a monitor nothing if the rule has `arg0`.
+    rule(type="signal", sender=DRIVER.name, member="NameOwnerChanged"),
     rule(type="method_call", member="BecomeMonitor"),
 )
 
@@ -46,10 +47,10 @@ class Meanwhile:
         match message.member:
             case "Notify" if self._is_missed(message):
                 self._host.receive(read_notify(message.body), toast=False)
-            case "NameOwnerChanged" if self._is_server(message.body[1]):
-                self.stop()
-            case "NameOwnerChanged":
-                self._owner = message.body[2]
+            case "NameOwnerChanged" if message.body[0] == NAME:
+                _, before, self._owner = message.body
+                if self._is_server(before):
+                    self.stop()
             case "BecomeMonitor" if self._is_server(self._owner):
                 self.stop()
 

@@ -69,7 +69,9 @@ class PlasmaObserver(Observer):
         return original.connection in self._listening
 
     def unanswered(self, call: Message) -> None:
-        """Plasma's copy for watchers follows, with the id."""
+        """Plasma's copy for watchers follows, with the id, unless the shell has died."""
+        if self.bus.closed.is_set():
+            super().unanswered(call)
 
     def answered(self, call: Message, answer: Message) -> None:
         if call.member == "Inhibit" and answer.signature == "u":
