@@ -1,3 +1,3 @@
 """Far fewer desktop notifications."""
 
-__version__ = "0.2.0"
+__version__ = "0.2.1"
