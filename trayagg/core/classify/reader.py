@@ -53,11 +53,11 @@ class Reader:
             party = hints.named_party(clues, party)
 
         usual, icon = source.meaning, shown.app_icon
-        icon = icon and ("" if model.is_file(icon) or source.facts & Fact.BARE else icon)
+        icon = usual.icon or ("" if source.facts & Fact.BARE or model.is_file(icon) else icon)
         meaning = replace(
             usual,
             kind=kind,
-            icon=usual.icon or icon,
+            icon=icon,
             thread=party.thread,
             place=party.place,
             actor=party.actor,

@@ -4,11 +4,10 @@ import contextlib
 
 from dbus_fast import Message
 
-from trayagg.core.model.notification import TOAST_HINT
 from trayagg.desktops.base import Host
 from trayagg.desktops.linux.dbus.bus import DRIVER, Bus, BusError, rule
 from trayagg.desktops.linux.dbus.names import NAME, NOTIFY
-from trayagg.desktops.linux.receiving.server import read_notify
+from trayagg.desktops.linux.receiving.observer import store_only
 
 _RULES = (
     rule(type="method_call", interface=NAME, member="Notify"),
@@ -46,7 +45,7 @@ class Meanwhile:
     def _see(self, message: Message) -> None:
         match message.member:
             case "Notify" if self._is_missed(message):
-                self._host.receive(read_notify(message.body), toast=False)
+                store_only(self._host, message)
             case "NameOwnerChanged" if message.body[0] == NAME:
                 _, before, self._owner = message.body
                 if self._is_server(before):
@@ -57,4 +56,4 @@ class Meanwhile:
     def _is_missed(self, call: Message) -> bool:
         """Also while nobody has the name, since the bus may keep the call for the next owner."""
         theirs = self._owner != self._bus.name and call.destination in (NAME, self._owner)
-        return theirs and call.signature == NOTIFY and TOAST_HINT not in call.body[6]
+        return theirs and call.signature == NOTIFY

@@ -18,6 +18,12 @@ from trayagg.desktops.linux.receiving.server import read_notify
 GIVE_UP = 25  # seconds; by then an app has stopped waiting for its answer too
 
 
+def store_only(host: Host, call: Message) -> None:
+    """A Notify whose id is not known. Our own toasts are left out."""
+    if TOAST_HINT not in call.body[6]:
+        host.receive(read_notify(call.body), toast=False)
+
+
 class Original:
     """A notification that lives in the other server."""
 
@@ -75,8 +81,7 @@ class Observer:
 
     def unanswered(self, call: Message) -> None:
         """A Notify that wants no answer or gets none, so that its id is never seen."""
-        if TOAST_HINT not in call.body[6]:
-            self.host.receive(read_notify(call.body), toast=False)
+        store_only(self.host, call)
 
     def answered(self, call: Message, answer: Message) -> None:
         if call.member == "Notify" and answer.signature == "u":
